@@ -1,0 +1,23 @@
+"""Which strategy did each player use, and how deeply did they reason about the other?"""
+
+from typing import TYPE_CHECKING, Any
+
+from tomfit.errors import TomfitError, TomfitWarning
+
+if TYPE_CHECKING:
+    from tomfit.api import bms, fit, fit_parameters, predict, simulate
+
+__all__ = ["TomfitError", "TomfitWarning", "bms", "fit", "fit_parameters", "predict", "simulate"]
+
+
+def __getattr__(name: str) -> Any:
+    # On first use, so that the command line starts without pandas and Numba.
+    if name in __all__:
+        from tomfit import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'tomfit' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,92 @@
+"""`fit` and `fit_parameters`."""
+
+import warnings
+from collections.abc import Sequence
+
+import pandas as pd
+
+from tomfit.api.arguments import Game, Settings, checked_models, whole_number
+from tomfit.data.section import Reading
+from tomfit.data.table import from_frame
+from tomfit.data.trials import check_trials
+from tomfit.data.units import units_of
+from tomfit.errors import TomfitWarning
+from tomfit.pipeline.caveats import evidence_caveats
+from tomfit.pipeline.faults import validated
+from tomfit.pipeline.fitting import fit_tables
+from tomfit.pipeline.models import Models
+
+
+def fit(
+    trials: pd.DataFrame,
+    game: Game = "matching_pennies",
+    strategies: Sequence[str] | None = None,
+    tolerance: float | None = 0.05,
+    *,
+    players: Sequence[str] = ("subject",),
+    priors: Settings = None,
+    grid: Settings = None,
+    opponent_confidence: str = "highest",
+    cores: int = 1,
+) -> pd.DataFrame:
+    """Return the evidence for each player, subject, condition and strategy.
+
+    `trials` has a row for each round: subject, round, role, action and opponent_action, and
+    optionally block, condition and group. NaN is a missed move. The other arguments are the
+    config's settings of the same names; `tolerance=None` keeps the base grid.
+
+    >>> import tomfit
+    >>> trials = tomfit.simulate("self_regarding", "nash", players=1, parameters={"repeat_rate": 0})
+    >>> evidence = tomfit.fit(trials)
+    >>> evidence.loc[evidence["log_evidence"].idxmax(), "strategy"]
+    'self_regarding'
+    """
+    models = checked_models(
+        game=game,
+        strategies=strategies,
+        tolerance=tolerance,
+        priors=priors,
+        grid=grid,
+        opponent_confidence=opponent_confidence,
+    )
+    return _tables(trials, models, players, cores, with_parameters=False)[0]
+
+
+def fit_parameters(
+    trials: pd.DataFrame,
+    game: Game = "matching_pennies",
+    strategies: Sequence[str] | None = None,
+    tolerance: float | None = 0.05,
+    *,
+    players: Sequence[str] = ("subject",),
+    priors: Settings = None,
+    grid: Settings = None,
+    opponent_confidence: str = "highest",
+    cores: int = 1,
+) -> pd.DataFrame:
+    """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`."""
+    models = checked_models(
+        game=game,
+        strategies=strategies,
+        tolerance=tolerance,
+        priors=priors,
+        grid=grid,
+        opponent_confidence=opponent_confidence,
+    )
+    return _tables(trials, models, players, cores, with_parameters=True)[1]
+
+
+def _tables(
+    trials: pd.DataFrame, models: Models, players: Sequence[str], cores: int, with_parameters: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    reading, game = validated(Reading, {"players": players}), models.built_game
+    evidence, parameters = fit_tables(
+        units_of(check_trials(from_frame(trials), reading, game), game, reading.players),
+        models.built_strategies(),
+        models.tolerance,
+        with_parameters=with_parameters,
+        cores=whole_number("cores", cores),
+    )
+    for caveat in evidence_caveats(evidence, models.tolerance):
+        warnings.warn(caveat, TomfitWarning, stacklevel=3)
+    return evidence, parameters

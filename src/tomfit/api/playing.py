@@ -1,0 +1,104 @@
+"""`predict` and `simulate`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tomfit.api.arguments import Game, Settings, checked_models, parameter_values, whole_number
+from tomfit.data.section import Reading
+from tomfit.data.table import from_frame
+from tomfit.data.trials import check_trials
+from tomfit.data.units import units_of
+from tomfit.errors import TomfitError, listed
+from tomfit.play.replay import round_by_round
+from tomfit.play.simulate import Players, draw_players, play
+from tomfit.play.streams import Streams
+
+
+def predict(
+    trials: pd.DataFrame,
+    strategy: str,
+    parameters: Mapping[str, float] | None = None,
+    game: Game = "matching_pennies",
+    *,
+    player: str = "subject",
+    opponent_confidence: str = "highest",
+) -> pd.DataFrame:
+    """Return the trials with the `probability` of each move played, under one set of parameters.
+
+    For a theory-of-mind strategy it adds what the player held before the move: `belief_ACTION`
+    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`.
+    """
+    models = checked_models(
+        game=game, strategies=[strategy], opponent_confidence=opponent_confidence
+    )
+    if player not in ("subject", "opponent"):
+        raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
+    reading, model = Reading.model_validate({"players": player}), models.strategy(strategy)
+    values = parameter_values(model, parameters, 1)
+    if absent := [name for name in model.parameters if name not in values]:
+        raise TomfitError(f"{strategy} needs a value for {listed(absent)} in parameters.")
+    checked = check_trials(from_frame(trials), reading, models.built_game)
+    (units,) = units_of(checked, models.built_game, reading.players)
+    each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
+    as_given = np.argsort(checked.index.to_numpy())
+    columns = round_by_round(units.histories, model, each)
+    return trials.assign(**{name: column[as_given] for name, column in columns.items()})
+
+
+def simulate(
+    strategy: str,
+    opponent: str,
+    rounds: int = 60,
+    players: int = 100,
+    seed: int = 0,
+    game: Game = "matching_pennies",
+    *,
+    parameters: Mapping[str, Any] | None = None,
+    opponent_parameters: Mapping[str, Any] | None = None,
+    role: str | None = None,
+    blocks: int = 1,
+    priors: Settings = None,
+    opponent_confidence: str = "highest",
+) -> pd.DataFrame:
+    """Return the trials of simulated players, each facing an opponent of her own.
+
+    A parameter is one number or one for each player; those not given are drawn from the priors.
+    All appear as columns, the opponent's after "opponent_". Subjects take `role`, by default the
+    game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
+    they were.
+    """
+    models = checked_models(
+        game=game,
+        strategies=[strategy] if opponent == strategy else [strategy, opponent],
+        priors=priors,
+        opponent_confidence=opponent_confidence,
+    )
+    rounds, blocks = whole_number("rounds", rounds), whole_number("blocks", blocks)
+    count, built = whole_number("players", players), models.built_game
+    seat = 0 if role is None else built.role_index(role)
+    streams = Streams(whole_number("seed", seed, 0), f"{strategy} against {opponent}", range(count))
+
+    def side(name: str, given: Settings, label: str) -> Players:
+        drawn = draw_players(models.strategy(name), streams, label)
+        values = {**drawn.parameters, **parameter_values(drawn.strategy, given, count)}
+        return Players(drawn.strategy, values)
+
+    own = side(strategy, parameters, "subject")
+    other = side(opponent, opponent_parameters, "opponent")
+    length = rounds * blocks
+    played = play(built, own, other, [[(seat, rounds)] * blocks] * count, streams, length)
+    truth = {**own.parameters, **{f"opponent_{key}": v for key, v in other.parameters.items()}}
+    return pd.DataFrame(
+        {
+            "subject": np.arange(1, count + 1).repeat(length),
+            "block": np.tile(np.arange(1, blocks + 1).repeat(rounds), count),
+            "round": np.tile(np.arange(1, rounds + 1), blocks * count),
+            "role": built.roles[seat],
+            "action": pd.Index(built.seats[seat].actions)[played.actions],
+            "opponent_action": pd.Index(built.seats[seat].other_actions)[played.observed],
+        }
+        | {name: values.repeat(length) for name, values in truth.items()}
+    )

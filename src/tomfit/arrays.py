@@ -1,0 +1,10 @@
+"""Names for the array types that pass between layers."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.signedinteger[Any]]
+Flags = NDArray[np.bool_]

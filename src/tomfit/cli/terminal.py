@@ -1,0 +1,52 @@
+"""Print to the terminal. Users' text stays text: it is neither markup nor control codes."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+
+def _console() -> Console:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    return console
+
+
+def say(text: str) -> None:
+    print(_printable(text), flush=True)
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(_printable(str(cell)) for cell in row))
+    _console().print(table)
+
+
+@contextmanager
+def progress(as_bar: bool) -> Iterator[Callable[[int, int], None]]:
+    """Give a function that shows how many jobs of how many are done."""
+    console = _console()
+    if as_bar and console.is_terminal:
+        columns = "Jobs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        with Progress(*columns, console=console, transient=True) as bar:
+            task = bar.add_task("", total=None)
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        return
+
+    def every_fifth(done: int, total: int) -> None:
+        if done * 5 // total > (done - 1) * 5 // total:
+            say(f"{done} of {total} jobs done")
+
+    yield every_fifth
+
+
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)

@@ -1,0 +1,82 @@
+"""Turn the cells of one column into labels, numbers or indices, or say which cell cannot be."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Integers
+from tomfit.data.table import Table
+from tomfit.games.labels import label_key
+
+Name = TypeVar("Name")
+
+# What programs write for an empty cell.
+EMPTY = frozenset({"", "na", "n/a", "nan", "<na>", "#n/a", "null"})
+
+
+class BadCell(Exception):
+    """Raised for a value, by code that does not know where the value stands."""
+
+
+def translate(
+    table: Table, column: str, meaning: Callable[[str], int], rows: Integers | None = None
+) -> Integers:
+    """Give each cell the meaning of its text, working out each distinct text once."""
+    cells = table.frame[column] if rows is None else table.frame[column].iloc[rows]
+    codes, distinct = _factorize(cells)
+    meanings = np.empty(len(distinct), dtype=np.int64)
+    for code, value in enumerate(distinct):
+        try:
+            meanings[code] = meaning(_text(value))
+        except BadCell as problem:
+            first = int(np.argmax(codes == code))
+            raise table.error(
+                first if rows is None else rows[first], column, str(problem)
+            ) from None
+    return meanings[codes]
+
+
+def labels(table: Table, column: str) -> pd.Categorical:
+    """Return a column of names, ordered as people would order them."""
+    codes, distinct = _factorize(table.frame[column])
+    for code, value in enumerate(distinct):
+        if not _text(value):
+            raise table.error(
+                int(np.argmax(codes == code)),
+                column,
+                f"the {column} is empty.\nFill it in on every row.",
+            )
+    unordered = pd.Categorical.from_codes(codes, pd.Index(distinct))
+    return unordered.reorder_categories(in_natural_order(distinct))
+
+
+def in_natural_order(names: Iterable[Name]) -> list[Name]:
+    """Sort names with the numbers in them taken as numbers.
+
+    >>> in_natural_order(["s10", "s2", "s02"])
+    ['s02', 's2', 's10']
+    """
+
+    def key(name: object) -> tuple[str, str]:
+        return re.sub(r"\d+", lambda digits: digits[0].zfill(30), str(name)), str(name)
+
+    return sorted(names, key=key)
+
+
+def round_number(text: str) -> int:
+    key = label_key(text)
+    if not re.fullmatch(r"-?\d{1,18}", key):
+        raise BadCell(f'"{text}" is not a round number.\nNumber the rounds with whole numbers.')
+    return int(key)
+
+
+def _factorize(cells: pd.Series) -> tuple[Integers, list[object]]:
+    codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+    return codes, list(distinct)
+
+
+def _text(value: object) -> str:
+    return "" if pd.isna(value) else str(value).strip()

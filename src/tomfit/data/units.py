@@ -1,0 +1,37 @@
+"""From checked trials to the units that are fitted: one player in one condition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tomfit.data.section import Player
+from tomfit.data.trials import BLOCK, UNIT, continues
+from tomfit.games.matrix import MatrixGame
+from tomfit.play.histories import MOVE, Histories
+
+
+@dataclass(frozen=True)
+class Units:
+    # A row for each unit: player, subject, group, condition.
+    names: pd.DataFrame
+    histories: Histories
+
+
+def units_of(trials: pd.DataFrame, game: MatrixGame, players: Sequence[Player]) -> list[Units]:
+    """Return the units of each player. An opponent goes by the name of the subject she faced."""
+    block_starts = np.flatnonzero(~continues(trials, BLOCK))
+    unit_rows = np.flatnonzero(~continues(trials, UNIT))
+    subjects = Histories(
+        game.seats,
+        np.append(np.searchsorted(block_starts, unit_rows), len(block_starts)),
+        np.append(block_starts, len(trials)),
+        trials["role"].to_numpy(dtype=np.int64)[block_starts],
+        trials["action"].to_numpy(dtype=MOVE, copy=True),
+        trials["opponent_action"].to_numpy(dtype=MOVE, copy=True),
+    )
+    firsts = trials.iloc[unit_rows]
+    names = {key: np.asarray(firsts[key]) for key in ["subject", "group", "condition"]}
+    sides = {"subject": subjects, "opponent": subjects.from_the_other_side()}
+    return [Units(pd.DataFrame({"player": player, **names}), sides[player]) for player in players]

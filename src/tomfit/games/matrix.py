@@ -1,0 +1,90 @@
+"""Two-player matrix games, and one player's view of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tomfit.arrays import Floats
+from tomfit.errors import TomfitError, listed
+from tomfit.games.labels import Label, label_key
+
+MOST_ACTIONS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """A game as one player sees it. Each table is indexed [chooser's action, the other's]."""
+
+    actions: tuple[Label, ...]
+    other_actions: tuple[Label, ...]
+    payoffs: Floats
+    other_payoffs: Floats
+
+    @cached_property
+    def scaled_payoffs(self) -> Floats:
+        """Her payoffs, shifted and scaled to run from 0 to 1."""
+        return _scaled(self.payoffs)
+
+    @cached_property
+    def scaled_other_payoffs(self) -> Floats:
+        return _scaled(self.other_payoffs)
+
+
+def _scaled(payoffs: Floats) -> Floats:
+    return (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class MatrixGame:
+    name: str
+    roles: tuple[str, str]
+    seats: tuple[Seat, Seat]
+
+    @property
+    def is_symmetric(self) -> bool:
+        first, second = self.seats
+        return first.actions == second.actions and np.array_equal(first.payoffs, second.payoffs)
+
+    def role_index(self, role: object) -> int:
+        keys = [label_key(name) for name in self.roles]
+        if label_key(role) not in keys:
+            raise TomfitError(f'"{role}" is not a role of {self.name} ({listed(self.roles)}).')
+        return keys.index(label_key(role))
+
+
+def matrix_game(
+    name: str,
+    actions: Mapping[str, Sequence[Label]],
+    payoffs: Mapping[str, Sequence[Sequence[float]]],
+) -> MatrixGame:
+    """Check and build a game from each role's actions and payoffs [own action][other's action]."""
+    if len({label_key(role) for role in actions}) != 2 or set(actions) != set(payoffs):
+        raise TomfitError(
+            f"A game needs the same two roles under actions ({listed(actions)}) "
+            f"and under payoffs ({listed(payoffs)})."
+        )
+    first, second = actions
+    for role, labels in actions.items():
+        if not 2 <= len(labels) <= MOST_ACTIONS or len(set(map(label_key, labels))) < len(labels):
+            raise TomfitError(
+                f'The actions of "{role}" ({listed(labels)}) must be 2 to {MOST_ACTIONS} '
+                "different names."
+            )
+
+    def table(role: str, other: str) -> Floats:
+        rows, columns = len(actions[role]), len(actions[other])
+        if [len(row) for row in payoffs[role]] != [columns] * rows:
+            raise TomfitError(
+                f'The payoffs of "{role}" must be {rows} rows of {columns} numbers: '
+                "a row for each of her own actions, a number for each of the other's."
+            )
+        return np.array(payoffs[role], dtype=float)
+
+    def seat(role: str, other: str) -> Seat:
+        return Seat(
+            tuple(actions[role]), tuple(actions[other]), table(role, other), table(other, role)
+        )
+
+    return MatrixGame(name, (first, second), (seat(first, second), seat(second, first)))

@@ -1,0 +1,1 @@
+"""Evidence and group inference: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""The likelihood of each unit, integrated over the prior of a strategy."""

@@ -1,0 +1,114 @@
+"""Each unit's cells of the learning parameters, as trees that grow where the integral needs them."""
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.compiled import kernel
+from tomfit.inference.evidence.grid import Grid, Rows, midpoints
+from tomfit.play.histories import Histories
+
+_LEAF = -1
+
+
+class Cells:
+    """Boxes in quantile space, each holding the likelihood at its centre.
+
+    The first cells are the base grid, unit by unit. A split cell stays, as its children's parent.
+    """
+
+    def __init__(self, histories: Histories, grid: Grid, base: Rows) -> None:
+        self.histories, self.grid = histories, grid
+        self._shape = np.array(grid.learning_shape, dtype=np.int64)
+        count = len(base.log_mean)
+        self.unit: Integers = np.repeat(np.arange(len(histories)), grid.cell_count)
+        self.centre = np.tile(midpoints(grid.learning_shape), (len(histories), 1))
+        self.width = np.tile(1 / self._shape, (count, 1))
+        self.first_child = np.full(count, _LEAF)
+        self.split_axis = np.zeros(count, dtype=np.int64)
+        self.level = np.zeros(count, dtype=np.int64)
+        self.log_mean, self.log_max, self.choice_error = base.log_mean, base.log_max, base.error
+        # Rows of one level have one length, so each level keeps its own list of tables.
+        self.row = np.arange(count)
+        self._weights = {0: [base.weights]}
+        # By unit, at any point evaluated so far.
+        self.max_log_likelihood = base.log_max.reshape(len(histories), -1).max(axis=1)
+
+    @property
+    def leaves(self) -> Integers:
+        return np.flatnonzero(self.first_child == _LEAF)
+
+    def weights(self, cells: Integers, level: int) -> Floats:
+        return np.concatenate(self._weights[level])[self.row[cells]]
+
+    def jumps(self, cells: Integers) -> Floats:
+        """Return cells x axes: the larger change in log-likelihood to the two neighbours."""
+        tree = self.first_child, self.split_axis, self.centre
+        return _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean)
+
+    def split(self, cells: Integers, axes: Integers) -> None:
+        """Cut cells in three. The middle third keeps its parent's centre, and so its likelihood."""
+        first, parents = len(self.unit), np.repeat(cells, 3)
+        for name in (
+            *("unit", "centre", "width", "first_child", "split_axis", "level"),
+            *("log_mean", "log_max", "choice_error", "row"),
+        ):
+            array = getattr(self, name)
+            setattr(self, name, np.concatenate([array, array[parents]]))
+        children = first + np.arange(len(parents))
+        along, side = np.repeat(axes, 3), np.tile([-1, 0, 1], len(cells))
+        self.width[children, along] /= 3
+        self.centre[children, along] += side * self.width[children, along]
+        self.first_child[cells], self.split_axis[cells] = children[::3], axes
+        self._evaluate(children[side != 0])
+
+    def deepen(self, cells: Integers, levels: Integers) -> None:
+        """Evaluate cells again, on a finer grid of the choice parameters."""
+        self.level[cells] = levels
+        self._evaluate(cells)
+
+    def _evaluate(self, cells: Integers) -> None:
+        for level in np.unique(self.level[cells]).tolist():
+            chosen = cells[self.level[cells] == level]
+            rows = self.grid.evaluate(self.histories, self.unit[chosen], self.centre[chosen], level)
+            self.log_mean[chosen], self.choice_error[chosen] = rows.log_mean, rows.error
+            self.log_max[chosen] = rows.log_max
+            np.maximum.at(self.max_log_likelihood, self.unit[chosen], rows.log_max)
+            tables = self._weights.setdefault(level, [])
+            self.row[chosen] = sum(map(len, tables)) + np.arange(len(chosen))
+            tables.append(rows.weights)
+
+
+@kernel
+def _jumps(
+    cells: Integers,
+    unit: Integers,
+    shape: Integers,
+    first_child: Integers,
+    split_axis: Integers,
+    centre: Floats,
+    width: Floats,
+    log_mean: Floats,
+) -> Floats:
+    axes = len(shape)
+    jumps = np.zeros((len(cells), axes))
+    point = np.empty(axes)
+    for index, cell in enumerate(cells):
+        for axis in range(axes):
+            for side in (-1.0, 1.0):
+                for other in range(axes):
+                    point[other] = centre[cell, other]
+                point[axis] += side * (width[cell, axis] / 2 + 1e-15)
+                if not 0 < point[axis] < 1:
+                    continue
+                neighbour = unit[cell]
+                for other in range(axes):
+                    position = min(int(point[other] * shape[other]), shape[other] - 1)
+                    neighbour = neighbour * shape[other] + position
+                while first_child[neighbour] != _LEAF:
+                    along = split_axis[neighbour]
+                    offset = (point[along] - centre[neighbour, along]) / width[neighbour, along]
+                    neighbour = first_child[neighbour] + (offset > -1 / 6) + (offset > 1 / 6)
+                if log_mean[neighbour] != log_mean[cell]:
+                    jump = abs(log_mean[neighbour] - log_mean[cell])
+                    jumps[index, axis] = max(jumps[index, axis], jump)
+    return jumps

@@ -1,0 +1,80 @@
+"""Exact evidence for strategies whose likelihood depends only on counts."""
+
+import numpy as np
+from scipy.special import betaincinv, betaln, gammaln, logsumexp, xlogy
+
+from tomfit.arrays import Floats, Integers
+from tomfit.inference.evidence.result import Evidence
+from tomfit.inference.intervals import TAILS
+from tomfit.play.histories import MISSED, Histories
+from tomfit.strategies.priors import Beta
+from tomfit.strategies.strategy import Strategy, Tally
+
+
+def has_closed_form(strategy: Strategy) -> bool:
+    priors = [parameter.prior for parameter in strategy.parameters.values()]
+    return strategy.tally is not None and all(isinstance(prior, Beta) for prior in priors)
+
+
+def closed_form_evidence(
+    histories: Histories, strategy: Strategy, with_posteriors: bool
+) -> Evidence:
+    assert strategy.tally is not None
+    all_counts, constant = _count_outcomes(histories, strategy.tally)
+    log_evidence, best = constant.copy(), constant.copy()
+    free = np.zeros(len(histories), dtype=np.int64)
+    posteriors = {}
+    for names in strategy.simplexes:
+        counts, all_counts = np.split(all_counts, [len(names) + 1], axis=1)
+        total = counts.sum(axis=1)
+        best += xlogy(counts, counts / np.maximum(total, 1)[:, None]).sum(axis=1)
+        # She is not charged for the probabilities of a role that she never played.
+        free += len(names) * ((total > 0) | (len(strategy.simplexes) == 1))
+        for name, hits in zip(names, counts.T, strict=False):
+            prior = strategy.parameters[name].prior
+            assert isinstance(prior, Beta)
+            parts = _log_parts(prior, hits, total - hits)
+            if len(names) == 1:
+                log_evidence += logsumexp(parts, axis=0)
+            if with_posteriors:
+                posteriors[name] = _summarise(parts, prior.a + hits, prior.b + total - hits)
+        if len(names) > 1:
+            size = len(names) + 1
+            log_evidence += gammaln(size) + gammaln(counts + 1).sum(axis=1) - gammaln(size + total)
+    return Evidence(log_evidence, np.zeros(len(histories)), best, free, posteriors)
+
+
+def _count_outcomes(histories: Histories, tally: Tally) -> tuple[Integers, Floats]:
+    """Return units x outcomes, and the part of the log-likelihood that no parameter affects."""
+    actions, observed = histories.actions, histories.observed
+    complete = np.where((actions != MISSED) & (observed != MISSED), np.arange(len(actions)), -1)
+    last = np.concatenate([[-1], np.maximum.accumulate(complete)[:-1]])
+    has_last = last >= np.repeat(histories.block_starts[:-1], histories.block_lengths)
+    last_action = np.where(has_last, actions[last], -1)
+    last_other = np.where(has_last, observed[last], -1)
+    seats = np.repeat(histories.block_seats, histories.block_lengths)
+    outcomes, shares = np.full(len(actions), -1), np.ones(len(actions))
+    for index, seat in enumerate(histories.seats):
+        rounds = np.flatnonzero((seats == index) & (actions != MISSED))
+        outcomes[rounds], shares[rounds] = tally.classify(
+            seat, last_action[rounds], last_other[rounds], actions[rounds]
+        )
+    count = len(histories)
+    units = np.repeat(np.arange(count), histories.unit_lengths)
+    columns = 1 + sum(len(names) + 1 for names in tally.simplexes)
+    counts = np.bincount(units * columns + outcomes + 1, minlength=count * columns)
+    return counts.reshape(count, columns)[:, 1:], np.bincount(units, np.log(shares), count)
+
+
+def _log_parts(prior: Beta, hits: Integers, misses: Integers) -> Floats:
+    """Return the evidence's three terms: from the mass at 0, from between, from the mass at 1."""
+    between = betaln(prior.a + hits, prior.b + misses) - betaln(prior.a, prior.b)
+    with np.errstate(divide="ignore"):
+        at_zero, at_one = np.log(prior.ends * (hits == 0)), np.log(prior.ends * (misses == 0))
+    return np.array([at_zero, np.log1p(-2 * prior.ends) + between, at_one])
+
+
+def _summarise(log_parts: Floats, a: Floats, b: Floats) -> Floats:
+    at_zero, between, at_one = np.exp(log_parts - logsumexp(log_parts, axis=0))
+    limits = [betaincinv(a, b, np.clip((tail - at_zero) / between, 0, 1)) for tail in TAILS]
+    return np.column_stack([at_one + between * a / (a + b), *limits])

@@ -1,0 +1,101 @@
+"""The parameter grid of a strategy, and the likelihood on it.
+
+All coordinates are quantiles of the priors. Learning parameters are cut into cells, each of which
+needs a replay of its own. One replay serves a whole row of choice parameters, whose points double
+along every axis with each level.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import logsumexp
+
+from tomfit.arrays import Floats, Integers
+from tomfit.inference.evidence.row_kernel import midpoint_errors, normalise_rows
+from tomfit.play.histories import Histories
+from tomfit.play.replay import log_likelihoods
+from tomfit.strategies.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The likelihood at some learning points, summarised over the choice parameters."""
+
+    log_mean: Floats
+    log_max: Floats
+    # The estimated error of the mean, as a share of it.
+    error: Floats
+    # Each point's share of its row; no columns unless posteriors are wanted.
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Grid:
+    strategy: Strategy
+    with_posteriors: bool
+
+    @cached_property
+    def learning_axes(self) -> list[str]:
+        return [name for name in self._free if name not in self.strategy.choice.parameters]
+
+    @cached_property
+    def choice_axes(self) -> list[str]:
+        return [name for name in self._free if name in self.strategy.choice.parameters]
+
+    @property
+    def _free(self) -> list[str]:
+        return [name for name, parameter in self.strategy.parameters.items() if parameter.is_free]
+
+    @property
+    def learning_shape(self) -> tuple[int, ...]:
+        return tuple(self.strategy.parameters[name].points for name in self.learning_axes)
+
+    @property
+    def cell_count(self) -> int:
+        return math.prod(self.learning_shape)
+
+    def choice_shape(self, level: int) -> tuple[int, ...]:
+        return tuple(self.strategy.parameters[name].points << level for name in self.choice_axes)
+
+    def evaluate(self, histories: Histories, units: Integers, centres: Floats, level: int) -> Rows:
+        """Replay `units[i]` at the learning point `centres[i]`."""
+        choice_names = self.strategy.choice.parameters
+        learning_names = [name for name in self.strategy.parameters if name not in choice_names]
+        shape = self.choice_shape(level)
+        table = log_likelihoods(
+            histories,
+            self.strategy,
+            units,
+            self._values(learning_names, self.learning_axes, centres),
+            self._values(list(choice_names), self.choice_axes, midpoints(shape)),
+        )
+        error = np.zeros(len(table))
+        for axis, points in enumerate(shape):
+            margin = table
+            if len(shape) > 1:
+                along = np.moveaxis(table.reshape(-1, *shape), axis + 1, 1)
+                margin = logsumexp(along.reshape(len(table), points, -1), axis=2)
+            error += midpoint_errors(margin)
+        log_mean, log_max = normalise_rows(table)
+        return Rows(
+            log_mean, log_max, error, table if self.with_posteriors else table[:, :0].copy()
+        )
+
+    def _values(self, names: list[str], axes: list[str], points: Floats) -> dict[str, Floats]:
+        # A fixed parameter has the same value at every quantile.
+        shares = dict.fromkeys(names, np.zeros(len(points))) | dict(
+            zip(axes, points.T, strict=True)
+        )
+        return self.strategy.at_quantiles(shares)
+
+
+def midpoints(shape: tuple[int, ...]) -> Floats:
+    """Return points x axes: the centres of an even grid on the unit cube, last axis fastest.
+
+    >>> midpoints((2,)).tolist(), midpoints(()).shape
+    ([[0.25], [0.75]], (1, 0))
+    """
+    indices = np.indices(shape).reshape(len(shape), math.prod(shape)).T
+    return (indices + 0.5) / np.array(shape, dtype=float)

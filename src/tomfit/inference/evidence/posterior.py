@@ -1,0 +1,94 @@
+"""Each parameter's posterior mean and interval, from the integrated cells."""
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from tomfit.arrays import Floats, Integers
+from tomfit.compiled import kernel
+from tomfit.inference.evidence.cells import Cells
+from tomfit.inference.evidence.refine import Integral
+from tomfit.inference.intervals import TAILS
+from tomfit.play.histories import starts_of
+from tomfit.strategies.priors import Prior
+
+# A grid that is fine enough for the integral of a smooth peak is too coarse for its quantiles.
+_SUBDIVISIONS = 5
+_NEGLIGIBLE = 1e-12
+
+# A distribution as slabs of even density: (unit, centre, width, mass), in quantiles of the prior.
+Slabs = tuple[Integers, Floats, Floats, Floats]
+
+
+def posteriors(cells: Cells, integral: Integral) -> dict[str, Floats]:
+    grid, leaves, count = cells.grid, integral.leaves, len(cells.histories)
+    summaries = {}
+    for name, parameter in grid.strategy.parameters.items():
+        if name in grid.choice_axes:
+            slabs = _choice_slabs(cells, integral, grid.choice_axes.index(name))
+        elif name in grid.learning_axes:
+            axis = grid.learning_axes.index(name)
+            slabs = (
+                cells.unit[leaves],
+                cells.centre[leaves, axis],
+                cells.width[leaves, axis],
+                integral.mass,
+            )
+        else:
+            slabs = np.arange(count), np.full(count, 0.5), np.ones(count), np.ones(count)
+        summaries[name] = _summarise(slabs, parameter.prior, count)
+    return summaries
+
+
+def _choice_slabs(cells: Cells, integral: Integral, axis: int) -> Slabs:
+    parts = []
+    levels = cells.level[integral.leaves]
+    for level in np.unique(levels).tolist():
+        leaves, mass = integral.leaves[levels == level], integral.mass[levels == level]
+        shape = cells.grid.choice_shape(level)
+        points = shape[axis]
+        weights = np.moveaxis(cells.weights(leaves, level).reshape(-1, *shape), axis + 1, 1)
+        units, owners = np.unique(cells.unit[leaves], return_inverse=True)
+        margins = np.zeros((len(units), points))
+        np.add.at(margins, owners, mass[:, None] * weights.reshape(len(leaves), points, -1).sum(2))
+        floor = np.maximum(margins.max(axis=1, keepdims=True) * _NEGLIGIBLE, 1e-300)
+        spline = CubicSpline((np.arange(points) + 0.5) / points, np.log(margins + floor), axis=1)
+        width = 1 / (points * _SUBDIVISIONS)
+        centres = (np.arange(points * _SUBDIVISIONS) + 0.5) * width
+        logs = np.ascontiguousarray(spline(centres))
+        fine = np.exp(logs - logs.max(axis=1, keepdims=True))
+        fine *= (margins.sum(axis=1) / fine.sum(axis=1))[:, None]
+        widths = np.full(fine.size, width)
+        parts.append(
+            (units.repeat(len(centres)), np.tile(centres, len(units)), widths, fine.ravel())
+        )
+    unit, centre, widths, mass = (np.concatenate(column) for column in zip(*parts, strict=True))
+    return unit, centre, widths, mass
+
+
+def _summarise(slabs: Slabs, prior: Prior, count: int) -> Floats:
+    kept = np.flatnonzero(slabs[3] > _NEGLIGIBLE)
+    kept = kept[np.argsort(slabs[0][kept], kind="stable")]
+    units, centre, width, mass = slabs[0][kept], slabs[1][kept], slabs[2][kept], slabs[3][kept]
+    mean = np.bincount(units, mass * prior.quantile(centre), count) / np.bincount(
+        units, mass, count
+    )
+    starts = starts_of(np.bincount(units, minlength=count))
+    limits = [prior.quantile(_quantiles(starts, centre, width, mass, tail)) for tail in TAILS]
+    return np.column_stack([mean, *limits])
+
+
+@kernel
+def _quantiles(
+    starts: Integers, centre: Floats, width: Floats, mass: Floats, share: float
+) -> Floats:
+    """Bisect each unit's distribution function. Slabs overlap, so it is no running sum."""
+    found = np.empty(len(starts) - 1)
+    for unit in range(len(found)):
+        low, high = 0.0, 1.0
+        for _ in range(30):
+            middle, below = (low + high) / 2, 0.0
+            for slab in range(starts[unit], starts[unit + 1]):
+                below += mass[slab] * min(max((middle - centre[slab]) / width[slab] + 0.5, 0), 1)
+            low, high = (middle, high) if below < share else (low, middle)
+        found[unit] = (low + high) / 2
+    return found

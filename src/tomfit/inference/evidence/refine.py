@@ -1,0 +1,130 @@
+"""Refine each unit's integral until its estimated error is within the tolerance.
+
+Best replies flip as a learning parameter moves, so the likelihood has steps, and a cell may hide
+as much as it differs from its neighbours. Such errors have random signs, and add as squares. Along
+the choice parameters the likelihood is smooth; those errors share a sign, and add plainly.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.inference.evidence.cells import Cells
+
+# How far above the highest likelihood seen a cell is suspected of rising, in nats.
+_HIDDEN_RISE = 1.0
+# The learning parameters' share of the tolerance.
+_LEARNING_SHARE = 0.7
+# A unit that reaches these limits keeps its larger error, for the caller to report.
+_MOST_CELLS = 200_000
+_MOST_CHOICE_POINTS = 50_000
+_NARROWEST = 1e-12
+# The row that holds the maximum is searched at least this finely.
+_POINTS_AT_MAXIMUM = 200
+
+
+@dataclass(frozen=True)
+class Integral:
+    """Some units' integrals, and what each of their leaves adds, as shares of its unit's."""
+
+    leaves: Integers
+    mass: Floats
+    step_errors: Floats
+    choice_errors: Floats
+    # By unit:
+    log_evidence: Floats
+    step_error: Floats
+    choice_error: Floats
+
+    @property
+    def error(self) -> Floats:
+        return np.log1p(self.step_error + self.choice_error)
+
+
+def integrate(cells: Cells, leaves: Integers) -> Integral:
+    """Merge the given leaves by log-sum-exp. Each unit's are added in the order they were made."""
+    units, count = cells.unit[leaves], len(cells.histories)
+    top = _maximum_by_unit(cells.log_mean[leaves], units, count)
+    with np.errstate(invalid="ignore"):
+        # A unit that is impossible everywhere gets a flat posterior and an evidence of zero.
+        log_height = np.where(np.isneginf(top[units]), 0.0, cells.log_mean[leaves] - top[units])
+        rise = np.fmin(log_height[:, None] + cells.jumps(leaves), _HIDDEN_RISE)
+    height, volume = np.exp(log_height), cells.width[leaves].prod(axis=1)
+    total = np.bincount(units, volume * height, count)
+    scale = volume / total[units]
+    step_errors = scale[:, None] * (np.exp(rise) - height[:, None])
+    choice_errors = scale * height * cells.choice_error[leaves]
+    with np.errstate(divide="ignore"):
+        log_evidence = top + np.log(total)
+    return Integral(
+        leaves,
+        scale * height,
+        step_errors,
+        choice_errors,
+        log_evidence,
+        np.sqrt(np.bincount(units, (step_errors**2).sum(axis=1), count)),
+        np.bincount(units, choice_errors, count),
+    )
+
+
+def refine(cells: Cells, tolerance: float) -> None:
+    _refine_integrals(cells, tolerance)
+    if cells.grid.choice_axes:
+        _search_maxima(cells)
+        _refine_integrals(cells, tolerance)
+
+
+def _refine_integrals(cells: Cells, tolerance: float) -> None:
+    count = len(cells.histories)
+    active = np.ones(count, dtype=bool)
+    while active.any():
+        leaves = cells.leaves
+        integral = integrate(cells, leaves[active[cells.unit[leaves]]])
+        leaves = integral.leaves
+        units = cells.unit[leaves]
+        sizes = np.bincount(units, minlength=count)
+        active &= (integral.error > tolerance) & (sizes < cells.grid.cell_count + _MOST_CELLS)
+
+        splitting = active & (integral.step_error > _LEARNING_SHARE * tolerance)
+        wide = cells.width[leaves] > _NARROWEST
+        errors = np.where(wide, integral.step_errors, 0.0)
+        worst = errors.max(axis=1, initial=0.0)
+        bar = np.minimum(_maximum_by_unit(worst, units, count) / 3, tolerance / 4)
+        to_split = splitting[units] & (worst > bar[units])
+
+        # What stays under either of these two bars adds up to half of the remaining share.
+        allowance = (1 - _LEARNING_SHARE) * tolerance / 2
+        to_deepen = (
+            (active & ~splitting)[units]
+            & (cells.choice_error[leaves] > allowance)
+            & (integral.choice_errors > allowance / sizes[units])
+            & (cells.level[leaves] < _level_with(cells, _MOST_CHOICE_POINTS))
+        )
+        if to_split.any():
+            cells.split(leaves[to_split], errors[to_split].argmax(axis=1))
+        cells.deepen(leaves[to_deepen], cells.level[leaves[to_deepen]] + 1)
+        active &= np.bincount(units[to_split | to_deepen], minlength=count) > 0
+
+
+def _search_maxima(cells: Cells) -> None:
+    leaves = cells.leaves
+    units, heights = cells.unit[leaves], cells.log_max[leaves]
+    is_top = heights == _maximum_by_unit(heights, units, len(cells.histories))[units]
+    best = leaves[is_top][np.unique(units[is_top], return_index=True)[1]]
+    level = _level_with(cells, _POINTS_AT_MAXIMUM)
+    best = best[cells.level[best] < level]
+    cells.deepen(best, np.full(len(best), level))
+
+
+def _level_with(cells: Cells, most_points: int) -> int:
+    """Return the finest level whose rows have no more than so many points."""
+    shape = cells.grid.choice_shape(0)
+    return int(math.log2(max(most_points / math.prod(shape), 1)) / max(len(shape), 1))
+
+
+def _maximum_by_unit(values: Floats, units: Integers, count: int) -> Floats:
+    top = np.full(count, -np.inf)
+    np.maximum.at(top, units, values)
+    return top

@@ -1,0 +1,87 @@
+"""A fit cut into independent tasks: blocks of units x blocks of the grid, and their merges."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from tomfit.inference.evidence.cells import Cells
+from tomfit.inference.evidence.closed_form import closed_form_evidence, has_closed_form
+from tomfit.inference.evidence.grid import Grid, Rows, midpoints
+from tomfit.inference.evidence.posterior import posteriors
+from tomfit.inference.evidence.refine import integrate, refine
+from tomfit.inference.evidence.result import Evidence
+from tomfit.play.histories import Histories
+from tomfit.strategies.strategy import Strategy
+
+GRID_BLOCK_CELLS = 1024
+# In likelihood terms, one for each round and grid point. A task then takes some 50 ms.
+_TASK_TERMS = 120_000_000
+# Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
+_ROUNDS_OF_OVERHEAD = 40
+
+
+@dataclass(frozen=True)
+class BlockFit:
+    """The fit of a block of units. `finish` takes the results of `grid_blocks`, in their order."""
+
+    grid_blocks: list[Callable[[], Rows]]
+    finish: Callable[..., Evidence]
+
+
+def plan_fit(
+    histories: Histories, strategy: Strategy, tolerance: float | None, with_posteriors: bool
+) -> list[BlockFit]:
+    if has_closed_form(strategy):
+        return [
+            BlockFit([], partial(closed_form_evidence, block, strategy, with_posteriors))
+            for block in _unit_blocks(histories, terms_a_round=200)
+        ]
+    grid = Grid(strategy, with_posteriors)
+    firsts = range(0, grid.cell_count, GRID_BLOCK_CELLS)
+    terms = grid.cell_count * max(math.prod(grid.choice_shape(0)), 24)
+    return [
+        BlockFit(
+            [partial(_evaluate_grid_block, block, grid, first) for first in firsts],
+            partial(_merge_and_refine, block, grid, tolerance),
+        )
+        for block in _unit_blocks(histories, terms)
+    ]
+
+
+def _unit_blocks(histories: Histories, terms_a_round: int) -> Iterator[Histories]:
+    work = np.cumsum((histories.unit_lengths + _ROUNDS_OF_OVERHEAD) * terms_a_round)
+    firsts = np.unique(work // _TASK_TERMS, return_index=True)[1].tolist()
+    for first, stop in zip(firsts, [*firsts[1:], len(histories)], strict=True):
+        yield histories.units(first, stop)
+
+
+def _evaluate_grid_block(histories: Histories, grid: Grid, first: int) -> Rows:
+    centres = midpoints(grid.learning_shape)[first : first + GRID_BLOCK_CELLS]
+    units = np.repeat(np.arange(len(histories)), len(centres))
+    return grid.evaluate(histories, units, np.tile(centres, (len(histories), 1)), level=0)
+
+
+def _merge_and_refine(
+    histories: Histories, grid: Grid, tolerance: float | None, *blocks: Rows
+) -> Evidence:
+    count = len(histories)
+
+    def joined(field: str) -> np.ndarray:
+        parts = [getattr(block, field) for block in blocks]
+        by_unit = [part.reshape(count, len(part) // count, *part.shape[1:]) for part in parts]
+        return np.concatenate(by_unit, axis=1).reshape(count * grid.cell_count, *parts[0].shape[1:])
+
+    cells = Cells(histories, grid, Rows(*map(joined, ("log_mean", "log_max", "error", "weights"))))
+    if tolerance is not None:
+        refine(cells, tolerance)
+    integral = integrate(cells, cells.leaves)
+    return Evidence(
+        integral.log_evidence,
+        integral.error,
+        cells.max_log_likelihood,
+        np.full(count, len(grid.learning_axes) + len(grid.choice_axes)),
+        posteriors(cells, integral) if grid.with_posteriors else {},
+    )

@@ -1,0 +1,43 @@
+"""What a reader must be told beside the results."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from tomfit.errors import listed
+from tomfit.pipeline.config import Config
+
+
+def run_caveats(tables: Mapping[str, pd.DataFrame], config: Config) -> list[str]:
+    caveats = evidence_caveats(tables["evidence"], config.tolerance)
+    if not tables["frequencies"]["converged"].all():
+        caveats.append("Model selection did not converge where frequencies.parquet says so.")
+    against_uniform = [seat.scaled_payoffs.mean(axis=1) for seat in config.built_game.seats]
+    if "nash" in config.strategies and max(map(np.ptp, against_uniform)) > 1e-9:
+        caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')
+    return caveats
+
+
+def unit_names(table: pd.DataFrame) -> list[str]:
+    """Name the units of a table's rows, for a message."""
+    units = table[["player", "subject", "condition"]].drop_duplicates().itertuples(index=False)
+    return [
+        f"{'the opponent of ' * (player == 'opponent')}{subject} (condition {condition})"
+        for player, subject, condition in units
+    ]
+
+
+def evidence_caveats(evidence: pd.DataFrame, tolerance: float | None) -> list[str]:
+    caveats = []
+    if len(silent := evidence[evidence["rounds"] == 0]):
+        caveats.append(
+            "Group comparisons leave out these players, who have no recorded move: "
+            f"{listed(unit_names(silent))}."
+        )
+    if tolerance is not None and len(rough := evidence[evidence["error"] > tolerance]):
+        caveats.append(
+            f"Refinement reached its limit before the tolerance of {tolerance:g} nats, with errors "
+            f"up to {rough['error'].max():.2g}, for: {listed(unit_names(rough))}."
+        )
+    return caveats

@@ -1,0 +1,47 @@
+"""Read a config from YAML, with line numbers for whatever is wrong in it."""
+
+from pathlib import Path
+
+from ruamel.yaml import YAML, MappingNode, Node, SequenceNode, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+
+from tomfit.errors import TomfitError
+from tomfit.pipeline.config import Config
+from tomfit.pipeline.faults import Place, validated
+
+
+def load_config(path: Path) -> Config:
+    try:
+        raw = path.read_bytes()
+        values = YAML(typ="safe", pure=True).load(raw)
+    except OSError as error:
+        raise TomfitError(f"{path}: {error.strerror}.\nGive the path of a YAML config.") from None
+    except MarkedYAMLError as error:
+        line = (error.problem_mark or error.context_mark).line + 1
+        raise TomfitError(
+            f"{path}, line {line}: {error.problem}.\n"
+            "Check the indentation, brackets and quotes, and that no key is repeated."
+        ) from None
+    except (YAMLError, ValueError, TypeError):
+        raise TomfitError(f"{path}: this is not YAML text.\nSave the config as UTF-8.") from None
+    if not isinstance(values, dict):
+        raise TomfitError(
+            f"{path}, line 1: this is not a config.\n"
+            "A config is a YAML mapping with at least `data: {path: trials.csv}`."
+        )
+    tree = YAML(typ="safe", pure=True).compose(raw)
+    return validated(Config, values, lambda place: f"{path}, line {_line_of(tree, place)}, ")
+
+
+def _line_of(node: Node, place: Place) -> int:
+    line = node.start_mark.line
+    for step in place:
+        if isinstance(node, SequenceNode) and step in range(len(node.value)):
+            node = node.value[step]
+            line = node.start_mark.line
+        elif isinstance(node, MappingNode):
+            for key, value in node.value:
+                if key.value == str(step):
+                    node, line = value, key.start_mark.line
+                    break
+    return line + 1

@@ -1,0 +1,33 @@
+"""Run fits as a Dask graph."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+import dask
+
+from tomfit.inference.evidence.result import Evidence, concatenate
+from tomfit.inference.evidence.tasks import plan_fit
+from tomfit.play.histories import Histories
+from tomfit.strategies.strategy import Strategy
+
+
+def compute_evidence(
+    histories: Histories,
+    strategies: Sequence[Strategy],
+    tolerance: float | None,
+    *,
+    with_posteriors: bool = False,
+    cores: int = 1,
+) -> list[Evidence]:
+    """Fit each strategy to every unit."""
+    plans = [plan_fit(histories, strategy, tolerance, with_posteriors) for strategy in strategies]
+    fits = [
+        dask.delayed(fit.finish, pure=False)(
+            *(dask.delayed(block, pure=False)() for block in fit.grid_blocks)
+        )
+        for plan in plans
+        for fit in plan
+    ]
+    scheduler = "threads" if cores > 1 else "synchronous"
+    results = iter(dask.compute(*fits, scheduler=scheduler, num_workers=cores))
+    return [concatenate(list(islice(results, len(plan)))) for plan in plans]

@@ -1,0 +1,14 @@
+"""Write the report."""
+
+from tomfit.pipeline.caveats import run_caveats
+from tomfit.pipeline.folder import replacing
+from tomfit.pipeline.stages.job import Job
+from tomfit.pipeline.tables import read_table
+from tomfit.report.page import render_report
+
+
+def run(job: Job) -> None:
+    tables = {path.stem: read_table(path) for path in job.inputs}
+    page = render_report(tables, job.plan["provenance"], run_caveats(tables, job.config))
+    with replacing(job.folder / "report.html") as partial:
+        partial.write_text(page, encoding="utf-8")

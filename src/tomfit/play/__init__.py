@@ -1,0 +1,1 @@
+"""The two loops: replay recorded rounds, simulate new ones."""

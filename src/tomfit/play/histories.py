@@ -1,0 +1,84 @@
+"""Played rounds as flat arrays."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tomfit.arrays import Integers
+from tomfit.games.matrix import Seat
+
+MISSED = -1
+MOVE = np.int16
+
+
+@dataclass(frozen=True)
+class Histories:
+    """Units made of blocks made of rounds. A unit has one strategy; learning restarts each block.
+
+    Unit u holds the blocks from `unit_starts[u]` up to `unit_starts[u + 1]`, and `block_starts`
+    cuts the rounds in the same way. A move is an index into its seat's actions, or MISSED.
+    """
+
+    seats: tuple[Seat, ...]
+    unit_starts: Integers
+    block_starts: Integers
+    block_seats: Integers
+    actions: Integers
+    observed: Integers
+
+    def __len__(self) -> int:
+        return len(self.unit_starts) - 1
+
+    @property
+    def block_lengths(self) -> Integers:
+        return np.diff(self.block_starts)
+
+    @property
+    def unit_lengths(self) -> Integers:
+        return np.diff(self.block_starts[self.unit_starts])
+
+    @property
+    def scored_by_block(self) -> Integers:
+        """The number of rounds in which her own move is known."""
+        return np.diff(starts_of(self.actions != MISSED)[self.block_starts])
+
+    @property
+    def scored_by_unit(self) -> Integers:
+        return np.diff(starts_of(self.scored_by_block)[self.unit_starts])
+
+    def units(self, first: int, stop: int) -> "Histories":
+        unit_starts = self.unit_starts[first : stop + 1]
+        block_starts = self.block_starts[unit_starts[0] : unit_starts[-1] + 1]
+        rounds = slice(block_starts[0], block_starts[-1])
+        return Histories(
+            self.seats,
+            unit_starts - unit_starts[0],
+            block_starts - block_starts[0],
+            self.block_seats[unit_starts[0] : unit_starts[-1]],
+            self.actions[rounds],
+            self.observed[rounds],
+        )
+
+    def from_the_other_side(self) -> "Histories":
+        return replace(
+            self, block_seats=1 - self.block_seats, actions=self.observed, observed=self.actions
+        )
+
+
+def starts_of(lengths: np.ndarray) -> Integers:
+    """Return where each stretch starts, and where the last one ends.
+
+    >>> starts_of(np.array([2, 3]))
+    array([0, 2, 5])
+    """
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def positions_within(lengths: Integers) -> Integers:
+    """Count from 0 through each stretch.
+
+    >>> positions_within(np.array([2, 3]))
+    array([0, 1, 0, 1, 2])
+    """
+    starts = starts_of(lengths)
+    return np.arange(starts[-1]) - np.repeat(starts[:-1], lengths)

@@ -1,0 +1,150 @@
+"""Replay recorded rounds through a strategy."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.compiled import kernel
+from tomfit.games.matrix import Seat
+from tomfit.play.histories import MISSED, MOVE, Histories, positions_within
+from tomfit.strategies.strategy import Learner, Parameters, State, Strategy, Tracer
+
+# A batch of values stays in the processor's cache, yet is large enough to hide Python's cost.
+_LANES = 1024
+_ROUNDS = 32
+
+
+def log_likelihoods(
+    histories: Histories,
+    strategy: Strategy,
+    units: Integers,
+    learning: Parameters,
+    choice: Parameters,
+) -> Floats:
+    """Return rows x choice points. Row i is `units[i]` at the i-th learning parameters."""
+    block_counts = np.diff(histories.unit_starts)[units]
+    rows = np.repeat(np.arange(len(units)), block_counts)
+    blocks = np.repeat(histories.unit_starts[units], block_counts) + positions_within(block_counts)
+    total = np.zeros((len(units), max(map(len, choice.values()), default=1)))
+    for seat, lanes in _batches(histories, blocks):
+        parameters = {name: values[rows[lanes]] for name, values in learning.items()}
+        trace = strategy.learner.shortcut(seat, parameters) or _stepwise_tracer(
+            strategy.learner, seat, parameters, len(lanes)
+        )
+        score = strategy.choice.score(choice, len(lanes))
+        for actions, observed in _stretches(histories, blocks[lanes]):
+            score.add(trace(actions, observed), actions)
+        _add_rows(total, rows[lanes], score.total())
+    return total
+
+
+def round_by_round(
+    histories: Histories, strategy: Strategy, parameters: Parameters
+) -> dict[str, Floats]:
+    """Return each round's probability of the move played, and what the learner held before it.
+
+    The parameters have one value for each unit.
+    """
+    learner = strategy.learner
+    units = np.repeat(np.arange(len(histories)), np.diff(histories.unit_starts))
+    columns: dict[str, Floats] = {}
+    for seat, blocks in _batches(histories, np.arange(len(units))):
+        own = {name: values[units[blocks]] for name, values in parameters.items()}
+        state = learner.start(seat, own, len(blocks))
+        starts, lengths = histories.block_starts[blocks], histories.block_lengths[blocks]
+        rounds = (
+            moves for both in _stretches(histories, blocks) for moves in zip(*both, strict=True)
+        )
+        for step, (action, other) in enumerate(rounds):
+            play = strategy.choice.probabilities(learner.value(state, seat, own), own)
+            played = np.where(action == MISSED, np.nan, play[action, np.arange(len(blocks))])
+            playing = step < lengths
+            for name, values in {"probability": played, **learner.describe(state, seat)}.items():
+                if name not in columns:
+                    columns[name] = np.full(len(histories.actions), np.nan)
+                columns[name][starts[playing] + step] = values[playing]
+            state = _learn_if_complete(learner, state, seat, own, action, other)
+    return columns
+
+
+def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[Seat, Integers]]:
+    """Yield positions in `blocks` that share a seat and are of similar length."""
+    seats, lengths = histories.block_seats[blocks], histories.block_lengths[blocks]
+    # The sort is stable, so a unit's blocks are added in an order that no other unit affects.
+    by_length = np.argsort(lengths, kind="stable")
+    for index, seat in enumerate(histories.seats):
+        lanes = by_length[seats[by_length] == index]
+        for first in range(0, len(lanes), _LANES):
+            yield seat, lanes[first : first + _LANES]
+
+
+def _stretches(histories: Histories, blocks: Integers) -> Iterator[tuple[Integers, Integers]]:
+    """Yield both players' moves as rounds x lanes, padded with missed moves."""
+    starts, stops = histories.block_starts[blocks], histories.block_starts[blocks + 1]
+    longest = int((stops - starts).max())
+    for first in range(0, longest, _ROUNDS):
+        rounds = min(_ROUNDS, longest - first)
+        yield (
+            _gather(histories.actions, starts, stops, first, rounds),
+            _gather(histories.observed, starts, stops, first, rounds),
+        )
+
+
+def _stepwise_tracer(learner: Learner, seat: Seat, parameters: Parameters, lanes: int) -> Tracer:
+    state = learner.start(seat, parameters, lanes)
+
+    def trace(actions: Integers, observed: Integers) -> Floats:
+        nonlocal state
+        values = np.empty((len(actions), len(seat.actions), lanes))
+        for step, (action, other) in enumerate(zip(actions, observed, strict=True)):
+            values[step] = learner.value(state, seat, parameters)
+            state = _learn_if_complete(learner, state, seat, parameters, action, other)
+        return values
+
+    return trace
+
+
+def _learn_if_complete(
+    learner: Learner,
+    state: State,
+    seat: Seat,
+    parameters: Parameters,
+    action: Integers,
+    other: Integers,
+) -> State:
+    incomplete = np.flatnonzero((action == MISSED) | (other == MISSED))
+    if not len(incomplete):
+        return learner.learn(state, seat, parameters, action, other)
+    before = {name: array[..., incomplete] for name, array in state.items()}
+    state = learner.learn(state, seat, parameters, np.maximum(action, 0), np.maximum(other, 0))
+    for name, array in before.items():
+        state[name][..., incomplete] = array
+    return state
+
+
+@kernel
+def _gather(
+    moves: Integers, starts: Integers, stops: Integers, first: int, rounds: int
+) -> Integers:
+    table = np.empty((rounds, len(starts)), dtype=MOVE)
+    lane = 0
+    while lane < len(starts):
+        # Neighbouring lanes mostly replay one block at different parameters.
+        end = lane + 1
+        while end < len(starts) and starts[end] == starts[lane] and stops[end] == stops[lane]:
+            end += 1
+        for step in range(rounds):
+            position = starts[lane] + first + step
+            move = moves[position] if position < stops[lane] else MISSED
+            for same in range(np.uint64(lane), np.uint64(end)):
+                table[step, same] = move
+        lane = end
+    return table
+
+
+@kernel
+def _add_rows(total: Floats, rows: Integers, parts: Floats) -> None:
+    for lane in range(len(rows)):
+        for point in range(total.shape[1]):
+            total[rows[lane], point] += parts[lane, point]

@@ -1,0 +1,1 @@
+"""Draws the tables. It computes no statistics."""

@@ -1,0 +1,24 @@
+"""The report as one HTML file that needs no network."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from tomfit.report import figures, summary
+
+
+def render_report(
+    tables: Mapping[str, pd.DataFrame], provenance: Mapping[str, Any], caveats: list[str]
+) -> str:
+    environment = Environment(
+        loader=PackageLoader("tomfit.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("report.html.jinja").render(
+        tables=tables, caveats=caveats, figures=figures, summary=summary, **provenance
+    )

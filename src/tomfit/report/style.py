@@ -1,0 +1,59 @@
+"""What all figures share."""
+
+import base64
+import io
+import warnings
+from collections.abc import Callable, Sequence
+from functools import wraps
+from itertools import cycle
+from typing import ParamSpec
+
+import matplotlib
+from matplotlib.figure import Figure
+
+Arguments = ParamSpec("Arguments")
+
+# Paul Tol's "muted" scheme, which suits colour-blind readers.
+_COLOURS = {
+    "nash": "#999999",
+    "biased": "#DDCC77",
+    "other_regarding": "#999933",
+    "self_regarding": "#117733",
+    "tom0": "#44AA99",
+    "tom1": "#88CCEE",
+    "tom2": "#332288",
+    "tom3": "#AA4499",
+    "tom4": "#882255",
+}
+_SPARE_COLOURS = ["#CC6677", "#EE7733", "#0077BB", "#663333", "#225555", "#000000"]
+_SETTINGS = {
+    # Users' text stays text, dollar signs included.
+    "text.parse_math": False,
+    # The browser draws the text, and it has fonts for every script.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "tomfit",
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "figure.constrained_layout.use": True,
+}
+
+
+def colours(strategies: Sequence[str]) -> list[str]:
+    spare = cycle(_SPARE_COLOURS)
+    return [_COLOURS.get(name) or next(spare) for name in strategies]
+
+
+def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
+    """Make a drawing function return its figure as the address of an embedded image."""
+
+    @wraps(draw)
+    def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
+        picture = io.BytesIO()
+        with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            draw(*arguments, **keywords).savefig(picture, format="svg", metadata={"Date": None})
+        return "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()
+
+    return image

@@ -1,0 +1,55 @@
+"""Choice rules: from a learner's values to the probabilities of actions."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from scipy.special import softmax
+
+from tomfit.arrays import Floats, Integers
+from tomfit.strategies.softmax_kernel import SoftmaxScore
+
+
+class Score(Protocol):
+    """A running log-likelihood for each lane, at each point of the choice parameters."""
+
+    def add(self, values: Floats, actions: Integers) -> None:
+        """Score more rounds (rounds x actions x lanes); a negative action is not scored."""
+
+    def total(self) -> Floats:
+        """Return lanes x points."""
+
+
+@dataclass(frozen=True)
+class ChoiceRule:
+    """Its parameters do not affect learning, so one trace of the values serves all their points."""
+
+    parameters: tuple[str, ...]
+    probabilities: Callable[[Floats, Mapping[str, Floats]], Floats]
+    score: Callable[[Mapping[str, Floats], int], Score]
+
+
+class _DirectScore:
+    def __init__(self, points: Mapping[str, Floats], lanes: int) -> None:
+        self._total = np.zeros(lanes)
+
+    def add(self, values: Floats, actions: Integers) -> None:
+        played = np.take_along_axis(values, actions[:, None, :], axis=1)[:, 0]
+        with np.errstate(divide="ignore"):
+            for logs in np.log(np.where(actions >= 0, played, 1.0)):
+                self._total += logs
+
+    def total(self) -> Floats:
+        return self._total[:, None]
+
+
+# The values are the probabilities.
+DIRECT = ChoiceRule((), lambda values, parameters: values, _DirectScore)
+
+# de Weerd et al., Eq. 4.
+SOFTMAX = ChoiceRule(
+    ("temperature",),
+    lambda values, parameters: softmax(values / parameters["temperature"], axis=0),
+    lambda points, lanes: SoftmaxScore(points["temperature"], lanes),
+)

@@ -1,0 +1,130 @@
+"""The strategies without beliefs (de Weerd, Diepgrond & Verbrugge, section 3.1).
+
+`bias`, `reply_rate` and `repeat_rate` are each the paper's lambda.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from tomfit.arrays import Flags, Floats, Integers
+from tomfit.games.labels import Label
+from tomfit.games.matrix import MatrixGame, Seat
+from tomfit.strategies.best_reply import best_replies
+from tomfit.strategies.choice import DIRECT
+from tomfit.strategies.priors import Beta
+from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tally
+
+# Without mass at the ends, a strict rule follower is explained better by a noiseless tom0.
+_RATE = Parameter(Beta(1, 1, ends=0.25))
+
+
+def _unchanging(probabilities: Callable[[Seat, Parameters, int], Floats]) -> Learner:
+    return Learner(
+        start=lambda seat, parameters, lanes: {"play": probabilities(seat, parameters, lanes)},
+        value=lambda state, seat, parameters: state["play"],
+        learn=lambda state, seat, parameters, action, other: state,
+    )
+
+
+def nash() -> Strategy:
+    """Uniform play, whether or not that is the game's equilibrium."""
+
+    def uniform(seat: Seat, parameters: Parameters, lanes: int) -> Floats:
+        return np.full((len(seat.actions), lanes), 1 / len(seat.actions))
+
+    def classify(
+        seat: Seat, last_action: Integers, last_other: Integers, action: Integers
+    ) -> tuple[Integers, Floats]:
+        return np.full(len(action), -1), np.full(len(action), 1 / len(seat.actions))
+
+    return Strategy("nash", _unchanging(uniform), DIRECT, {}, Tally((), classify))
+
+
+def biased(game: MatrixGame) -> Strategy:
+    """Fixed probabilities. Roles share them where they share their actions."""
+    simplexes: dict[frozenset[Label], tuple[str, ...]] = {}
+    outcomes: dict[frozenset[Label], dict[Label, int]] = {}
+    shared = set(game.seats[0].actions) == set(game.seats[1].actions)
+    for role, seat in list(zip(game.roles, game.seats, strict=True))[: 1 if shared else 2]:
+        stem = "bias" if shared else f"bias_{role}"
+        names = [f"{stem}_{action}" for action in seat.actions[:-1]]
+        first = sum(map(len, outcomes.values()))
+        simplexes[frozenset(seat.actions)] = tuple(names) if len(names) > 1 else (stem,)
+        outcomes[frozenset(seat.actions)] = {
+            action: first + index for index, action in enumerate(seat.actions)
+        }
+
+    def outcomes_of(seat: Seat) -> Integers:
+        return np.array([outcomes[frozenset(seat.actions)][action] for action in seat.actions])
+
+    def probabilities(seat: Seat, parameters: Parameters, lanes: int) -> Floats:
+        leading = np.array([parameters[name] for name in simplexes[frozenset(seat.actions)]])
+        play = np.vstack([leading, np.maximum(1 - leading.sum(axis=0), 0)])
+        return play[outcomes_of(seat) - outcomes_of(seat).min()]
+
+    def classify(
+        seat: Seat, last_action: Integers, last_other: Integers, action: Integers
+    ) -> tuple[Integers, Floats]:
+        return outcomes_of(seat)[action], np.ones(len(action))
+
+    parameters = {
+        name: Parameter(Beta(1, len(names))) for names in simplexes.values() for name in names
+    }
+    tally = Tally(tuple(simplexes.values()), classify)
+    return Strategy("biased", _unchanging(probabilities), DIRECT, parameters, tally)
+
+
+def other_regarding() -> Strategy:
+    """With probability `reply_rate`, a best reply to the other's last action."""
+
+    @lru_cache(maxsize=8)
+    def targets(seat: Seat) -> Flags:
+        return best_replies(seat.scaled_payoffs, np.eye(len(seat.other_actions))) > 0
+
+    return _rule_follower("other_regarding", "reply_rate", targets, lambda own, other: other)
+
+
+def self_regarding() -> Strategy:
+    """With probability `repeat_rate`, her own last action."""
+
+    def targets(seat: Seat) -> Flags:
+        return np.eye(len(seat.actions), dtype=bool)
+
+    return _rule_follower("self_regarding", "repeat_rate", targets, lambda own, other: own)
+
+
+def _rule_follower(
+    name: str,
+    rate: str,
+    targets: Callable[[Seat], Flags],
+    cue_of: Callable[[Integers, Integers], Integers],
+) -> Strategy:
+    """A player who, at some rate, plays one of the targets (actions x cues) of the last cue."""
+
+    def rule(seat: Seat) -> tuple[Integers, Floats]:
+        """Return each action's outcome (0 follows, 1 breaks, -1 no rule) and share, by cue."""
+        # The added last column serves the cue -1: before any complete round, nothing is ruled out.
+        is_target = np.column_stack([targets(seat), np.ones(len(seat.actions), dtype=bool)])
+        alike = np.where(is_target, is_target.sum(axis=0), (~is_target).sum(axis=0))
+        return np.where(is_target.all(axis=0), -1, ~is_target), 1 / alike
+
+    def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
+        outcome, share = (table[:, state["cue"]] for table in rule(seat))
+        follows = parameters[rate]
+        return share * np.where(outcome < 0, 1.0, np.where(outcome == 0, follows, 1 - follows))
+
+    def classify(
+        seat: Seat, last_action: Integers, last_other: Integers, action: Integers
+    ) -> tuple[Integers, Floats]:
+        outcome, share = rule(seat)
+        cue = cue_of(last_action, last_other)
+        return outcome[action, cue], share[action, cue]
+
+    learner = Learner(
+        start=lambda seat, parameters, lanes: {"cue": np.full(lanes, -1)},
+        value=value,
+        learn=lambda state, seat, parameters, own, other: {"cue": cue_of(own, other).copy()},
+    )
+    return Strategy(name, learner, DIRECT, {rate: _RATE}, Tally(((rate,),), classify))

@@ -1,0 +1,53 @@
+"""Priors, each given by its quantile function.
+
+Grids and random draws are both laid out in quantiles, where every prior is flat.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betaincinv
+
+from tomfit.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Uniform:
+    low: float
+    high: float
+
+    def quantile(self, share: Floats) -> Floats:
+        return self.low + share * (self.high - self.low)
+
+
+@dataclass(frozen=True)
+class LogUniform:
+    low: float
+    high: float
+
+    def quantile(self, share: Floats) -> Floats:
+        return self.low * (self.high / self.low) ** share
+
+
+@dataclass(frozen=True)
+class Beta:
+    """A beta distribution, with a mass of `ends` at 0 and as much again at 1."""
+
+    a: float
+    b: float
+    ends: float = 0.0
+
+    def quantile(self, share: Floats) -> Floats:
+        inner = np.clip((share - self.ends) / (1 - 2 * self.ends), 0, 1)
+        return betaincinv(self.a, self.b, inner)
+
+
+@dataclass(frozen=True)
+class Fixed:
+    value: float
+
+    def quantile(self, share: Floats) -> Floats:
+        return np.full(np.shape(share), float(self.value))
+
+
+Prior = Uniform | LogUniform | Beta | Fixed

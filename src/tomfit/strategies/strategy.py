@@ -1,0 +1,91 @@
+"""What a strategy is: a learner, a choice rule and named parameters.
+
+Everything works on lanes. A lane is one player at one parameter point, and it is the last axis of
+every array. A strategy draws no random numbers, knows no role and touches no files.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.games.matrix import Seat
+from tomfit.strategies.choice import ChoiceRule
+from tomfit.strategies.priors import Fixed, Prior
+
+Parameters = Mapping[str, Floats]
+State = dict[str, np.ndarray]
+# Takes the next rounds' moves (rounds x lanes, negative where missed) and returns the values
+# held before each of them (rounds x actions x lanes).
+Tracer = Callable[[Integers, Integers], Floats]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    prior: Prior
+    # The size of the base grid along this parameter.
+    points: int = 100
+    limits: tuple[float, float] = (0.0, 1.0)
+
+    @property
+    def is_free(self) -> bool:
+        return not isinstance(self.prior, Fixed)
+
+
+@dataclass(frozen=True)
+class Learner:
+    """How a player's state starts, values her actions (actions x lanes) and takes in a round.
+
+    `learn` may change the state in place. It always gets valid actions: the loops undo what it
+    learned in lanes whose round was incomplete.
+    """
+
+    start: Callable[[Seat, Parameters, int], State]
+    value: Callable[[State, Seat, Parameters], Floats]
+    learn: Callable[[State, Seat, Parameters, Integers, Integers], State]
+    # Columns for `predict`.
+    describe: Callable[[State, Seat], Mapping[str, Floats]] = lambda state, seat: {}
+    # A faster replay for the seats that allow one. A test must hold it equal to the three above.
+    shortcut: Callable[[Seat, Parameters], Tracer | None] = lambda seat, parameters: None
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A likelihood that depends only on counts of outcomes, and so has a closed form.
+
+    Each simplex names the probabilities of its outcomes but the last, and outcomes are numbered
+    through all simplexes. `classify(seat, last_action, last_other, action)` gives each round's
+    outcome (-1 for none) and the action's share of that outcome's probability. The last moves are
+    those of the last complete round, or -1.
+    """
+
+    simplexes: tuple[tuple[str, ...], ...]
+    classify: Callable[[Seat, Integers, Integers, Integers], tuple[Integers, Floats]]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    name: str
+    learner: Learner
+    choice: ChoiceRule
+    parameters: Mapping[str, Parameter]
+    tally: Tally | None = None
+    # Whatever else tells it from another strategy of the same name.
+    variant: str = ""
+
+    @property
+    def simplexes(self) -> tuple[tuple[str, ...], ...]:
+        return self.tally.simplexes if self.tally else ()
+
+    def at_quantiles(self, shares: Parameters) -> dict[str, Floats]:
+        """Return the values of the given parameters at these quantiles of their priors."""
+        values = {name: self.parameters[name].prior.quantile(shares[name]) for name in shares}
+        for simplex in self.simplexes:
+            if len(simplex) > 1 and simplex[0] in shares:
+                # Breaking a stick gives the flat Dirichlet, of which the priors are the margins.
+                left = np.ones_like(shares[simplex[0]])
+                for later, name in zip(range(len(simplex), 0, -1), simplex, strict=True):
+                    values[name] = left * (1 - (1 - shares[name]) ** (1 / later))
+                    left = left - values[name]
+        return values

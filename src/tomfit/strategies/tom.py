@@ -1,0 +1,144 @@
+"""Theory of mind of any order (de Weerd, Diepgrond & Verbrugge, sections 3.2 to 3.4).
+
+`learning_speed` is the paper's lambda and `temperature` its beta. With one learning speed and
+uniform starts, all even-order beliefs are equal (`beliefs`, about the other's action), and so are
+all odd-order ones (`own_beliefs`, about her own).
+"""
+
+from collections.abc import Iterable
+from typing import Literal
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.compiled import kernel
+from tomfit.games.matrix import Seat
+from tomfit.strategies.best_reply import best_replies, expected_payoffs
+from tomfit.strategies.choice import SOFTMAX
+from tomfit.strategies.priors import LogUniform, Uniform
+from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tracer
+from tomfit.strategies.tom_two_actions import two_action_tracer
+
+# In which of her orders the modelled opponent has full confidence (Eq. 8).
+OpponentConfidence = Literal["highest", "first"]
+
+TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
+
+
+def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highest") -> Strategy:
+    sources = _prediction_sources(order, opponent_confidence)
+
+    def with_predictions(state: State, seat: Seat) -> State:
+        _predict(
+            seat.scaled_payoffs,
+            seat.scaled_other_payoffs,
+            sources,
+            state["own_beliefs"],
+            state["predictions"],
+        )
+        return state
+
+    def start(seat: Seat, parameters: Parameters, lanes: int) -> State:
+        own, other = seat.payoffs.shape
+        state = {
+            # Order 0's prediction is her belief about the other's action.
+            "predictions": np.full((order + 1, other, lanes), 1 / other),
+            "own_beliefs": np.full((own, lanes), 1 / own),
+            "confidences": np.zeros((order, lanes)),
+        }
+        return with_predictions(state, seat)
+
+    def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
+        mixture = _mix(state["predictions"], state["confidences"])
+        return expected_payoffs(seat.scaled_payoffs, mixture)
+
+    def learn(
+        state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
+    ) -> State:
+        speed = parameters["learning_speed"]
+        _update_confidences(state["confidences"], state["predictions"], other, speed)
+        _update_beliefs(state["predictions"][0], other, speed)
+        _update_beliefs(state["own_beliefs"], action, speed)
+        return with_predictions(state, seat)
+
+    def shortcut(seat: Seat, parameters: Parameters) -> Tracer | None:
+        if seat.payoffs.shape != (2, 2):
+            return None
+        return two_action_tracer(seat, parameters["learning_speed"], sources)
+
+    return Strategy(
+        f"tom{order}",
+        Learner(start, value, learn, _describe, shortcut),
+        SOFTMAX,
+        {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
+        variant=str(sources.tolist()),
+    )
+
+
+def _prediction_sources(order: int, opponent_confidence: OpponentConfidence) -> Integers:
+    """For each order from 2 up, give the order that the opponent is thought to expect her to use.
+
+    An opponent of order n - 1 who trusts her highest order replies to a player who replies to the
+    prediction of order n - 2. One who trusts her first order always expects a player of order 0.
+    """
+    orders = np.arange(order + 1)
+    return np.maximum(orders - 2, 0) if opponent_confidence == "highest" else orders * 0
+
+
+def _describe(state: State, seat: Seat) -> dict[str, Floats]:
+    def named(prefix: str, labels: Iterable[object], rows: Floats) -> dict[str, Floats]:
+        return {f"{prefix}_{label}": row for label, row in zip(labels, rows, strict=True)}
+
+    order = len(state["confidences"])
+    columns = named("belief", seat.other_actions, state["predictions"][0])
+    if order:
+        columns |= named("own_belief", seat.actions, state["own_beliefs"])
+    return columns | named("confidence", range(1, order + 1), state["confidences"])
+
+
+@kernel
+def _predict(
+    payoffs: Floats,
+    other_payoffs: Floats,
+    sources: Integers,
+    own_beliefs: Floats,
+    predictions: Floats,
+) -> None:
+    for order in range(1, len(predictions)):
+        expected = own_beliefs if order == 1 else best_replies(payoffs, predictions[sources[order]])
+        replies = best_replies(other_payoffs, expected)
+        for action in range(len(replies)):
+            for lane in range(replies.shape[1]):
+                predictions[order, action, lane] = replies[action, lane]
+
+
+@kernel
+def _mix(predictions: Floats, confidences: Floats) -> Floats:
+    """Weigh the predictions by confidence, lowest order first (Eqs. 5 and 8)."""
+    mixture = predictions[0].copy()
+    for order in range(1, len(predictions)):
+        for action in range(len(mixture)):
+            for lane in range(mixture.shape[1]):
+                change = predictions[order, action, lane] - mixture[action, lane]
+                mixture[action, lane] += confidences[order - 1, lane] * change
+    return mixture
+
+
+@kernel
+def _update_confidences(
+    confidences: Floats, predictions: Floats, observed: Integers, speed: Floats
+) -> None:
+    """Eq. 6, with credit for the probability that a tied prediction gave to what happened."""
+    for order in range(1, len(predictions)):
+        for lane in range(len(speed)):
+            credit = predictions[order, observed[lane], lane]
+            confidences[order - 1, lane] += speed[lane] * (credit - confidences[order - 1, lane])
+
+
+@kernel
+def _update_beliefs(beliefs: Floats, observed: Integers, speed: Floats) -> None:
+    """Eq. 3."""
+    for action in range(len(beliefs)):
+        for lane in range(len(speed)):
+            seen = 1.0 if observed[lane] == action else 0.0
+            beliefs[action, lane] += speed[lane] * (seen - beliefs[action, lane])

@@ -1,0 +1,1 @@
+"""How far a design can be trusted, judged on simulated players."""
