@@ -12,7 +12,7 @@ from tomfit.pipeline.folder import PLAN_VARIABLE, Plan, check_is_ours, claim, re
 
 
 class Launch:
-    """The plan, from `tomfit run` or, under plain `snakemake`, from the config that it was given."""
+    """The plan, from `tomfit run` or, under plain `snakemake`, from the config it was given."""
 
     def __init__(
         self, default: Path, config_files: Sequence[Path], overrides: Mapping[str, object]

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
 from itertools import cycle
-from typing import ParamSpec
+from typing import Any, ParamSpec
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -26,7 +26,7 @@ _COLOURS = {
     "tom4": "#882255",
 }
 _SPARE_COLOURS = ["#CC6677", "#EE7733", "#0077BB", "#663333", "#225555", "#000000"]
-_SETTINGS = {
+_SETTINGS: dict[Any, Any] = {
     # Users' text stays text, dollar signs included.
     "text.parse_math": False,
     # The browser draws the text, and it has fonts for every script.

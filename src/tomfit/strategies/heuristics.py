@@ -111,9 +111,11 @@ def _rule_follower(
         return np.where(is_target.all(axis=0), -1, ~is_target), 1 / alike
 
     def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
-        outcome, share = (table[:, state["cue"]] for table in rule(seat))
-        follows = parameters[rate]
-        return share * np.where(outcome < 0, 1.0, np.where(outcome == 0, follows, 1 - follows))
+        outcomes, shares = rule(seat)
+        outcome, follows = outcomes[:, state["cue"]], parameters[rate]
+        return shares[:, state["cue"]] * np.where(
+            outcome < 0, 1.0, np.where(outcome == 0, follows, 1 - follows)
+        )
 
     def classify(
         seat: Seat, last_action: Integers, last_other: Integers, action: Integers

@@ -1,6 +1,6 @@
 """The softmax log-likelihood at many temperatures at once: where a fit spends its time.
 
-With each value measured from the best one, log P = (played - best) / temperature - log(denominator),
+With values measured from the best one, log P = (played - best) / temperature - log(denominator),
 and the denominator lies between 1 and the number of actions. So the first terms are summed once for
 all temperatures, the denominators are multiplied up, and a logarithm is taken only before they can
 overflow. Halving the temperature squares each exponential, so one serves a chain of six.

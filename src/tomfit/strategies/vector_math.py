@@ -1,4 +1,4 @@
-"""An exponential and a logarithm that LLVM can vectorise. The C library's are calls, which it cannot."""
+"""An exponential and a logarithm that LLVM can vectorise, unlike calls to the C library's."""
 
 import math
 

@@ -19,7 +19,7 @@ _TIE = 1e-9
 
 @dataclass(frozen=True)
 class Design:
-    """The schedules that simulated players follow, each a list of (role, rounds), and their odds."""
+    """The schedules of simulated players, each a list of (role, rounds), and their shares."""
 
     name: str
     schedules: list[list[tuple[int, int]]]

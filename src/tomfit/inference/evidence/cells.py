@@ -1,4 +1,4 @@
-"""Each unit's cells of the learning parameters, as trees that grow where the integral needs them."""
+"""Each unit's cells of the learning parameters: trees that grow where the integral needs them."""
 
 import numpy as np
 
@@ -8,6 +8,8 @@ from tomfit.inference.evidence.grid import Grid, Rows, midpoints
 from tomfit.play.histories import Histories
 
 _LEAF = -1
+# How near to the ends of a prior the likelihood is probed, in quantiles.
+_EDGE = 1e-9
 
 
 class Cells:
@@ -32,6 +34,8 @@ class Cells:
         self._weights = {0: [base.weights]}
         # By unit, at any point evaluated so far.
         self.max_log_likelihood = base.log_max.reshape(len(histories), -1).max(axis=1)
+        self.edges = self._probe_edges()
+        self.highest_edge = self.edges.reshape(len(histories), -1).max(axis=1, initial=-np.inf)
 
     @property
     def leaves(self) -> Integers:
@@ -43,7 +47,7 @@ class Cells:
     def jumps(self, cells: Integers) -> Floats:
         """Return cells x axes: the larger change in log-likelihood to the two neighbours."""
         tree = self.first_child, self.split_axis, self.centre
-        return _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean)
+        return _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean, self.edges)
 
     def split(self, cells: Integers, axes: Integers) -> None:
         """Cut cells in three. The middle third keeps its parent's centre, and so its likelihood."""
@@ -65,6 +69,22 @@ class Cells:
         """Evaluate cells again, on a finer grid of the choice parameters."""
         self.level[cells] = levels
         self._evaluate(cells)
+
+    def _probe_edges(self) -> Floats:
+        """Return base cells x axes x 2: the log-likelihood on each face that ends the prior.
+
+        A strategy that predicts worse than chance does best when it learns nothing. That spike at
+        the edge narrows with the square of the rounds, and no cell's centre need hint at it.
+        """
+        edges = np.full((*self.centre.shape, 2), -np.inf)
+        at_end = np.stack([self.centre < self.width, 1 - self.centre < self.width], axis=2)
+        cells, axes, sides = np.nonzero(at_end)
+        if len(cells):
+            points = self.centre[cells]
+            points[np.arange(len(cells)), axes] = np.where(sides, 1 - _EDGE, _EDGE)
+            rows = self.grid.evaluate(self.histories, self.unit[cells], points, level=0)
+            edges[cells, axes, sides] = rows.log_mean
+        return edges
 
     def _evaluate(self, cells: Integers) -> None:
         for level in np.unique(self.level[cells]).tolist():
@@ -88,27 +108,29 @@ def _jumps(
     centre: Floats,
     width: Floats,
     log_mean: Floats,
+    edges: Floats,
 ) -> Floats:
     axes = len(shape)
     jumps = np.zeros((len(cells), axes))
     point = np.empty(axes)
     for index, cell in enumerate(cells):
         for axis in range(axes):
-            for side in (-1.0, 1.0):
+            for side in range(2):
                 for other in range(axes):
                     point[other] = centre[cell, other]
-                point[axis] += side * (width[cell, axis] / 2 + 1e-15)
-                if not 0 < point[axis] < 1:
-                    continue
+                point[axis] += (side - 0.5) * (width[cell, axis] + 2e-15)
                 neighbour = unit[cell]
                 for other in range(axes):
                     position = min(int(point[other] * shape[other]), shape[other] - 1)
                     neighbour = neighbour * shape[other] + position
-                while first_child[neighbour] != _LEAF:
-                    along = split_axis[neighbour]
-                    offset = (point[along] - centre[neighbour, along]) / width[neighbour, along]
-                    neighbour = first_child[neighbour] + (offset > -1 / 6) + (offset > 1 / 6)
-                if log_mean[neighbour] != log_mean[cell]:
-                    jump = abs(log_mean[neighbour] - log_mean[cell])
-                    jumps[index, axis] = max(jumps[index, axis], jump)
+                if 0 < point[axis] < 1:
+                    while first_child[neighbour] != _LEAF:
+                        along = split_axis[neighbour]
+                        offset = (point[along] - centre[neighbour, along]) / width[neighbour, along]
+                        neighbour = first_child[neighbour] + (offset > -1 / 6) + (offset > 1 / 6)
+                    beyond = log_mean[neighbour]
+                else:
+                    beyond = edges[neighbour, axis, side]
+                if beyond != log_mean[cell]:
+                    jumps[index, axis] = max(jumps[index, axis], abs(beyond - log_mean[cell]))
     return jumps

@@ -63,7 +63,8 @@ def _count_outcomes(histories: Histories, tally: Tally) -> tuple[Integers, Float
     units = np.repeat(np.arange(count), histories.unit_lengths)
     columns = 1 + sum(len(names) + 1 for names in tally.simplexes)
     counts = np.bincount(units * columns + outcomes + 1, minlength=count * columns)
-    return counts.reshape(count, columns)[:, 1:], np.bincount(units, np.log(shares), count)
+    constant = np.add.reduceat(np.log(shares), histories.block_starts[histories.unit_starts[:-1]])
+    return counts.reshape(count, columns)[:, 1:], constant
 
 
 def _log_parts(prior: Beta, hits: Integers, misses: Integers) -> Floats:

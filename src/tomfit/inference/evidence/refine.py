@@ -15,6 +15,8 @@ from tomfit.inference.evidence.cells import Cells
 
 # How far above the highest likelihood seen a cell is suspected of rising, in nats.
 _HIDDEN_RISE = 1.0
+# Keeps the squared error of a hopelessly coarse integral finite.
+_MOST_NATS = 300.0
 # The learning parameters' share of the tolerance.
 _LEARNING_SHARE = 0.7
 # A unit that reaches these limits keeps its larger error, for the caller to report.
@@ -50,7 +52,8 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
     with np.errstate(invalid="ignore"):
         # A unit that is impossible everywhere gets a flat posterior and an evidence of zero.
         log_height = np.where(np.isneginf(top[units]), 0.0, cells.log_mean[leaves] - top[units])
-        rise = np.fmin(log_height[:, None] + cells.jumps(leaves), _HIDDEN_RISE)
+        ceiling = np.fmin(np.fmax(cells.highest_edge - top, 0), _MOST_NATS) + _HIDDEN_RISE
+        rise = np.fmin(log_height[:, None] + cells.jumps(leaves), ceiling[units, None])
     height, volume = np.exp(log_height), cells.width[leaves].prod(axis=1)
     total = np.bincount(units, volume * height, count)
     scale = volume / total[units]
@@ -65,7 +68,7 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
         choice_errors,
         log_evidence,
         np.sqrt(np.bincount(units, (step_errors**2).sum(axis=1), count)),
-        np.bincount(units, choice_errors, count),
+        np.bincount(units, choice_errors, count).astype(float),
     )
 
 

@@ -17,7 +17,7 @@ _SAFETY = 1.5
 
 @kernel
 def normalise_rows(table: Floats) -> tuple[Floats, Floats]:
-    """Turn log-likelihoods into each row's weights, in place. Return its log mean and log maximum."""
+    """Turn each row of log-likelihoods into weights, in place; return its log mean and maximum."""
     rows, points = table.shape
     log_mean, log_max = np.empty(rows), np.empty(rows)
     for row in range(rows):

@@ -1,0 +1,67 @@
+"""The refined evidence against brute force on a far finer grid, for simulated players."""
+
+import argparse
+
+import numpy as np
+from measuring import mixed_players
+from scipy.special import logsumexp
+
+import tomfit
+from tomfit.data.section import Reading
+from tomfit.data.table import from_frame
+from tomfit.data.trials import check_trials
+from tomfit.data.units import units_of
+from tomfit.games.catalogue import named_game
+from tomfit.play.replay import log_likelihoods
+from tomfit.strategies.tom import theory_of_mind
+
+GAME = named_game("matching_pennies")
+# Even steps of 1/25,600 would miss the spike at a speed of 0, so they shrink towards it.
+BORDERS = np.concatenate([[0], np.geomspace(1e-9, 0.005, 1000)[:-1], np.linspace(0.005, 1, 25_473)])
+TEMPERATURES = 2 ** (1 - (np.arange(96) + 0.5) / 16)
+
+
+def brute_force(histories, order):
+    """Return units x (log-evidence, maximum log-likelihood)."""
+    speeds = {"learning_speed": (BORDERS[1:] + BORDERS[:-1]) / 2}
+    log_weights = np.log(np.diff(BORDERS) / len(TEMPERATURES))[:, None]
+    results = []
+    for unit in range(len(histories)):
+        units = np.full(len(log_weights), unit)
+        table = log_likelihoods(
+            histories, theory_of_mind(order), units, speeds, {"temperature": TEMPERATURES}
+        )
+        terms = table + log_weights
+        results.append((logsumexp(terms[terms > terms.max() - 30]), table.max()))
+    return np.array(results)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--rounds", type=int, nargs="+", default=[60, 200, 600])
+    options = parser.parse_args()
+    orders = [f"tom{order}" for order in range(5)]
+    print("Absolute errors in nats, over the five ToM orders; the other four strategies are exact.")
+    print("rounds  within 0.05  within estimate  median  worst  worst on base grid  max. lik. 99%")
+    for rounds in options.rounds:
+        trials = mixed_players(options.players, rounds, seed=rounds)
+        checked = check_trials(from_frame(trials), Reading(), GAME)
+        histories = units_of(checked, GAME, ["subject"])[0].histories
+        fine = np.stack([brute_force(histories, order) for order in range(5)], axis=1)
+        evidence, highest = fine.reshape(-1, 2).T
+        refined = tomfit.fit(trials, strategies=orders)
+        base = tomfit.fit(trials, strategies=orders, tolerance=None)
+        error = (refined["log_evidence"] - evidence).abs()
+        print(
+            f"{rounds:6}  {(error <= 0.05).mean():11.1%}"
+            f"  {(error <= refined['error']).mean():15.1%}"
+            f"  {error.median():6.3f}  {error.max():5.3f}"
+            f"  {(base['log_evidence'] - evidence).abs().max():18.1f}"
+            f"  {(highest - refined['max_log_likelihood']).quantile(0.99):13.2f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+"""CPU time of `tomfit.fit` against a plain compiled loop, on the same simulated players."""
+
+import argparse
+import math
+
+import numba
+import numpy as np
+from measuring import cpu_seconds, mixed_players
+from scipy.special import logsumexp
+
+import tomfit
+
+SPEEDS = (np.arange(100) + 0.5) / 100
+TEMPERATURES = 2 ** (1 - (np.arange(24) + 0.5) / 4)
+
+
+@numba.njit
+def leaning(belief):
+    return 1.0 if belief > 1e-12 else -1.0 if belief < -1e-12 else 0.0
+
+
+@numba.njit
+def plain_loop(own, other, matches):
+    """Return orders x speeds x temperatures for matching pennies, with moves as +1 and -1.
+
+    The values are traced once for each speed; each cell and round then costs an exp and a log1p.
+    """
+    table = np.zeros((5, len(SPEEDS), len(TEMPERATURES)))
+    margins = np.empty((5, len(own)))
+    for row, speed in enumerate(SPEEDS):
+        about_other = about_self = 0.0
+        confidence, prediction = np.zeros(5), np.zeros(5)
+        for step in range(len(own)):
+            prediction[1] = -matches * leaning(about_self)
+            prediction[2] = -leaning(about_other)
+            prediction[3], prediction[4] = -prediction[1], -prediction[2]
+            mixture = about_other
+            for order in range(5):
+                if order:
+                    mixture += confidence[order] * (prediction[order] - mixture)
+                    credit = (1 + prediction[order] * other[step]) / 2
+                    confidence[order] += speed * (credit - confidence[order])
+                margins[order, step] = matches * mixture * own[step]
+            about_other += speed * (other[step] - about_other)
+            about_self += speed * (own[step] - about_self)
+        for order in range(5):
+            for column, temperature in enumerate(TEMPERATURES):
+                total = 0.0
+                for step in range(len(own)):
+                    total -= math.log1p(math.exp(-margins[order, step] / temperature))
+                table[order, row, column] = total
+    return table
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=1000)
+    parser.add_argument("--rounds", type=int, default=200)
+    options = parser.parse_args()
+    trials = mixed_players(options.players, options.rounds, seed=1)
+    own, other = (
+        1.0 - 2 * trials[column].to_numpy().reshape(options.players, -1)
+        for column in ("action", "opponent_action")
+    )
+    matches = np.where(trials["role"][:: options.rounds] == "matcher", 1.0, -1.0)
+
+    plain_loop(own[0], other[0], matches[0])
+    tomfit.fit(trials[trials["subject"] < 9])
+    plain, tables = cpu_seconds(lambda: list(map(plain_loop, own, other, matches)))
+    base, evidence = cpu_seconds(lambda: tomfit.fit(trials, tolerance=None), repeats=3)
+    refined, _ = cpu_seconds(lambda: tomfit.fit(trials), repeats=3)
+
+    expected = logsumexp(tables, axis=(2, 3), b=1 / tables[0][0].size)
+    found = evidence["log_evidence"].to_numpy().reshape(-1, 9)[:, 4:]
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8)
+    print(f"{options.players} players x {options.rounds} rounds; the two agree to 1e-8")
+    print(f"plain loop, five orders       {plain:6.2f} s")
+    print(f"fit, nine, base grid          {base:6.2f} s  {plain / base:5.1f} times as fast")
+    print(f"fit, nine, refined to 0.05    {refined:6.2f} s  {plain / refined:5.1f} times as fast")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,48 @@
+"""Write small studies to disk, and run the real command on them."""
+
+import json
+import subprocess
+import sys
+
+import pandas as pd
+
+from tomfit.pipeline.plan import make_plan
+
+CLEAN = (
+    "subject,round,role,action,opponent_action\n"
+    "a,1,matcher,0,1\na,2,matcher,1,1\na,3,matcher,,0\nb,1,mismatcher,1,0\nb,2,mismatcher,0,0\n"
+)
+
+
+def write_study(folder, trials=CLEAN, data=None, **settings):
+    """Write trials.csv and config.yaml, and return the config's path."""
+    folder.mkdir(parents=True, exist_ok=True)
+    text = trials.to_csv(index=False) if isinstance(trials, pd.DataFrame) else trials
+    (folder / "trials.csv").write_bytes(text.encode() if isinstance(text, str) else text)
+    config = {"data": {"path": "trials.csv"} | (data or {})} | settings
+    (folder / "config.yaml").write_text(json.dumps(config, indent=1))
+    return folder / "config.yaml"
+
+
+def shards_of(config):
+    """Return the hashes of the trials as they were understood."""
+    return list(make_plan(config)["jobs"]["check_trials"])
+
+
+def command(*arguments, module="tomfit", cwd=None, succeeds=True):
+    line = [sys.executable, "-m", module, *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, cwd=cwd, timeout=900)
+    assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
+    assert "Traceback" not in done.stdout + done.stderr
+    return done
+
+
+def tables_in(out):
+    return {path.stem: pd.read_parquet(path) for path in sorted(out.glob("*.parquet"))}
+
+
+def assert_same_tables(first, second):
+    one, other = tables_in(first), tables_in(second)
+    assert list(one) == list(other) != []
+    for name in one:
+        pd.testing.assert_frame_equal(one[name], other[name], check_exact=True, obj=name)

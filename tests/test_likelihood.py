@@ -1,0 +1,89 @@
+"""The tuned kernels against the equations."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from making import NINE, PENNIES, TWO_BY_THREE, block_of, games, random_trials, seeds
+from oracle import tom_log_likelihoods
+from scipy.special import log_softmax
+
+import tomfit
+from tomfit.strategies.softmax_kernel import SoftmaxScore
+from tomfit.strategies.vector_math import exp2_of_negative, log_of_large
+
+speeds = st.sampled_from([0.0, 0.013, 0.37, 0.5, 0.9, 1.0])
+
+
+@settings(max_examples=120)
+@given(games(), seeds, st.integers(0, 6), speeds, st.sampled_from(["highest", "first"]))
+def test_fit_and_predict_follow_the_recursive_equations(game, seed, order, speed, reading):
+    """In 2 x 2 games `fit` takes the shortcut, and `predict` the learner that also simulates."""
+    trials = random_trials(game, seed, subjects=1, longest=40)
+    (expected,) = tom_log_likelihoods(trials, game, order, speed, np.array([0.3]), reading)
+    parameters, name = {"learning_speed": speed, "temperature": 0.3}, f"tom{order}"
+    priors = {key: {"fixed": value} for key, value in parameters.items()}
+    fitted = tomfit.fit(trials, game, [name], priors=priors, opponent_confidence=reading)
+    predicted = tomfit.predict(trials, name, parameters, game, opponent_confidence=reading)
+    assert fitted["log_evidence"].item() == pytest.approx(expected, abs=1e-9)
+    assert np.log(predicted["probability"]).sum() == pytest.approx(expected, abs=1e-9)
+
+
+@given(seeds, st.integers(2, 5), st.integers(1, 70), st.sampled_from([0.01, 1, 1000]))
+def test_the_softmax_kernel_agrees_with_scipy(seed, options, lanes, spread):
+    random = np.random.default_rng(seed)
+    temperatures = np.concatenate([0.7 * 2.0 ** np.arange(-4, 5), random.uniform(0.05, 3, 4)])
+    values = spread * random.normal(size=(40, 30, options, lanes))
+    actions = random.integers(-1, options, (40, 30, lanes)).astype(np.int16)
+    score = SoftmaxScore(temperatures, lanes)
+    for stretch in zip(values, actions, strict=True):
+        score.add(*stretch)
+    logs = log_softmax(values[..., None] / temperatures, axis=2)
+    played = np.take_along_axis(logs, actions[:, :, None, :, None], axis=2)[:, :, 0]
+    expected = np.where(actions[..., None] >= 0, played, 0).sum(axis=(0, 1))
+    np.testing.assert_allclose(score.total(), expected, rtol=1e-11)
+
+
+@settings(max_examples=300)
+@given(st.floats(0, 1000))
+def test_the_vector_functions_agree_with_the_c_library(power):
+    assert exp2_of_negative(-power) == pytest.approx(2**-power, rel=2e-14, abs=0)
+    assert log_of_large(2**power) == pytest.approx(math.log(2**power), rel=1e-14, abs=1e-15)
+
+
+@pytest.mark.parametrize("generator", ["nash", "tom0", "self_regarding"])
+def test_blocks_of_5000_rounds_neither_overflow_nor_underflow(generator):
+    extremes = {"nash": {}, "tom0": {"temperature": 1e-3}, "self_regarding": {"repeat_rate": 0}}
+    trials = tomfit.simulate(generator, "nash", 5000, 1, parameters=extremes[generator])
+    evidence = tomfit.fit(trials)
+    assert np.isfinite(evidence[["log_evidence", "max_log_likelihood", "bic"]]).all(axis=None)
+    assert (evidence["error"] <= 0.05).all()
+    assert np.isfinite(tomfit.fit_parameters(trials)[["mean", "lower", "upper"]]).all(axis=None)
+    assert evidence.loc[evidence["log_evidence"].idxmax(), "strategy"] == generator
+
+
+@pytest.mark.parametrize("game", [PENNIES, TWO_BY_THREE])
+@pytest.mark.parametrize("temperature", [1 / 32, 2])
+def test_a_likelihood_over_5000_rounds_is_exact(game, temperature):
+    trials = tomfit.simulate("nash", "nash", 5000, 1, game=game, role="column")
+    priors = {"learning_speed": {"fixed": 0.9}, "temperature": {"fixed": temperature}}
+    (expected,) = tom_log_likelihoods(trials, game, 1, 0.9, np.array([temperature]))
+    found = tomfit.fit(trials, game, ["tom1"], priors=priors)["log_evidence"].item()
+    assert found == pytest.approx(expected, abs=1e-7)
+
+
+def test_every_strategy_scores_the_rounds_in_which_her_own_move_is_known():
+    trials = block_of([0, None, 1, 1, None], [1, 0, None, 1, None])
+    assert tomfit.fit(trials)["rounds"].tolist() == [3] * len(NINE)
+
+
+def test_predict_gives_what_she_held_before_each_move_in_the_order_given():
+    trials = block_of([0, 0, 1], [1, 1, 0])[::-1]
+    found = tomfit.predict(trials, "tom1", {"learning_speed": 0.5, "temperature": 1})
+    assert found["round"].tolist() == [3, 2, 1]
+    assert found["belief_1"].tolist() == [0.875, 0.75, 0.5]
+    assert found["own_belief_0"].tolist() == [0.875, 0.75, 0.5]
+    # The first prediction was a tie and earns half; the second, a mismatch of her 0, came true.
+    assert found["confidence_1"].tolist() == [0.625, 0.25, 0.0]

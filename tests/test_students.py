@@ -1,0 +1,32 @@
+"""The students' published file, unedited, through the workflow."""
+
+import pandas as pd
+import pytest
+from making import ROOT
+from studies import command, tables_in
+
+
+@pytest.fixture(scope="module")
+def out(public_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("students")
+    command("run", ROOT / "config" / "examples" / "students.yaml", "--out", folder)
+    return folder
+
+
+def test_every_log_evidence_is_within_a_tenth_of_the_independent_value(out, public_data):
+    wide = pd.read_csv(public_data / "students" / "expected_evidence.csv", dtype={"condition": str})
+    expected = wide.melt(["player", "subject", "condition"], var_name="strategy")
+    both = tables_in(out)["evidence"].merge(expected, how="outer")
+    assert len(both) == 276 * 9
+    assert ((both["log_evidence"] - both["value"]).abs() < 0.1).all()
+
+
+def test_the_first_two_bots_come_out_as_tom0_and_tom1(out):
+    bots = tables_in(out)["frequencies"].query("player == 'opponent' and method == 'variational'")
+    leaders = bots.loc[bots.groupby("condition")["frequency"].idxmax()]
+    assert leaders["strategy"].tolist() == ["tom0", "tom1", "nash"]
+    assert leaders["frequency"].tolist() == pytest.approx([0.70, 0.73, 0.42], abs=0.01)
+
+
+def test_it_takes_a_few_dozen_jobs_at_most(out):
+    assert 0 < len(list(out.glob("work/logs/**/*.log"))) <= 36

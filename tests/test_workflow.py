@@ -1,0 +1,167 @@
+"""The real Snakemake DAG, from the command line."""
+
+import base64
+import json
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+from making import NINE, PENNIES, ROOT, random_trials
+from studies import assert_same_tables, command, tables_in, write_study
+
+import tomfit
+from tomfit.pipeline.folder import claim
+from tomfit.pipeline.plan import make_plan
+
+AWKWARD = "<b>$x^$ & [red]'é\"字{y}"
+SETTINGS = {
+    "game": PENNIES,
+    "recovery": {"players": 6},
+    "data": {"players": ["subject", "opponent"]},
+}
+
+
+def study_trials():
+    parts = [
+        random_trials(PENNIES, seed, subjects=4).assign(condition=condition)
+        for seed, condition in enumerate(["calm", AWKWARD])
+    ]
+    trials = pd.concat(parts, ignore_index=True)
+    groups = trials["subject"].map({"s0": "x", "s1": "x", "s2": "y", "s3": "y"})
+    return trials.assign(group=groups, email="someone@example.org")
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("study") / "it's a {study} $HOME"
+    config = write_study(folder, study_trials(), **SETTINGS)
+    done = command("run", config, "--out", folder / "out", "--cores", 2)
+    return config, folder / "out", done.stdout
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    shutil.copytree(finished[0].parent, tmp_path / "copy")
+    return tmp_path / "copy" / "config.yaml", tmp_path / "copy" / "out"
+
+
+def test_the_workflow_gives_what_the_notebook_functions_give(finished):
+    tables = tables_in(finished[1])
+    arguments = {"trials": study_trials(), "game": PENNIES, "players": ["subject", "opponent"]}
+    for name, function in [("evidence", tomfit.fit), ("parameters", tomfit.fit_parameters)]:
+        pd.testing.assert_frame_equal(tables[name], function(**arguments), check_dtype=False)
+    one = "player == 'opponent' and group == 'y' and condition == 'calm'"
+    expected = tomfit.bms(tables["evidence"].query(one))
+    stored = tables["frequencies"].query(one).set_index("strategy")[expected.table.columns]
+    pd.testing.assert_frame_equal(stored, expected.table)
+    probabilities = tables["assignments"].query(one)["probability"]
+    assert probabilities.tolist() == expected.assignments.stack().tolist()
+    assert tables["confusion"].groupby("generator")["count"].sum().to_dict() == dict.fromkeys(
+        NINE, 6
+    )
+
+
+def test_the_terminal_shows_progress_results_and_the_report_but_not_snakemakes_log(finished):
+    _, out, printed = finished
+    assert "25 of 25 jobs done" in printed
+    assert f"opponents, group y, condition {AWKWARD}" in printed
+    assert printed.endswith(f"Report: {out / 'report.html'}\n")
+    assert "localrule" not in printed
+    assert "localrule" in (out / "work" / "logs" / "snakemake.log").read_text()
+
+
+def test_users_text_stays_text_in_the_report(finished):
+    page = (finished[1] / "report.html").read_text()
+    assert "<b>" not in page
+    assert "&lt;b&gt;$x^$ &amp;" in page
+    assert not re.search(r'(src|href)="(?!data:|#)', page)
+    pictures = re.findall(r"data:image/svg\+xml;base64,([^\"]+)", page)
+    drawn = [" ".join(ElementTree.fromstring(base64.b64decode(one)).itertext()) for one in pictures]
+    assert "<b>$x^$" in drawn[0]
+    assert "true strategy" in drawn[-1]
+
+
+def test_tables_carry_their_format_and_provenance_and_no_unmapped_column(finished):
+    for path in finished[1].glob("*.parquet"):
+        stamp = json.loads(pq.read_schema(path).metadata[b"tomfit"])
+        assert (stamp["format_version"], stamp["seed"]) == (1, 0)
+        assert stamp["config"]["recovery"]["players"] == 6
+        assert list(stamp["inputs"]) == ["trials.csv"]
+    for path in finished[1].rglob("*.parquet"):
+        assert "email" not in pq.read_schema(path).names
+
+
+def test_other_shards_cores_and_row_order_give_the_same_tables(finished, tmp_path):
+    shuffled = study_trials().sample(frac=1, random_state=0)
+    config = write_study(tmp_path, shuffled, **SETTINGS, execution={"shard_rounds": 1500})
+    jobs = make_plan(config)["jobs"]
+    assert len(jobs["recover"]) > 9
+    command("run", config, "--out", tmp_path / "batches", "--cores", 3)
+    assert_same_tables(finished[1], tmp_path / "batches")
+
+    settings = SETTINGS | {"recovery": False, "execution": {"shard_rounds": 200}}
+    config = write_study(tmp_path, shuffled, **settings)
+    assert len(make_plan(config)["jobs"]["check_trials"]) > 1
+    command("run", config, "--out", tmp_path / "shards", "--cores", 1)
+    shutil.copy(finished[1] / "confusion.parquet", tmp_path / "shards")
+    assert_same_tables(finished[1], tmp_path / "shards")
+
+
+def test_a_finished_run_has_nothing_left_to_do(finished):
+    config, out, _ = finished
+    config.with_name("trials.csv").touch()
+    assert "Nothing would run" in command("run", config, "--out", out, "--dry-run").stdout
+
+
+def test_a_dry_run_counts_the_jobs_and_writes_nothing(finished, tmp_path):
+    printed = command("run", finished[0], "--out", tmp_path / "out", "--dry-run").stdout
+    assert re.search(r"fit +9\b", printed)
+    assert not list(tmp_path.iterdir())
+
+
+def test_results_follow_the_settings_there_and_back_without_refitting(finished, copy):
+    config, out = copy
+    fits = {path: path.stat().st_mtime_ns for path in out.glob("work/fit/*/*")}
+    write_study(config.parent, study_trials(), **SETTINGS | {"recovery": False}, bms={"prior": 0.1})
+    command("run", config, "--out", out)
+    assert not (out / "confusion.parquet").exists()
+    assert not tables_in(out)["frequencies"].equals(tables_in(finished[1])["frequencies"])
+    write_study(config.parent, study_trials(), **SETTINGS)
+    command("run", config, "--out", out)
+    assert_same_tables(finished[1], out)
+    assert fits == {path: path.stat().st_mtime_ns for path in out.glob("work/fit/*/*")}
+
+
+def test_a_failed_job_names_its_log_and_leaves_the_earlier_results(finished, copy):
+    config, out = copy
+    next(out.glob("work/fit/*/evidence.parquet")).write_text("damaged")
+    shutil.rmtree(out / "work" / "combine")
+    message = command("run", config, "--out", out, succeeds=False).stderr
+    assert re.search(r"The run failed.*Parquet.*work/logs/combine/\w+\.log", message, re.DOTALL)
+    assert_same_tables(finished[1], out)
+
+
+def test_a_second_run_on_one_folder_is_refused(copy):
+    config, out = copy
+    with claim(out, make_plan(config)):
+        assert "Another run" in command("run", config, "--out", out, succeeds=False).stderr
+
+
+def test_plain_snakemake_runs_the_bundled_example_and_recovers_its_players(tmp_path):
+    command("--cores", 2, "--config", f"out={tmp_path}", module="snakemake", cwd=ROOT)
+    frequencies = tables_in(tmp_path)["frequencies"]
+    leaders = frequencies.loc[frequencies.groupby(["player", "condition"])["frequency"].idxmax()]
+    assert leaders["strategy"].tolist() == ["tom0", "tom1", "tom1", "tom2"]
+    assert "Nothing would run" in command("run", "--out", tmp_path, "--dry-run").stdout
+
+
+def test_plain_snakemake_takes_another_config_and_refuses_a_bad_one(finished, tmp_path):
+    options = ["--dry-run", "--config", f"out={finished[1]}", "--configfile"]
+    planned = command(*options, finished[0], module="snakemake", cwd=ROOT)
+    assert "Nothing to be done" in planned.stdout + planned.stderr
+    bad = write_study(tmp_path, sed=1)
+    refused = command(*options, bad, module="snakemake", cwd=ROOT, succeeds=False)
+    assert 'Did you mean "seed"?' in refused.stderr
