@@ -10,6 +10,7 @@ dependencies:
   - matplotlib-base>=3.9
   - numba>=0.61
   - numpy>=2.0
+  - openpyxl>=3.1
   - packaging<26  # Snakemake's limit; pip cannot lower a package that conda installed
   - pandas>=2.2
   - pyarrow>=17

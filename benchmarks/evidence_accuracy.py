@@ -7,9 +7,8 @@ from measuring import mixed_players
 from scipy.special import logsumexp
 
 import tomfit
+from tomfit.data.reading import take_trials
 from tomfit.data.section import Reading
-from tomfit.data.table import from_frame
-from tomfit.data.trials import check_trials
 from tomfit.data.units import units_of
 from tomfit.games.catalogue import named_game
 from tomfit.play.replay import log_likelihoods
@@ -18,13 +17,15 @@ from tomfit.strategies.tom import theory_of_mind
 GAME = named_game("matching_pennies")
 # Even steps of 1/25,600 would miss the spike at a speed of 0, so they shrink towards it.
 BORDERS = np.concatenate([[0], np.geomspace(1e-9, 0.005, 1000)[:-1], np.linspace(0.005, 1, 25_473)])
-TEMPERATURES = 2 ** (1 - (np.arange(96) + 0.5) / 16)
+# Sixteen Gauss-Legendre points in each of the six octaves.
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(16)
+TEMPERATURES = (2 ** (np.arange(-5, 1)[:, None] + (NODES + 1) / 2)).ravel()
 
 
 def brute_force(histories, order):
     """Return units x (log-evidence, maximum log-likelihood)."""
     speeds = {"learning_speed": (BORDERS[1:] + BORDERS[:-1]) / 2}
-    log_weights = np.log(np.diff(BORDERS) / len(TEMPERATURES))[:, None]
+    log_weights = np.log(np.outer(np.diff(BORDERS), np.tile(WEIGHTS, 6) / 12))
     results = []
     for unit in range(len(histories)):
         units = np.full(len(log_weights), unit)
@@ -46,7 +47,7 @@ def main():
     print("rounds  within 0.05  within estimate  median  worst  worst on base grid  max. lik. 99%")
     for rounds in options.rounds:
         trials = mixed_players(options.players, rounds, seed=rounds)
-        checked = check_trials(from_frame(trials), Reading(), GAME)
+        checked = take_trials(trials, Reading(), GAME).frame
         histories = units_of(checked, GAME, ["subject"])[0].histories
         fine = np.stack([brute_force(histories, order) for order in range(5)], axis=1)
         evidence, highest = fine.reshape(-1, 2).T

@@ -1,6 +1,9 @@
 """What the benchmarks share."""
 
+import os
+import subprocess
 import time
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -18,6 +21,23 @@ def cpu_seconds(work, repeats=1):
         result = work()
         times.append(time.process_time() - start)
     return min(times), result
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    # Of the largest single process.
+    peak_mib: float
+
+
+def run_measured(command):
+    start = time.perf_counter()
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, command
+    cpu = usage.ru_utime + usage.ru_stime
+    return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024)
 
 
 def mixed_players(players, rounds, seed):

@@ -6,8 +6,6 @@ import sys
 
 import pandas as pd
 
-from tomfit.pipeline.plan import make_plan
-
 CLEAN = (
     "subject,round,role,action,opponent_action\n"
     "a,1,matcher,0,1\na,2,matcher,1,1\na,3,matcher,,0\nb,1,mismatcher,1,0\nb,2,mismatcher,0,0\n"
@@ -22,11 +20,6 @@ def write_study(folder, trials=CLEAN, data=None, **settings):
     config = {"data": {"path": "trials.csv"} | (data or {})} | settings
     (folder / "config.yaml").write_text(json.dumps(config, indent=1))
     return folder / "config.yaml"
-
-
-def shards_of(config):
-    """Return the hashes of the trials as they were understood."""
-    return list(make_plan(config)["jobs"]["check_trials"])
 
 
 def command(*arguments, module="tomfit", cwd=None, succeeds=True):

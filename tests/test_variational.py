@@ -24,7 +24,7 @@ ENTRIES = [(name, source) for name, case in CASES.items() for source in SOURCES 
 def test_the_posterior_matches(name, source):
     evidence, expected = np.array(CASES[name]["log_evidence"], float), CASES[name][source]
     prior, (on_alpha, on_exceedance) = np.array(expected["prior"]), SOURCES[source]
-    fit = variational_fit(evidence, prior)
+    fit = variational_fit(evidence, prior, np.arange(len(prior)))
     assert fit.converged
     alpha = fit.frequency * (prior.sum() + len(evidence))
     assert alpha == pytest.approx(expected["alpha"], abs=on_alpha)
@@ -41,7 +41,7 @@ def test_the_posterior_matches(name, source):
 
 def test_certain_subjects_give_the_beta_posterior_of_their_counts():
     wide = pd.DataFrame({"a": [0, 0, 0, -900], "b": [-900, -900, -900, 0]})
-    result = tomfit.bms(wide)
+    result = tomfit.bms(wide, method="variational")
     assert result.assignments["a"].tolist() == [1, 1, 1, 0]
     # Beta(4, 2), whose distribution function is 5 x^4 - 4 x^5.
     row = result.table.loc["a"]

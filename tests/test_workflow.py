@@ -55,7 +55,11 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
         pd.testing.assert_frame_equal(tables[name], function(**arguments), check_dtype=False)
     one = "player == 'opponent' and group == 'y' and condition == 'calm'"
     expected = tomfit.bms(tables["evidence"].query(one))
-    stored = tables["frequencies"].query(one).set_index("strategy")[expected.table.columns]
+    stored = (
+        tables["frequencies"]
+        .query(f"{one} and method == 'exact'")
+        .set_index("strategy")[expected.table.columns]
+    )
     pd.testing.assert_frame_equal(stored, expected.table)
     probabilities = tables["assignments"].query(one)["probability"]
     assert probabilities.tolist() == expected.assignments.stack().tolist()

@@ -14,6 +14,7 @@ data:
     action: decision
     opponent_action: tom_decision
     role: player_role
+    payoff: player_payoff       # checked against the game, which would reveal swapped roles
     block: Framing              # the bot starts afresh in each
     condition: tom_level        # the bot's order of theory of mind
   roles: {0: matcher, 1: mismatcher}

@@ -5,9 +5,19 @@ from typing import TYPE_CHECKING, Any
 from tomfit.errors import TomfitError, TomfitWarning
 
 if TYPE_CHECKING:
-    from tomfit.api import bms, fit, fit_parameters, predict, simulate
+    from tomfit.api import bms, check_strategy, contrast, fit, fit_parameters, predict, simulate
 
-__all__ = ["TomfitError", "TomfitWarning", "bms", "fit", "fit_parameters", "predict", "simulate"]
+__all__ = [
+    "TomfitError",
+    "TomfitWarning",
+    "bms",
+    "check_strategy",
+    "contrast",
+    "fit",
+    "fit_parameters",
+    "predict",
+    "simulate",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,7 +1,8 @@
 """The functions for notebooks. They start neither Snakemake nor a cluster."""
 
+from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
 from tomfit.api.playing import predict, simulate
-from tomfit.api.selecting import bms
+from tomfit.api.selecting import bms, contrast
 
-__all__ = ["bms", "fit", "fit_parameters", "predict", "simulate"]
+__all__ = ["bms", "check_strategy", "contrast", "fit", "fit_parameters", "predict", "simulate"]

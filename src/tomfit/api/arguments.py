@@ -8,27 +8,36 @@ import numpy as np
 
 from tomfit.arrays import Floats
 from tomfit.errors import TomfitError, listed
-from tomfit.pipeline.faults import validated
 from tomfit.pipeline.models import Models
+from tomfit.settings.faults import validated
+from tomfit.settings.fields import as_list
+from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
 
 Game = str | Mapping[str, Any]
 Settings = Mapping[str, Any] | None
 
 
-def checked_models(**settings: Any) -> Models:
+def checked_models(strategies: object, **settings: Any) -> Models:
     """Validate arguments as the config's settings of the same names. None asks for the default."""
     given = {
         key: value for key, value in settings.items() if value is not None or key == "tolerance"
     }
-    return validated(Models, _plain(given))
+    library = Library()
+    if strategies is not None:
+        entries = as_list(plain(strategies))
+        given["strategies"] = [library.entry_for(strategy) for strategy in entries]
+    models = validated(Models, plain(given), context=library)
+    models.check_own_strategies()
+    return models
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """Turn NumPy and pandas values into the lists and numbers that a config would hold."""
     if isinstance(value, Mapping):
-        return {key: _plain(inner) for key, inner in value.items()}
+        return {key: plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple | range):
-        return [_plain(inner) for inner in value]
+        return [plain(inner) for inner in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -52,7 +61,7 @@ def parameter_values(strategy: Strategy, given: Settings, count: int) -> dict[st
             values[name] = np.broadcast_to(np.asarray(value, dtype=float), count).copy()
         except (TypeError, ValueError):
             raise TomfitError(f"{name} must be one number, or {count} of them.") from None
-        if not ((values[name] >= low) & (values[name] <= high)).all():
+        if not (np.isfinite(values[name]) & (values[name] >= low) & (values[name] <= high)).all():
             raise TomfitError(f"{name} must lie between {low:g} and {high:g}.")
     for simplex in strategy.simplexes:
         parts = [values[name] for name in simplex if name in values]

@@ -6,21 +6,20 @@ from collections.abc import Sequence
 import pandas as pd
 
 from tomfit.api.arguments import Game, Settings, checked_models, whole_number
+from tomfit.data.reading import take_trials
 from tomfit.data.section import Reading
-from tomfit.data.table import from_frame
-from tomfit.data.trials import check_trials
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitWarning
 from tomfit.pipeline.caveats import evidence_caveats
-from tomfit.pipeline.faults import validated
 from tomfit.pipeline.fitting import fit_tables
 from tomfit.pipeline.models import Models
+from tomfit.settings.faults import validated
 
 
 def fit(
     trials: pd.DataFrame,
     game: Game = "matching_pennies",
-    strategies: Sequence[str] | None = None,
+    strategies: Sequence[object] | None = None,
     tolerance: float | None = 0.05,
     *,
     players: Sequence[str] = ("subject",),
@@ -33,7 +32,8 @@ def fit(
 
     `trials` has a row for each round: subject, round, role, action and opponent_action, and
     optionally block, condition and group. NaN is a missed move. The other arguments are the
-    config's settings of the same names; `tolerance=None` keeps the base grid.
+    config's settings of the same names; `tolerance=None` keeps the base grid. A strategy is a
+    name, a file's path, a module or a class.
 
     >>> import tomfit
     >>> trials = tomfit.simulate("self_regarding", "nash", players=1, parameters={"repeat_rate": 0})
@@ -55,7 +55,7 @@ def fit(
 def fit_parameters(
     trials: pd.DataFrame,
     game: Game = "matching_pennies",
-    strategies: Sequence[str] | None = None,
+    strategies: Sequence[object] | None = None,
     tolerance: float | None = 0.05,
     *,
     players: Sequence[str] = ("subject",),
@@ -80,13 +80,14 @@ def _tables(
     trials: pd.DataFrame, models: Models, players: Sequence[str], cores: int, with_parameters: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     reading, game = validated(Reading, {"players": players}), models.built_game
+    checked = take_trials(trials, reading, game)
     evidence, parameters = fit_tables(
-        units_of(check_trials(from_frame(trials), reading, game), game, reading.players),
-        models.built_strategies(),
+        units_of(checked.frame, game, reading.players),
+        models.built_strategies,
         models.tolerance,
         with_parameters=with_parameters,
         cores=whole_number("cores", cores),
     )
-    for caveat in evidence_caveats(evidence, models.tolerance):
+    for caveat in checked.notes + evidence_caveats(evidence, models.tolerance):
         warnings.warn(caveat, TomfitWarning, stacklevel=3)
     return evidence, parameters

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from tomfit.api.arguments import Game, Settings, checked_models, parameter_values, whole_number
+from tomfit.data.reading import take_trials
 from tomfit.data.section import Reading
-from tomfit.data.table import from_frame
-from tomfit.data.trials import check_trials
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitError, listed
 from tomfit.play.replay import round_by_round
 from tomfit.play.simulate import Players, draw_players, play
 from tomfit.play.streams import Streams
+from tomfit.strategies.strategy import Strategy
 
 
 def predict(
     trials: pd.DataFrame,
-    strategy: str,
+    strategy: object,
     parameters: Mapping[str, float] | None = None,
     game: Game = "matching_pennies",
     *,
@@ -36,11 +36,11 @@ def predict(
     )
     if player not in ("subject", "opponent"):
         raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
-    reading, model = Reading.model_validate({"players": player}), models.strategy(strategy)
+    reading, model = Reading.model_validate({"players": player}), models.built_strategies[0]
     values = parameter_values(model, parameters, 1)
     if absent := [name for name in model.parameters if name not in values]:
-        raise TomfitError(f"{strategy} needs a value for {listed(absent)} in parameters.")
-    checked = check_trials(from_frame(trials), reading, models.built_game)
+        raise TomfitError(f"{model.name} needs a value for {listed(absent)} in parameters.")
+    checked = take_trials(trials, reading, models.built_game).frame
     (units,) = units_of(checked, models.built_game, reading.players)
     each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
     as_given = np.argsort(checked.index.to_numpy())
@@ -49,8 +49,8 @@ def predict(
 
 
 def simulate(
-    strategy: str,
-    opponent: str,
+    strategy: object,
+    opponent: object,
     rounds: int = 60,
     players: int = 100,
     seed: int = 0,
@@ -79,15 +79,17 @@ def simulate(
     rounds, blocks = whole_number("rounds", rounds), whole_number("blocks", blocks)
     count, built = whole_number("players", players), models.built_game
     seat = 0 if role is None else built.role_index(role)
-    streams = Streams(whole_number("seed", seed, 0), f"{strategy} against {opponent}", range(count))
+    hers, his = models.built_strategies[0], models.built_strategies[-1]
+    topic = f"{hers.name} against {his.name}"
+    streams = Streams(whole_number("seed", seed, 0), topic, range(count))
 
-    def side(name: str, given: Settings, label: str) -> Players:
-        drawn = draw_players(models.strategy(name), streams, label)
+    def side(model: Strategy, given: Settings, label: str) -> Players:
+        drawn = draw_players(model, streams, label)
         values = {**drawn.parameters, **parameter_values(drawn.strategy, given, count)}
         return Players(drawn.strategy, values)
 
-    own = side(strategy, parameters, "subject")
-    other = side(opponent, opponent_parameters, "opponent")
+    own = side(hers, parameters, "subject")
+    other = side(his, opponent_parameters, "opponent")
     length = rounds * blocks
     played = play(built, own, other, [[(seat, rounds)] * blocks] * count, streams, length)
     truth = {**own.parameters, **{f"opponent_{key}": v for key, v in other.parameters.items()}}

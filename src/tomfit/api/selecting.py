@@ -1,11 +1,83 @@
-"""`bms`."""
+"""`bms` and `contrast`."""
 
-import pandas as pd
+import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from tomfit.pipeline.comparing import ModelSelection, evidence_matrix, select_models
+from tomfit.api.arguments import plain
+from tomfit.data.score_files import load_evidence
+from tomfit.errors import TomfitError, TomfitWarning, listed
+from tomfit.pipeline.group import caveats
+from tomfit.pipeline.group.contrasts import Contrasts, contrasts
+from tomfit.pipeline.group.populations import evidence_matrix
+from tomfit.pipeline.group.selection import ModelSelection, select_models
+from tomfit.pipeline.group.settings import Question
+from tomfit.settings.faults import validated
 
 
-def bms(evidence: pd.DataFrame, prior: float = 1.0) -> ModelSelection:
-    """Estimate how frequent each model is in a population."""
-    is_long = "log_evidence" in evidence
-    return select_models(evidence_matrix(evidence) if is_long else evidence, prior)
+def bms(
+    evidence: Any,
+    prior: float | str = 1.0,
+    method: str = "exact",
+    *,
+    kind: str | None = None,
+    families: Mapping[str, Sequence[str]] | None = None,
+    models_in: str | None = None,
+    seed: int = 0,
+) -> ModelSelection:
+    """Estimate how frequent each model is in one population, by random-effects model selection.
+
+    `evidence` is a long table (subject, strategy, log_evidence), subjects x models, or the path of
+    either. `kind` declares other scores: "max_log_likelihood", "negative_log_likelihood", "aic" or
+    "bic". `prior` is each model's count, or "1/K" as in VBA. `method` is "exact" or "variational".
+    tomfit's own strategies have their usual `families` unless others are given.
+
+    >>> import pandas as pd, tomfit
+    >>> scores = pd.DataFrame({"simple": [50, 50, 50, 90], "rich": [90, 90, 90, 50]})
+    >>> tomfit.bms(scores, kind="bic").table["frequency"].round(2).to_dict()
+    {'simple': 0.67, 'rich': 0.33}
+    """
+    question = _question(prior=prior, method=method, families=families, seed=seed)
+    long, notes = load_evidence(evidence, kind, models_in)
+    for column in ("player", "condition"):
+        if len(levels := long[column].unique()) > 1:
+            raise TomfitError(
+                f"The evidence has several {column}s ({listed(levels)}), but a subject counts only "
+                f"once.\nPass the rows of one {column}; tomfit.contrast compares conditions."
+            )
+    matrix = evidence_matrix(long)
+    result = select_models(matrix, question.selector, question.families_of(matrix.columns))
+    stopped = [] if result.all_converged else [caveats.STOPPED_EARLY.format(where="")]
+    _warn([*notes, *caveats.twin_caveats(long), *stopped])
+    return result
+
+
+def contrast(
+    evidence: Any,
+    prior: float | str = 1.0,
+    method: str = "exact",
+    *,
+    kind: str | None = None,
+    seed: int = 0,
+) -> Contrasts:
+    """Compare the groups, and the conditions within subjects. The arguments are those of `bms`.
+
+    `evidence` needs a column `group` or `condition`. The result has the tables `groups` and
+    `conditions`.
+    """
+    question = _question(prior=prior, method=method, seed=seed)
+    long, notes = load_evidence(evidence, kind, None)
+    if max(long["group"].nunique(), long["condition"].nunique()) < 2:
+        raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
+    result = contrasts(long, [question.selector])
+    _warn([*notes, *caveats.group_caveats(long, vars(result))])
+    return result
+
+
+def _question(**settings: object) -> Question:
+    return validated(Question, plain(settings))
+
+
+def _warn(notes: list[str]) -> None:
+    for note in notes:
+        warnings.warn(note, TomfitWarning, stacklevel=3)

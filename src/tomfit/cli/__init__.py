@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from fractions import Fraction
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -37,6 +38,14 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tomfit {version('tomfit')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
+    init = commands.add_parser("init", help="draft a config from a table of trials")
+    init.add_argument("data", nargs="+", metavar="DATA", help="files, a pattern or a folder")
+    init.add_argument("--out", type=Path, metavar="CONFIG", help="default: print it")
+    init.add_argument("--sheet", help="the worksheet or archived file to read")
+
+    check = commands.add_parser("check", help="read a config's trials, and say what was read")
+    check.add_argument("config", type=Path, metavar="CONFIG")
+
     run = commands.add_parser("run", help="go from a table of trials to a report")
     run.add_argument(
         "config", nargs="?", type=Path, metavar="CONFIG", help="default: the simulated example"
@@ -47,7 +56,32 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--cores", type=_count, default=_cores(), metavar="N", help="default: all")
     run.add_argument("--dry-run", action="store_true", help="check, and say what would run")
     run.add_argument("--verbose", action="store_true", help="show Snakemake's own log")
+
+    bms = commands.add_parser("bms", help="compare models across subjects, from any tool's scores")
+    bms.add_argument("table", type=Path, metavar="TABLE", help="CSV, xlsx, Parquet or .mat")
+    bms.add_argument(
+        "--kind",
+        help="log_evidence (default), max_log_likelihood, negative_log_likelihood, aic or bic",
+    )
+    bms.add_argument("--prior", type=_prior, default=1.0, help="each model's count (1), or 1/K")
+    bms.add_argument("--method", choices=["exact", "variational"], default="exact")
+    bms.add_argument(
+        "--family", action="append", default=[], metavar="NAME=MODEL,MODEL", help="one for each"
+    )
+    bms.add_argument("--models-in", choices=["rows", "columns"], help="default: the labels decide")
+    bms.add_argument("--sheet", help="the worksheet, archived file or MATLAB variable to read")
+    bms.add_argument("--seed", type=int, default=0)
+    bms.add_argument("--json", action="store_true", help="print everything, as JSON")
     return parser
+
+
+def _prior(text: str) -> float | str:
+    if text.upper() == "1/K":
+        return "1/K"
+    try:
+        return float(Fraction(text))
+    except (ValueError, ZeroDivisionError):
+        raise argparse.ArgumentTypeError(f'"{text}" is neither a number nor 1/K') from None
 
 
 def _count(text: str) -> int:

@@ -3,14 +3,13 @@
 from argparse import Namespace
 from pathlib import Path
 
-from tomfit.cli.terminal import progress, say, show_table
+from tomfit.cli.terminal import progress, say, show_frame, show_table
 from tomfit.pipeline.caveats import run_caveats
-from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import Plan, result_names
 from tomfit.pipeline.plan import make_plan
 from tomfit.pipeline.snakemake_run import EXAMPLE_CONFIG, pending_jobs, run_workflow
 from tomfit.pipeline.tables import read_table
-from tomfit.report.summary import leading_strategies, recovered_share
+from tomfit.report.summary import headline, recovered_share
 
 
 def main(options: Namespace) -> None:
@@ -34,10 +33,9 @@ def main(options: Namespace) -> None:
 def _summarise(plan: Plan, out: Path) -> None:
     paths = [out / name for name in result_names(plan) if name.endswith(".parquet")]
     tables = {path.stem: read_table(path) for path in paths}
-    leaders = leading_strategies(tables["frequencies"])
-    show_table(list(leaders.columns), leaders.itertuples(index=False))
+    show_frame(headline(tables["frequencies"], tables["families"]))
     if "confusion" in tables:
         say(f"Recovery: {recovered_share(tables['confusion'])}")
-    for caveat in run_caveats(tables, Config.model_validate(plan["config"])):
+    for caveat in run_caveats(tables, plan):
         say(f"Note: {caveat}")
     say(f"Report: {out / 'report.html'}")

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TextIO
 
+import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -17,8 +19,13 @@ def _console() -> Console:
     return console
 
 
-def say(text: str) -> None:
-    print(_printable(text), flush=True)
+def say(text: str, stream: TextIO | None = None) -> None:
+    print(_printable(text), file=stream, flush=True)
+
+
+def show_frame(frame: pd.DataFrame) -> None:
+    if len(frame):
+        show_table(list(frame.columns), frame.itertuples(index=False))
 
 
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

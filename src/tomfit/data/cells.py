@@ -39,6 +39,10 @@ def translate(
     return meanings[codes]
 
 
+def distinct_texts(table: Table, column: str) -> set[str]:
+    return set(map(_text, table.frame[column].unique()))
+
+
 def labels(table: Table, column: str) -> pd.Categorical:
     """Return a column of names, ordered as people would order them."""
     codes, distinct = _factorize(table.frame[column])

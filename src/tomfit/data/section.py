@@ -1,56 +1,72 @@
 """The `data` section of the config: where the trials are, and how their table is to be read."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from tomfit.settings.faults import SettingError
+from tomfit.settings.fields import Section, Text, Texts, as_list
 
-class Section(BaseModel):
-    """A part of the config. A misspelt key is an error, never a default."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-def _as_text(value: object) -> object:
-    return str(value) if isinstance(value, bool | int | float) else value
-
-
-def as_list(value: object) -> object:
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
-# YAML reads 1 and true as a number and a truth value, where a table holds only text.
-Text = Annotated[str, BeforeValidator(_as_text)]
 Player = Literal["subject", "opponent"]
+SomeTexts = Annotated[Texts, Field(min_length=1)]
+
+# In a heading, this stands for the number of a round: the table is then wide.
+ROUND = "{round}"
 
 
 class Columns(Section):
     """The table's name for each column. `null` ignores a column that bears tomfit's name."""
 
-    subject: Text = "subject"
+    subject: SomeTexts = ["subject"]
     round: Text = "round"
     action: Text = "action"
     opponent_action: Text = "opponent_action"
+    # In place of opponent_action, where each player has a row of her own.
+    pair: SomeTexts | None = ["pair"]
     role: Text | None = "role"
-    block: Text | None = "block"
-    condition: Text | None = "condition"
-    group: Text | None = "group"
+    block: SomeTexts | None = ["block"]
+    condition: SomeTexts | None = ["condition"]
+    group: SomeTexts | None = ["group"]
+    # No default: exports are full of columns named payoff that mean something else.
+    payoff: Text | None = None
 
-    def wanted(self) -> dict[str, str]:
-        return {key: name for key, name in self if name is not None}
+    def headings(self) -> dict[str, list[str]]:
+        return {key: [name] if isinstance(name, str) else name for key, name in self if name}
 
-    def required(self) -> dict[str, str]:
-        """Return the columns that every table needs, and those that the user named."""
-        needed = {"subject", "round", "action", "opponent_action"} | self.model_fields_set
-        return {key: name for key, name in self.wanted().items() if key in needed}
+    def is_named(self, key: str) -> bool:
+        return key in self.model_fields_set and getattr(self, key) is not None
+
+    @property
+    def is_wide(self) -> bool:
+        return ROUND in self.action
+
+    @model_validator(mode="after")
+    def _one_layout(self) -> Self:
+        if self.is_named("pair") and self.is_named("opponent_action"):
+            raise SettingError(("pair",), "Give either pair or opponent_action, not both.")
+        for key, names in self.headings().items():
+            if not self.is_wide and any(ROUND in name for name in names):
+                raise SettingError((key,), f"{ROUND} needs a wide table: put it in action too.")
+        if self.is_wide and self.is_named("round"):
+            raise SettingError(
+                ("round",), "A wide table's rounds are in its headings. Remove this."
+            )
+        return self
 
 
 class Reading(Section):
     """How to read a table of trials, wherever it comes from."""
 
     columns: Columns = Columns()
+    # The subject's role on every row.
+    role: Text | None = None
+    # From the table's words to the game's. A word may name one action for each role.
     roles: dict[Text, Text] = {}
-    missing: Annotated[list[Text], BeforeValidator(as_list)] = []
+    actions: dict[Text, SomeTexts] = {}
+    missing: Texts = []
+    # From a heading to the values whose rows are kept, or dropped.
+    keep: dict[Text, SomeTexts] = {}
+    drop: dict[Text, SomeTexts] = {}
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
 
     @field_validator("players")
@@ -58,6 +74,14 @@ class Reading(Section):
     def _subject_first(cls, players: list[Player]) -> list[Player]:
         return sorted(set(players), reverse=True)
 
+    @model_validator(mode="after")
+    def _one_source_of_roles(self) -> Self:
+        if self.role is not None and (self.roles or self.columns.is_named("role")):
+            raise SettingError(("role",), "Give either one role for all rows or a column of roles.")
+        return self
+
 
 class Data(Reading):
-    path: Annotated[list[Text], BeforeValidator(as_list), Field(min_length=1)]
+    path: SomeTexts
+    # The worksheet, or the file within a zip.
+    sheet: Text | None = None

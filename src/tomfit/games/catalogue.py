@@ -1,10 +1,17 @@
 """The built-in games."""
 
-from tomfit.errors import TomfitError, suggestion
-from tomfit.games.matrix import MatrixGame, matrix_game
+import re
+from collections.abc import Sequence
 
-_CYCLE = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
-_HANDS = ["rock", "paper", "scissors"]
+from tomfit.errors import TomfitError, suggestion
+from tomfit.games.labels import Label
+from tomfit.games.matrix import MOST_ACTIONS, MatrixGame, matrix_game
+
+
+def _symmetric(name: str, actions: Sequence[Label], payoffs: list[list[int]]) -> MatrixGame:
+    roles = ("row", "column")
+    return matrix_game(name, dict.fromkeys(roles, actions), dict.fromkeys(roles, payoffs))
+
 
 GAMES = {
     game.name: game
@@ -14,16 +21,38 @@ GAMES = {
             actions={"matcher": [0, 1], "mismatcher": [0, 1]},
             payoffs={"matcher": [[1, 0], [0, 1]], "mismatcher": [[0, 1], [1, 0]]},
         ),
-        matrix_game(
+        _symmetric(
             "rock_paper_scissors",
-            actions={"row": _HANDS, "column": _HANDS},
-            payoffs={"row": _CYCLE, "column": _CYCLE},
+            ["rock", "paper", "scissors"],
+            [[0, -1, 1], [1, 0, -1], [-1, 1, 0]],
         ),
+        # Work costs 2 and yields 8. The wage is 4, and is withheld from a shirker who is caught.
+        # An inspection costs 1.
+        matrix_game(
+            "inspection",
+            actions={"worker": ["work", "shirk"], "inspector": ["inspect", "trust"]},
+            payoffs={"worker": [[2, 2], [0, 4]], "inspector": [[3, -1], [4, -4]]},
+        ),
+        _symmetric("stag_hunt", ["stag", "hare"], [[4, 0], [3, 3]]),
     ]
 }
 
 
 def named_game(name: str) -> MatrixGame:
+    if found := re.fullmatch(r"mod_([0-9]{1,9})", name):
+        return _mod_game(int(found[1]))
     if name not in GAMES:
-        raise TomfitError(f'"{name}" is not a built-in game. {suggestion(name, GAMES)}')
+        known = [*GAMES, "mod_5"]
+        raise TomfitError(f'"{name}" is not a built-in game. {suggestion(name, known)}')
     return GAMES[name]
+
+
+def _mod_game(size: int) -> MatrixGame:
+    """A point goes to whoever names the number just above the other's; 1 is above the last."""
+    if not 2 <= size <= MOST_ACTIONS:
+        raise TomfitError(
+            f"The Mod game has 2 to {MOST_ACTIONS} numbers. Give a size such as mod_5."
+        )
+    numbers = range(1, size + 1)
+    wins = [[int(own == other % size + 1) for other in numbers] for own in numbers]
+    return _symmetric(f"mod_{size}", numbers, wins)

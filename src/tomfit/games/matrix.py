@@ -33,7 +33,13 @@ class Seat:
 
 
 def _scaled(payoffs: Floats) -> Floats:
-    return (payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0)
+    return _read_only((payoffs - payoffs.min()) / (np.ptp(payoffs) or 1.0))
+
+
+def _read_only(table: Floats) -> Floats:
+    # Users' strategies get these very arrays.
+    table.flags.writeable = False
+    return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +86,7 @@ def matrix_game(
                 f'The payoffs of "{role}" must be {rows} rows of {columns} numbers: '
                 "a row for each of her own actions, a number for each of the other's."
             )
-        return np.array(payoffs[role], dtype=float)
+        return _read_only(np.array(payoffs[role], dtype=float))
 
     def seat(role: str, other: str) -> Seat:
         return Seat(

@@ -7,14 +7,16 @@ import pandas as pd
 
 from tomfit.errors import listed
 from tomfit.pipeline.config import Config
+from tomfit.pipeline.folder import Plan
+from tomfit.pipeline.group.caveats import group_caveats
 
 
-def run_caveats(tables: Mapping[str, pd.DataFrame], config: Config) -> list[str]:
-    caveats = evidence_caveats(tables["evidence"], config.tolerance)
-    if not tables["frequencies"]["converged"].all():
-        caveats.append("Model selection did not converge where frequencies.parquet says so.")
+def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
+    config = Config.from_plan(plan)
+    caveats = plan["data"]["notes"] + evidence_caveats(tables["evidence"], config.tolerance)
+    caveats += group_caveats(tables["evidence"], tables)
     against_uniform = [seat.scaled_payoffs.mean(axis=1) for seat in config.built_game.seats]
-    if "nash" in config.strategies and max(map(np.ptp, against_uniform)) > 1e-9:
+    if "nash" in config.names and max(map(np.ptp, against_uniform)) > 1e-9:
         caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')
     return caveats
 

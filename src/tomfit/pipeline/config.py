@@ -2,18 +2,17 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, model_validator
 
-from tomfit.data.section import Data, Section
-from tomfit.pipeline.faults import Place, blaming
+from tomfit.data.section import Data
+from tomfit.data.vocabulary import check_vocabulary
+from tomfit.pipeline.folder import Plan
+from tomfit.pipeline.group.settings import Comparison, family_numbers
 from tomfit.pipeline.models import Models
-
-Count = Annotated[int, Field(ge=1, strict=True)]
-Seed = Annotated[int, Field(ge=0, strict=True)]
-
-
-class Comparison(Section):
-    prior: Annotated[float, Field(ge=1e-6, le=1e6, strict=True)] = 1.0
+from tomfit.settings.faults import Place, blaming
+from tomfit.settings.fields import Count, Section, Seed
+from tomfit.strategies.catalogue import default_families
+from tomfit.strategies.library import Library
 
 
 class Recovery(Section):
@@ -41,13 +40,22 @@ class Config(Models):
     seed: Seed = 0
     execution: Execution = Execution()
 
-    def strategies_in_play(self) -> list[tuple[Place, str]]:
+    @classmethod
+    def from_plan(cls, plan: Plan) -> Self:
+        library = Library(sources=plan["provenance"]["strategy_sources"])
+        return cls.model_validate(plan["config"], context=library)
+
+    def entries_in_play(self) -> list[tuple[Place, str]]:
         opponents = [(("recovery", "opponent"), self.recovery.opponent)] if self.recovery else []
-        return [*super().strategies_in_play(), *opponents]
+        return [*super().entries_in_play(), *opponents]
+
+    @property
+    def families(self) -> dict[str, list[str]]:
+        return self.bms.families or default_families(self.built_strategies)
 
     @model_validator(mode="after")
-    def _roles_exist(self) -> Self:
-        for word, role in self.data.roles.items():
-            with blaming("data", "roles", word):
-                self.built_game.role_index(role)
+    def _names_exist(self) -> Self:
+        with blaming("bms", "families"):
+            family_numbers(self.families, self.names)
+        check_vocabulary(self.data, self.built_game)
         return self

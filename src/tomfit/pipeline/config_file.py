@@ -7,7 +7,8 @@ from ruamel.yaml.error import MarkedYAMLError
 
 from tomfit.errors import TomfitError
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.faults import Place, validated
+from tomfit.settings.faults import Place, validated
+from tomfit.strategies.library import Library
 
 
 def load_config(path: Path) -> Config:
@@ -30,7 +31,12 @@ def load_config(path: Path) -> Config:
             "A config is a YAML mapping with at least `data: {path: trials.csv}`."
         )
     tree = YAML(typ="safe", pure=True).compose(raw)
-    return validated(Config, values, lambda place: f"{path}, line {_line_of(tree, place)}, ")
+    return validated(
+        Config,
+        values,
+        lambda place: f"{path}, line {_line_of(tree, place)}, ",
+        Library(path.parent),
+    )
 
 
 def _line_of(node: Node, place: Place) -> int:

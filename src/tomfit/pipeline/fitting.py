@@ -5,7 +5,9 @@ import pandas as pd
 
 from tomfit.data.cells import in_natural_order
 from tomfit.data.units import Units
+from tomfit.inference.evidence.closed_form import closed_form_evidence
 from tomfit.pipeline.dask_tasks import compute_evidence
+from tomfit.strategies.heuristics import nash
 from tomfit.strategies.strategy import Strategy
 
 _SUMMARIES = ["mean", "lower", "upper"]
@@ -23,6 +25,7 @@ def fit_tables(
     evidence, parameters = [], []
     for units in sides:
         rounds = units.histories.scored_by_unit
+        chance = closed_form_evidence(units.histories, nash(), with_posteriors=False).log_evidence
         fits = compute_evidence(
             units.histories, strategies, tolerance, with_posteriors=with_parameters, cores=cores
         )
@@ -35,6 +38,7 @@ def fit_tables(
                     max_log_likelihood=fit.max_log_likelihood,
                     bic=fit.bic(rounds),
                     aic=fit.aic,
+                    chance_log_likelihood=chance,
                     free_parameters=fit.free_parameters,
                     rounds=rounds,
                 )

@@ -28,7 +28,13 @@ PRODUCTS = {
     "check_trials": ["trials.parquet"],
     "fit": ["evidence.parquet", "parameters.parquet"],
     "combine": ["evidence.parquet", "parameters.parquet"],
-    "compare": ["frequencies.parquet", "assignments.parquet"],
+    "compare": [
+        f"{name}.parquet"
+        for name in [
+            *("frequencies", "families", "assignments", "group_contrasts", "condition_contrasts"),
+            *("sensitivity", "near_ties", "absolute_fit"),
+        ]
+    ],
     "recover": ["recovered.parquet"],
     "confusion": ["confusion.parquet"],
     "report": ["report.html"],

@@ -5,19 +5,21 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Self
 
-import numpy as np
-from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from tomfit.data.section import Section, Text, as_list
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.catalogue import named_game
 from tomfit.games.matrix import MatrixGame, matrix_game
 from tomfit.inference.evidence.closed_form import has_closed_form
-from tomfit.pipeline.faults import SettingError, blaming
-from tomfit.strategies import priors
-from tomfit.strategies.catalogue import PAPERS_NINE, named_strategy
+from tomfit.settings.faults import Place, SettingError, blaming
+from tomfit.settings.fields import Section, Text, as_list
+from tomfit.strategies.catalogue import PAPERS_NINE
+from tomfit.strategies.library import Library
+from tomfit.strategies.prior_settings import PriorChoice
+from tomfit.strategies.priors import Prior
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence
+from tomfit.validation.contract import check_contract
 
 _MOST_GRID_POINTS = 30_000_000
 
@@ -27,36 +29,9 @@ class CustomGame(Section):
     payoffs: dict[Text, list[list[float]]]
 
 
-class PriorChoice(Section):
-    uniform: tuple[float, float] | None = None
-    log_uniform: tuple[PositiveFloat, PositiveFloat] | None = None
-    beta: tuple[PositiveFloat, PositiveFloat] | None = None
-    ends: Annotated[float, Field(ge=0, lt=0.5)] | None = None
-    fixed: float | None = None
-
-    @model_validator(mode="after")
-    def _one_kind(self) -> Self:
-        kinds = [self.uniform, self.log_uniform, self.beta, self.fixed]
-        if sum(kind is not None for kind in kinds) != 1:
-            raise ValueError("Give exactly one of uniform, log_uniform, beta and fixed.")
-        if self.ends is not None and not self.beta:
-            raise ValueError("Only beta takes ends; beta: [1, 1] is uniform.")
-        if (limits := self.uniform or self.log_uniform) and limits[0] >= limits[1]:
-            raise ValueError("Give the lower limit first, and a higher one second.")
-        return self
-
-    def build(self) -> priors.Prior:
-        if self.uniform:
-            return priors.Uniform(*self.uniform)
-        if self.log_uniform:
-            return priors.LogUniform(*self.log_uniform)
-        if self.beta:
-            return priors.Beta(*self.beta, ends=self.ends or 0.0)
-        assert self.fixed is not None
-        return priors.Fixed(self.fixed)
-
-
 class Models(Section):
+    """Validate it with a `Library` as the context, to say where users' strategies are."""
+
     game: str | CustomGame = "matching_pennies"
     strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = [*PAPERS_NINE]
     # Keyed by a parameter's name, or by strategy.parameter, which takes precedence.
@@ -64,6 +39,7 @@ class Models(Section):
     grid: dict[str, Annotated[int, Field(ge=3, strict=True)]] = {}
     opponent_confidence: OpponentConfidence = "highest"
     tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
+    _library: Library = PrivateAttr()
 
     @cached_property
     def built_game(self) -> MatrixGame:
@@ -72,15 +48,24 @@ class Models(Section):
                 return named_game(self.game)
             return matrix_game("this game", self.game.actions, self.game.payoffs)
 
+    @cached_property
     def built_strategies(self) -> list[Strategy]:
-        return [self.strategy(name) for name in self.strategies]
+        return [self.strategy(entry) for entry in self.strategies]
 
-    def strategy(self, name: str) -> Strategy:
+    @property
+    def names(self) -> list[str]:
+        return [strategy.name for strategy in self.built_strategies]
+
+    @property
+    def strategy_sources(self) -> dict[str, str]:
+        return self._library.sources
+
+    def strategy(self, entry: str) -> Strategy:
         """Build a strategy with the priors and the grid that these settings give it."""
-        strategy = named_strategy(name, self.built_game, self.opponent_confidence)
+        strategy = self._library.strategy(entry, self.built_game, self.opponent_confidence)
         parameters = dict(strategy.parameters)
         for parameter in parameters:
-            for key in (parameter, f"{name}.{parameter}"):
+            for key in (parameter, f"{strategy.name}.{parameter}"):
                 if key in self.grid:
                     parameters[parameter] = replace(parameters[parameter], points=self.grid[key])
                 if key in self.priors:
@@ -90,26 +75,32 @@ class Models(Section):
                     parameters[parameter] = replace(parameters[parameter], prior=prior)
         return replace(strategy, parameters=parameters)
 
-    def strategies_in_play(self) -> list[tuple[tuple[str | int, ...], str]]:
+    def entries_in_play(self) -> list[tuple[Place, str]]:
         """Return every strategy that the settings name, after the place that names it."""
-        return [(("strategies", index), name) for index, name in enumerate(self.strategies)]
+        return [(("strategies", index), entry) for index, entry in enumerate(self.strategies)]
+
+    def check_own_strategies(self) -> None:
+        for entry in dict.fromkeys(entry for _, entry in self.entries_in_play()):
+            if self._library.is_own(entry):
+                check_contract(self.strategy(entry), self.built_game)
 
     @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        for index, name in enumerate(self.strategies):
-            if name in self.strategies[:index]:
-                raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
+    def _consistent(self, info: ValidationInfo) -> Self:
+        self._library = info.context or Library()
         known: dict[str, None] = {}
-        for place, name in self.strategies_in_play():
+        for place, entry in self.entries_in_play():
             with blaming(*place):
-                strategy = self.strategy(name)
-            parameters = strategy.parameters
+                strategy = self.strategy(entry)
+            name, parameters = strategy.name, strategy.parameters
             known |= dict.fromkeys([*parameters, *(f"{name}.{each}" for each in parameters)])
             size = math.prod(each.points for each in parameters.values() if each.is_free)
             if size > _MOST_GRID_POINTS and not has_closed_form(strategy):
                 raise SettingError(
                     ("grid",), f"{name} would have over {_MOST_GRID_POINTS:,} points. Use fewer."
                 )
+        for index, name in enumerate(self.names):
+            if name in self.names[:index]:
+                raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
         for section, keys in (("priors", self.priors), ("grid", self.grid)):
             for key in keys:
                 if key not in known:
@@ -118,10 +109,9 @@ class Models(Section):
         return self
 
 
-def _check_prior(strategy: Strategy, parameter: str, prior: priors.Prior) -> None:
+def _check_prior(strategy: Strategy, parameter: str, prior: Prior) -> None:
     if any(parameter in simplex and len(simplex) > 1 for simplex in strategy.simplexes):
         raise TomfitError("With three or more actions the prior is a flat Dirichlet. Remove this.")
-    low, high = strategy.parameters[parameter].limits
-    least, most = prior.quantile(np.array([0.0, 1.0]))
-    if least < low or most > high * (1 + 1e-12):
+    if not strategy.parameters[parameter].allows(prior):
+        low, high = strategy.parameters[parameter].limits
         raise TomfitError(f"{parameter} lies between {low:g} and {high:g}. Keep the prior there.")

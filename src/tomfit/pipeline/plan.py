@@ -8,16 +8,14 @@ from typing import Any
 
 import pandas as pd
 
-from tomfit.data.files import find_files
+from tomfit.data.overview import overview
 from tomfit.data.units import units_of
-from tomfit.errors import TomfitError, listed
 from tomfit.fingerprints import file_sha256, fingerprint, source_fingerprint
 from tomfit.games.matrix import MatrixGame
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.config_file import load_config
 from tomfit.pipeline.folder import FORMAT_VERSION, PRODUCTS, PUBLISHED_STAGES, Plan
-from tomfit.pipeline.shards import cut_into_shards, read_trials
-from tomfit.play.histories import MISSED
+from tomfit.pipeline.shards import cut_into_shards
+from tomfit.pipeline.study import load_study
 from tomfit.validation.recovery import Design, design_like, design_of_length
 
 # Snakemake cannot see a change in imported code, so each stage's key covers the code it runs.
@@ -49,18 +47,19 @@ class _Jobs:
 
 def make_plan(config_path: Path) -> Plan:
     """Check the config and its trials, and lay out the jobs. Nothing is written."""
-    config = load_config(config_path)
-    try:
-        files = find_files(config.data.path, config_path.absolute().parent)
-    except TomfitError as error:
-        raise TomfitError(f"{config_path}, {error}") from None
-    trials = read_trials(config, files)
-    _check_has_moves(trials, config, listed(files, 3))
+    study = load_study(config_path)
+    config, trials = study.config, study.trials.frame
     provenance = {
         "config": config.model_dump(mode="json"),
-        "inputs": {name: file_sha256(path) for name, path in files.items()},
+        "inputs": {source.name: file_sha256(Path(source.path)) for source in study.sources},
+        "strategy_sources": config.strategy_sources,
         "seed": config.seed,
         "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
+    }
+
+    read = {
+        "notes": study.trials.notes,
+        "overview": overview(trials, config.built_game).to_dict("list"),
     }
 
     jobs = _Jobs()
@@ -70,28 +69,23 @@ def make_plan(config_path: Path) -> Plan:
             inputs = _fit_inputs(config, name), config.data.players
             jobs.add("fit", [("check_trials", shard)], inputs, strategy=name)
     jobs.add("combine", jobs.of("fit"))
-    jobs.add("compare", jobs.of("combine"), config.bms.model_dump())
+    jobs.add(
+        "compare",
+        jobs.of("combine"),
+        (config.bms.prior, list(config.families.items()), config.seed),
+    )
     design = _add_recovery(jobs, config, trials)
-    jobs.add("report", jobs.of("combine", "compare", "confusion"), provenance)
+    jobs.add("report", jobs.of("combine", "compare", "confusion"), (provenance, read))
     jobs.add("publish", jobs.of(*PUBLISHED_STAGES))
     return {
         "format_version": FORMAT_VERSION,
         "config": config.model_dump(mode="json", exclude_unset=True),
-        "files": {name: str(path) for name, path in files.items()},
+        "sources": [asdict(source) for source in study.sources],
+        "data": read,
         "design": asdict(design) if design else None,
         "provenance": provenance,
         "jobs": jobs.by_stage,
     }
-
-
-def _check_has_moves(trials: pd.DataFrame, config: Config, source: str) -> None:
-    for player in config.data.players:
-        column = "action" if player == "subject" else "opponent_action"
-        if (trials[column] == MISSED).all():
-            raise TomfitError(
-                f"{source}: every move of the {player} is missed, so there is nothing to fit.\n"
-                f"Check data.columns.{column} and data.missing."
-            )
 
 
 def _add_recovery(jobs: _Jobs, config: Config, trials: pd.DataFrame) -> Design | None:
@@ -117,7 +111,7 @@ def _add_recovery(jobs: _Jobs, config: Config, trials: pd.DataFrame) -> Design |
 def _fit_inputs(config: Config, name: str) -> object:
     strategy = config.strategy(name)
     game = _describe_game(config.built_game)
-    return name, repr(strategy.parameters), strategy.variant, config.tolerance, game
+    return strategy.name, repr(strategy.parameters), strategy.variant, config.tolerance, game
 
 
 def _describe_game(game: MatrixGame) -> object:

@@ -1,20 +1,12 @@
-"""Read a config's trials, and cut them into shards that are named by their content."""
+"""Cut trials into shards that are named by their content."""
 
 import hashlib
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Integers
-from tomfit.data.files import read_files
-from tomfit.data.trials import check_trials
 from tomfit.fingerprints import fingerprint
-from tomfit.pipeline.config import Config
-
-
-def read_trials(config: Config, files: dict[str, Path]) -> pd.DataFrame:
-    return check_trials(read_files(files, config.data.columns), config.data, config.built_game)
 
 
 def cut_into_shards(trials: pd.DataFrame, most_rounds: int) -> dict[str, Integers]:

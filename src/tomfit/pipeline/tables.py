@@ -11,26 +11,59 @@ import pyarrow.parquet as pq
 from tomfit.pipeline.folder import FORMAT_VERSION, replacing
 
 
-def _schema(text: str = "", real: str = "", whole: str = "", flag: str = "") -> pa.Schema:
-    kinds = [(text, pa.string()), (real, pa.float64()), (whole, pa.int64()), (flag, pa.bool_())]
+def _schema(
+    text: str = "", real: str = "", whole: str = "", flag: str = "", texts: str = ""
+) -> pa.Schema:
+    kinds = [
+        *((text, pa.string()), (texts, pa.list_(pa.string()))),
+        *((real, pa.float64()), (whole, pa.int64()), (flag, pa.bool_())),
+    ]
     return pa.schema([(name, kind) for names, kind in kinds for name in names.split()])
+
+
+def _frequencies(of: str) -> pa.Schema:
+    return _schema(
+        f"player group condition method {of}",
+        "frequency lower upper exceedance protected_exceedance omnibus_risk log_bayes_factor "
+        "frequency_error exceedance_error risk_error",
+        "subjects",
+        "converged",
+    )
 
 
 SCHEMAS = {
     "trials": _schema("subject group condition block", whole="round role action opponent_action"),
     "evidence": _schema(
         "player subject group condition strategy",
-        "log_evidence error max_log_likelihood bic aic",
+        "log_evidence error max_log_likelihood bic aic chance_log_likelihood",
         "free_parameters rounds",
     ),
     "parameters": _schema("player subject group condition strategy parameter", "mean lower upper"),
-    "frequencies": _schema(
-        "player group condition method strategy",
-        "frequency lower upper exceedance protected_exceedance omnibus_risk",
+    "frequencies": _frequencies("strategy"),
+    "families": _frequencies("family"),
+    "assignments": _schema(
+        "player subject group condition strategy", "probability variational_probability"
+    ),
+    "group_contrasts": _schema(
+        "player condition method", "probability_same error", "subjects", "converged", "groups"
+    ),
+    "condition_contrasts": _schema(
+        "player group method",
+        "frequency_same lower upper exceedance protected_exceedance error",
         "subjects",
         "converged",
+        "conditions left_out",
     ),
-    "assignments": _schema("player subject group condition strategy", "probability"),
+    "sensitivity": _schema(
+        "player group condition evidence prior strategy family",
+        "strategy_frequency family_frequency error",
+        flag="same_strategy same_family converged",
+    ),
+    "near_ties": _schema("player group condition strategy rival", "share margin", "subjects"),
+    "absolute_fit": _schema(
+        "player subject group condition strategy runner_up verdict",
+        "gain_over_chance probability_a_move chance_a_move margin",
+    ),
     "recovered": _schema("design generator fitted", whole="simulated_player"),
     "confusion": _schema("design generator fitted", whole="count"),
 }
@@ -38,8 +71,10 @@ SCHEMAS = {
 
 def write_table(table: pd.DataFrame, name: str, path: Path) -> None:
     schema = SCHEMAS[name]
-    columns = [pa.array(table[field.name]).cast(field.type) for field in schema]
-    _write(pa.table(columns, schema=schema), path, {"table": name})
+    columns = [pa.array(table[field.name]).cast(field.type) for field in schema if len(table)]
+    _write(
+        pa.table(columns, schema=schema) if columns else schema.empty_table(), path, {"table": name}
+    )
 
 
 def read_table(path: Path) -> pd.DataFrame:

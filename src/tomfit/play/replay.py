@@ -119,6 +119,8 @@ def _learn_if_complete(
     before = {name: array[..., incomplete] for name, array in state.items()}
     state = learner.learn(state, seat, parameters, np.maximum(action, 0), np.maximum(other, 0))
     for name, array in before.items():
+        # A learner may start with fractions where it later keeps whole numbers.
+        state[name] = state[name].astype(np.result_type(state[name], array), copy=False)
         state[name][..., incomplete] = array
     return state
 

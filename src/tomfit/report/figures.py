@@ -12,10 +12,10 @@ from tomfit.report.summary import POPULATION, population_title
 
 
 @as_image
-def frequency_figure(frequencies: pd.DataFrame) -> Figure:
+def frequency_figure(frequencies: pd.DataFrame, of: str) -> Figure:
     """Draw a panel of bars for each of one player's groups and conditions."""
     panels = list(frequencies.groupby(POPULATION, sort=False))
-    strategies = list(frequencies["strategy"].unique())
+    strategies = list(frequencies[of].unique())
     columns = min(len(panels), 3)
     rows = -(-len(panels) // columns)
     figure = Figure(figsize=(1.6 + 2.5 * columns, rows * (0.9 + 0.22 * len(strategies))))

@@ -10,7 +10,10 @@ from tomfit.report import figures, summary
 
 
 def render_report(
-    tables: Mapping[str, pd.DataFrame], provenance: Mapping[str, Any], caveats: list[str]
+    tables: Mapping[str, pd.DataFrame],
+    provenance: Mapping[str, Any],
+    caveats: list[str],
+    families: Mapping[str, list[str]],
 ) -> str:
     environment = Environment(
         loader=PackageLoader("tomfit.report"),
@@ -20,5 +23,10 @@ def render_report(
         lstrip_blocks=True,
     )
     return environment.get_template("report.html.jinja").render(
-        tables=tables, caveats=caveats, figures=figures, summary=summary, **provenance
+        tables=tables,
+        caveats=caveats,
+        families=families,
+        figures=figures,
+        summary=summary,
+        **provenance,
     )

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
 
-# Paul Tol's "muted" scheme, which suits colour-blind readers.
+# Paul Tol's schemes, which suit colour-blind readers.
 _COLOURS = {
     "nash": "#999999",
     "biased": "#DDCC77",
@@ -24,6 +24,9 @@ _COLOURS = {
     "tom2": "#332288",
     "tom3": "#AA4499",
     "tom4": "#882255",
+    "randomising": "#BBBBBB",
+    "behaviour_based": "#228833",
+    "theory_of_mind": "#4477AA",
 }
 _SPARE_COLOURS = ["#CC6677", "#EE7733", "#0077BB", "#663333", "#225555", "#000000"]
 _SETTINGS: dict[Any, Any] = {

@@ -1,35 +1,181 @@
-"""The results in a few lines, for the terminal and the top of the report."""
+"""The results as short tables and sentences, for the terminal and the report."""
 
 import pandas as pd
 
+from tomfit.errors import listed
+
 POPULATION = ["player", "group", "condition"]
+# Rarer near-ties are in near_ties.parquet only.
+LEAST_TIED_SHARE = 0.2
 
 
-def population_title(player: str, group: str, condition: str) -> str:
+def population_title(player: str, group: str = "all", condition: str = "all") -> str:
     labels = {"group": group, "condition": condition}
     parts = [f"{kind} {label}" for kind, label in labels.items() if label != "all"]
     return ", ".join([f"{player}s", *parts])
 
 
-def with_interval(value: float, lower: float, upper: float) -> str:
+def exact(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["method"] == "exact"]
+
+
+def _interval(value: float, lower: float, upper: float) -> str:
     return f"{value:.2f} ({lower:.2f}-{upper:.2f})"
 
 
-def leading_strategies(frequencies: pd.DataFrame) -> pd.DataFrame:
+def _frequency(row: pd.Series) -> str:
+    return _interval(row["frequency"], row["lower"], row["upper"])
+
+
+def data_rows(overview: pd.DataFrame) -> pd.DataFrame:
+    unused = [name for name in ("group", "condition") if (overview[name] == "all").all()]
+    shares = {
+        name: overview[name].map("{:.0%}".format).replace("nan%", "") for name in ("won", "lost")
+    }
+    return (
+        overview.drop(columns=unused)
+        .assign(**shares)
+        .rename(columns=lambda name: name.replace("_", " "))
+    )
+
+
+def headline(frequencies: pd.DataFrame, families: pd.DataFrame) -> pd.DataFrame:
+    """Give each population's leading strategy, and its share of theory of mind."""
+    of_mind = exact(families).query("family == 'theory_of_mind'").set_index(POPULATION)
     rows = []
-    for key, table in frequencies.groupby(POPULATION, sort=False):
-        first, *others = table.sort_values("frequency", ascending=False, kind="stable").itertuples()
+    for key, table in exact(frequencies).groupby(POPULATION, sort=False):
+        first = table.loc[table["frequency"].idxmax()]
+        row = {
+            "players": population_title(*key),
+            "n": first["subjects"],
+            "leading": first["strategy"],
+            "frequency (90%)": _frequency(first),
+            "protected exceedance": f"{first['protected_exceedance']:.2f}",
+        }
         rows.append(
-            {
-                "players": population_title(*key),
-                "n": first.subjects,
-                "leading": first.strategy,
-                "frequency (90%)": with_interval(first.frequency, first.lower, first.upper),
-                "protected exceedance": f"{first.protected_exceedance:.2f}",
-                "next": "".join(f"{row.strategy} {row.frequency:.2f}" for row in others[:1]),
-            }
+            row | ({"any theory of mind": _frequency(of_mind.loc[key])} if len(of_mind) else {})
         )
     return pd.DataFrame(rows)
+
+
+def frequency_rows(table: pd.DataFrame, of: str) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            of: row[of],
+            "frequency (90%)": _frequency(row),
+            "exceedance": f"{row['exceedance']:.3f}",
+            "protected exceedance": f"{row['protected_exceedance']:.3f}",
+        }
+        for _, row in table.iterrows()
+    )
+
+
+def both_methods(table: pd.DataFrame, of: str) -> pd.DataFrame:
+    one, other = (frequency_rows(rows, of) for _, rows in table.groupby("method"))
+    return one.join(other.iloc[:, [1, 3]].add_prefix("variational "))
+
+
+def risk_sentence(table: pd.DataFrame) -> str:
+    row, error = table.iloc[0], table["frequency_error"].max()
+    risk = (
+        f"Omnibus risk {row['omnibus_risk']:.3f} (log Bayes factor {row['log_bayes_factor']:.2f})."
+    )
+    errors = f" Monte Carlo error: frequencies {error:.4f}, risk {row['risk_error']:.4f}."
+    return risk + errors * bool(error or row["risk_error"])
+
+
+def group_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, condition=row.condition),
+            "groups": listed(row.groups),
+            "n": row.subjects,
+            "P(same frequencies)": f"{row.probability_same:.3f}",
+        }
+        for row in table.itertuples()
+    )
+
+
+def condition_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, row.group),
+            "conditions": listed(row.conditions),
+            "n": row.subjects,
+            "share unchanged (90%)": _interval(row.frequency_same, row.lower, row.upper),
+            "P(most unchanged), protected": f"{row.protected_exceedance:.3f}",
+        }
+        for row in table.itertuples()
+    )
+
+
+def survival(sensitivity: pd.DataFrame) -> pd.DataFrame:
+    def verdict(table: pd.DataFrame, of: str) -> str:
+        changes = table[~table[f"same_{of}"]]
+        rivals = f"; else {listed(changes[of].unique())}" if len(changes) else ""
+        return f"{table[of].iloc[0]} in {len(table) - len(changes)} of {len(table)}{rivals}"
+
+    return pd.DataFrame(
+        {
+            "players": population_title(*key),
+            "leading strategy": verdict(table, "strategy"),
+            "leading family": verdict(table, "family"),
+        }
+        for key, table in sensitivity.groupby(POPULATION, sort=False)
+    )
+
+
+def sensitivity_rows(sensitivity: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, row.group, row.condition),
+            "evidence": row.evidence,
+            "prior count": row.prior,
+            "leading strategy": f"{row.strategy} {row.strategy_frequency:.2f}",
+            "leading family": f"{row.family} {row.family_frequency:.2f}",
+        }
+        for row in sensitivity.itertuples()
+    )
+
+
+def near_ties(table: pd.DataFrame) -> pd.DataFrame:
+    common = table[table["share"] >= LEAST_TIED_SHARE]
+    return pd.DataFrame(
+        {
+            "players": population_title(*key),
+            "strategies": f"{row.strategy} and {row.rival}",
+            "tied for": f"{row.subjects} ({row.share:.0%})",
+            "mean lead of the first (nats)": f"{row.margin:.2f}",
+        }
+        for key, rows in common.groupby(POPULATION, sort=False)
+        for row in rows.nlargest(3, "subjects").itertuples()
+    )
+
+
+def verdicts(absolute_fit: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(*key),
+            "probability of a move, median": f"{rows['probability_a_move'].median():.2f}",
+            "by chance": f"{rows['chance_a_move'].median():.2f}",
+            "classified": (rows["verdict"] == "classified").sum(),
+            "tied": (rows["verdict"] == "tied").sum(),
+            "at chance": (rows["verdict"] == "at_chance").sum(),
+        }
+        for key, rows in absolute_fit.dropna(subset="chance_a_move").groupby(POPULATION, sort=False)
+    )
+
+
+def unclassified(absolute_fit: pd.DataFrame) -> pd.DataFrame:
+    rows = absolute_fit[absolute_fit["verdict"] != "classified"]
+    return pd.DataFrame(
+        {
+            "players": population_title(*key[:3]),
+            "why": key[3].replace("_", " "),
+            "who": listed(part["subject"], 200),
+        }
+        for key, part in rows.groupby([*POPULATION, "verdict"], sort=False)
+    )
 
 
 def recovered_share(confusion: pd.DataFrame) -> str:

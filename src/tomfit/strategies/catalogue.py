@@ -1,10 +1,13 @@
 """The built-in strategies by name."""
 
 import re
+from collections.abc import Iterable
 
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.matrix import MatrixGame
 from tomfit.strategies import heuristics
+from tomfit.strategies.definition import strategy_from_object
+from tomfit.strategies.rivals import fictitious_play, q_learning, win_stay_lose_shift
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence, theory_of_mind
 
@@ -12,6 +15,11 @@ PAPERS_NINE = (
     *("nash", "biased", "other_regarding", "self_regarding"),
     *("tom0", "tom1", "tom2", "tom3", "tom4"),
 )
+_RIVALS = {
+    "win_stay_lose_shift": win_stay_lose_shift,
+    "q_learning": q_learning,
+    "fictitious_play": fictitious_play,
+}
 
 
 def named_strategy(
@@ -19,6 +27,8 @@ def named_strategy(
 ) -> Strategy:
     if order := re.fullmatch(r"tom(0|[1-9][0-9]?)", name):
         return theory_of_mind(int(order[1]), opponent_confidence)
+    if name in _RIVALS:
+        return strategy_from_object(_RIVALS[name], name, name)
     match name:
         case "nash":
             return heuristics.nash()
@@ -28,4 +38,12 @@ def named_strategy(
             return heuristics.other_regarding()
         case "self_regarding":
             return heuristics.self_regarding()
-    raise TomfitError(f'"{name}" is not a strategy. {suggestion(name, PAPERS_NINE)}')
+    hint = suggestion(name, [*PAPERS_NINE, *_RIVALS])
+    raise TomfitError(f'"{name}" is not a strategy. {hint} For your own, give its .py file.')
+
+
+def default_families(strategies: Iterable[Strategy]) -> dict[str, list[str]]:
+    families: dict[str, list[str]] = {}
+    for strategy in strategies:
+        families.setdefault(strategy.family, []).append(strategy.name)
+    return families

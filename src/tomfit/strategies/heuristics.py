@@ -39,7 +39,7 @@ def nash() -> Strategy:
     ) -> tuple[Integers, Floats]:
         return np.full(len(action), -1), np.full(len(action), 1 / len(seat.actions))
 
-    return Strategy("nash", _unchanging(uniform), DIRECT, {}, Tally((), classify))
+    return Strategy("nash", "randomising", _unchanging(uniform), DIRECT, {}, Tally((), classify))
 
 
 def biased(game: MatrixGame) -> Strategy:
@@ -73,7 +73,7 @@ def biased(game: MatrixGame) -> Strategy:
         name: Parameter(Beta(1, len(names))) for names in simplexes.values() for name in names
     }
     tally = Tally(tuple(simplexes.values()), classify)
-    return Strategy("biased", _unchanging(probabilities), DIRECT, parameters, tally)
+    return Strategy("biased", "randomising", _unchanging(probabilities), DIRECT, parameters, tally)
 
 
 def other_regarding() -> Strategy:
@@ -129,4 +129,6 @@ def _rule_follower(
         value=value,
         learn=lambda state, seat, parameters, own, other: {"cue": cue_of(own, other).copy()},
     )
-    return Strategy(name, learner, DIRECT, {rate: _RATE}, Tally(((rate,),), classify))
+    return Strategy(
+        name, "behaviour_based", learner, DIRECT, {rate: _RATE}, Tally(((rate,),), classify)
+    )

@@ -6,7 +6,7 @@ Grids and random draws are both laid out in quantiles, where every prior is flat
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtri
 
 from tomfit.arrays import Floats
 
@@ -30,6 +30,15 @@ class LogUniform:
 
 
 @dataclass(frozen=True)
+class Normal:
+    mean: float
+    deviation: float
+
+    def quantile(self, share: Floats) -> Floats:
+        return self.mean + self.deviation * ndtri(share)
+
+
+@dataclass(frozen=True)
 class Beta:
     """A beta distribution, with a mass of `ends` at 0 and as much again at 1."""
 
@@ -50,4 +59,4 @@ class Fixed:
         return np.full(np.shape(share), float(self.value))
 
 
-Prior = Uniform | LogUniform | Beta | Fixed
+Prior = Uniform | LogUniform | Normal | Beta | Fixed

@@ -32,6 +32,10 @@ class Parameter:
     def is_free(self) -> bool:
         return not isinstance(self.prior, Fixed)
 
+    def allows(self, prior: Prior) -> bool:
+        least, most = prior.quantile(np.array([0.0, 1.0]))
+        return bool(least >= self.limits[0] and most - 1e-12 <= self.limits[1])
+
 
 @dataclass(frozen=True)
 class Learner:
@@ -67,6 +71,7 @@ class Tally:
 @dataclass(frozen=True)
 class Strategy:
     name: str
+    family: str
     learner: Learner
     choice: ChoiceRule
     parameters: Mapping[str, Parameter]

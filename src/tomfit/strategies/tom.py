@@ -68,6 +68,7 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
 
     return Strategy(
         f"tom{order}",
+        "theory_of_mind" if order else "behaviour_based",
         Learner(start, value, learn, _describe, shortcut),
         SOFTMAX,
         {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},

@@ -14,9 +14,11 @@ from tomfit.arrays import Floats, Integers
 from tomfit.inference.evidence.cells import Cells
 
 # How far above the highest likelihood seen a cell is suspected of rising, in nats.
-_HIDDEN_RISE = 1.0
+_HIDDEN_RISE = 6.0
 # Keeps the squared error of a hopelessly coarse integral finite.
 _MOST_NATS = 300.0
+# In rough stretches the errors lean one way: a cell that was sampled low is not split.
+_STEP_SAFETY = 1.3
 # The learning parameters' share of the tolerance.
 _LEARNING_SHARE = 0.7
 # A unit that reaches these limits keeps its larger error, for the caller to report.
@@ -57,7 +59,7 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
     height, volume = np.exp(log_height), cells.width[leaves].prod(axis=1)
     total = np.bincount(units, volume * height, count)
     scale = volume / total[units]
-    step_errors = scale[:, None] * (np.exp(rise) - height[:, None])
+    step_errors = _STEP_SAFETY * scale[:, None] * (np.exp(rise) - height[:, None])
     choice_errors = scale * height * cells.choice_error[leaves]
     with np.errstate(divide="ignore"):
         log_evidence = top + np.log(total)
@@ -73,10 +75,25 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
 
 
 def refine(cells: Cells, tolerance: float) -> None:
+    if len(cells.grid.learning_axes) == 1:
+        _grade_towards_zero(cells)
     _refine_integrals(cells, tolerance)
     if cells.grid.choice_axes:
         _search_maxima(cells)
         _refine_integrals(cells, tolerance)
+
+
+def _grade_towards_zero(cells: Cells) -> None:
+    """Split the lowest cell until it is narrow beside 1 / rounds.
+
+    A learning rate acts through its logarithm, so a long block can hide a whole peak in that cell.
+    """
+    histories = cells.histories
+    longest = np.maximum.reduceat(histories.scored_by_block, histories.unit_starts[:-1])
+    lowest = np.arange(len(histories)) * cells.grid.cell_count
+    while len(lowest := lowest[cells.width[lowest, 0] * longest[cells.unit[lowest]] > 0.25]):
+        cells.split(lowest, np.zeros(len(lowest), dtype=np.int64))
+        lowest = cells.first_child[lowest]
 
 
 def _refine_integrals(cells: Cells, tolerance: float) -> None:

@@ -6,4 +6,4 @@ from tomfit.pipeline.stages.job import Job
 
 def run(job: Job) -> None:
     for name in ("evidence", "parameters"):
-        job.write(name, in_order(list(job.read(name)), job.config.strategies))
+        job.write(name, in_order(list(job.read(name)), job.config.names))

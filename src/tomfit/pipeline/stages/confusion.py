@@ -11,7 +11,7 @@ _CELL = ["design", "generator", "fitted"]
 
 
 def run(job: Job) -> None:
-    names = job.config.strategies
+    names = job.config.names
     counts = Counter(dict.fromkeys(product([job.plan["design"]["name"]], names, names), 0))
     for batch in job.read("recovered"):
         counts.update(batch.value_counts(_CELL).to_dict())

@@ -34,7 +34,7 @@ class Job:
 
     @cached_property
     def config(self) -> Config:
-        return Config.model_validate(self.plan["config"])
+        return Config.from_plan(self.plan)
 
     def read(self, name: str) -> Iterator[pd.DataFrame]:
         """Read the table of this name from each job that this one needs."""

@@ -10,22 +10,19 @@ from tomfit.validation.recovery import Design, best_strategies, simulate_design
 
 
 def run(job: Job) -> None:
-    config, design, generator = job.config, Design(**job.plan["design"]), job.details["generator"]
+    config, design = job.config, Design(**job.plan["design"])
     assert config.recovery is not None
-    opponent = config.recovery.opponent
-    streams = Streams(
-        config.seed, f"{generator} against {opponent}", range(*job.details["players"])
-    )
-    histories = simulate_design(
-        config.built_game, design, config.strategy(generator), config.strategy(opponent), streams
-    )
-    fits = compute_evidence(histories, config.built_strategies(), config.tolerance, cores=job.cores)
+    generator, opponent = map(config.strategy, (job.details["generator"], config.recovery.opponent))
+    topic = f"{generator.name} against {opponent.name}"
+    streams = Streams(config.seed, topic, range(*job.details["players"]))
+    histories = simulate_design(config.built_game, design, generator, opponent, streams)
+    fits = compute_evidence(histories, config.built_strategies, config.tolerance, cores=job.cores)
     log_evidence = np.column_stack([fit.log_evidence for fit in fits])
     best = best_strategies(log_evidence, streams.uniform("ties", 1)[:, 0])
     recovered = {
         "design": design.name,
-        "generator": generator,
-        "fitted": np.array(config.strategies)[best],
+        "generator": generator.name,
+        "fitted": np.array(config.names)[best],
         "simulated_player": streams.players,
     }
     job.write("recovered", pd.DataFrame(recovered))

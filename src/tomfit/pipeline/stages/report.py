@@ -1,5 +1,7 @@
 """Write the report."""
 
+import pandas as pd
+
 from tomfit.pipeline.caveats import run_caveats
 from tomfit.pipeline.folder import replacing
 from tomfit.pipeline.stages.job import Job
@@ -9,6 +11,9 @@ from tomfit.report.page import render_report
 
 def run(job: Job) -> None:
     tables = {path.stem: read_table(path) for path in job.inputs}
-    page = render_report(tables, job.plan["provenance"], run_caveats(tables, job.config))
+    tables["data"] = pd.DataFrame(job.plan["data"]["overview"])
+    page = render_report(
+        tables, job.plan["provenance"], run_caveats(tables, job.plan), job.config.families
+    )
     with replacing(job.folder / "report.html") as partial:
         partial.write_text(page, encoding="utf-8")

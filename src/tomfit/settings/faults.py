@@ -31,11 +31,14 @@ def blaming(*place: str | int) -> Iterator[None]:
 
 
 def validated(
-    model: type[Model], values: Mapping[str, Any], locate: Callable[[Place], str] = lambda _: ""
+    model: type[Model],
+    values: Mapping[str, Any],
+    locate: Callable[[Place], str] = lambda _: "",
+    context: object = None,
 ) -> Model:
     """Build the model, or raise one error that lists every faulty setting."""
     try:
-        return model.model_validate(values)
+        return model.model_validate(values, context=context)
     except ValidationError as error:
         faults: dict[Place, str] = {}
         for detail in error.errors():

@@ -1,4 +1,4 @@
-"""The students' published file, unedited, through the workflow."""
+"""Published files, unedited, through the workflow."""
 
 import pandas as pd
 import pytest
@@ -30,3 +30,21 @@ def test_the_first_two_bots_come_out_as_tom0_and_tom1(out):
 
 def test_it_takes_a_few_dozen_jobs_at_most(out):
     assert 0 < len(list(out.glob("work/logs/**/*.log"))) <= 36
+
+
+def test_the_bids_computer_of_stage_1_is_in_the_randomising_family(public_data, tmp_path):
+    command("run", ROOT / "config" / "examples" / "bids.yaml", "--out", tmp_path)
+    tables = tables_in(tmp_path)
+    assert tables["evidence"]["subject"].unique().tolist() == [
+        "05",
+        "06",
+        "07",
+        "08",
+        "09",
+        "10",
+        "11",
+    ]
+    computer = tables["families"].query(
+        "player == 'opponent' and condition == '1' and method == 'exact'"
+    )
+    assert computer.loc[computer["frequency"].idxmax(), "family"] == "randomising"

@@ -1,0 +1,90 @@
+"""`tomfit bms`."""
+
+import json
+import sys
+from argparse import Namespace
+from typing import Any
+
+import pandas as pd
+
+from tomfit.cli.terminal import say, show_frame
+from tomfit.data.score_files import load_evidence
+from tomfit.errors import TomfitError
+from tomfit.pipeline.group.caveats import STOPPED_EARLY, group_caveats
+from tomfit.pipeline.group.contrasts import contrasts
+from tomfit.pipeline.group.populations import POPULATION, evidence_matrix, split
+from tomfit.pipeline.group.selection import ModelSelection, select_models
+from tomfit.pipeline.group.settings import Question
+from tomfit.report import summary
+from tomfit.settings.faults import validated
+
+
+def main(options: Namespace) -> None:
+    settings = {"prior": options.prior, "method": options.method, "seed": options.seed}
+    question = validated(Question, settings | {"families": _families(options.family)})
+    evidence, notes = load_evidence(options.table, options.kind, options.models_in, options.sheet)
+    families = question.families_of(evidence["strategy"].unique())
+    results = [
+        (labels, select_models(evidence_matrix(rows), question.selector, families))
+        for labels, rows in split(evidence, POPULATION)
+    ]
+    compared = contrasts(evidence, [question.selector])
+    notes += group_caveats(evidence, vars(compared))
+    if not all(result.all_converged for _, result in results):
+        notes.append(STOPPED_EARLY.format(where=""))
+    read = {
+        "subjects": evidence["subject"].nunique(),
+        "models": evidence["strategy"].nunique(),
+        "kind": options.kind or "log_evidence",
+    }
+    if options.json:
+        answer = {
+            "populations": [labels | _as_json(result) for labels, result in results],
+            "group_contrasts": compared.groups.to_dict("records"),
+            "condition_contrasts": compared.conditions.to_dict("records"),
+        }
+        print(json.dumps(read | settings | answer | {"warnings": notes}, indent=1, default=str))
+    else:
+        say("Read {subjects} subjects and {models} models, scored by {kind}.".format(**read))
+        say(f"Method: {question.method}. Prior count: {question.prior}.")
+        for labels, result in results:
+            say(f"\n{summary.population_title(**labels)} (n = {len(result.assignments)})")
+            _show(result, "model")
+        show_frame(summary.group_contrasts(compared.groups))
+        show_frame(summary.condition_contrasts(compared.conditions))
+    for note in notes:
+        say(f"Warning: {note}", sys.stderr)
+
+
+def _families(options: list[str]) -> dict[str, list[str]] | None:
+    families: dict[str, list[str]] = {}
+    for option in options:
+        name, _, members = option.partition("=")
+        if not members:
+            raise TomfitError(f"--family {option}: write it as NAME=MODEL,MODEL.")
+        families.setdefault(name, []).extend(member.strip() for member in members.split(","))
+    return families or None
+
+
+def _show(result: ModelSelection, kind: str) -> None:
+    rows = result.as_rows()
+    show_frame(summary.frequency_rows(rows, rows.columns[0]).rename(columns={"strategy": kind}))
+    say(summary.risk_sentence(rows))
+    if result.families:
+        _show(result.families, "family")
+
+
+def _as_json(result: ModelSelection) -> dict[str, Any]:
+    def by_row(table: pd.DataFrame) -> dict[str, Any]:
+        return table.rename(index=str, columns=str).to_dict("index")
+
+    return {
+        "subjects": len(result.assignments),
+        "table": by_row(result.table),
+        "omnibus_risk": result.omnibus_risk,
+        "risk_error": result.risk_error,
+        "log_bayes_factor": result.log_bayes_factor,
+        "converged": result.converged,
+        "assignments": by_row(result.assignments),
+        "families": result.families and _as_json(result.families),
+    }

@@ -1,0 +1,29 @@
+"""`tomfit check`."""
+
+from argparse import Namespace
+
+from tomfit.cli.terminal import say, show_frame
+from tomfit.data.overview import overview
+from tomfit.errors import listed
+from tomfit.pipeline.study import load_study
+from tomfit.report.summary import data_rows
+
+
+def main(options: Namespace) -> None:
+    study = load_study(options.config)
+    config, trials = study.config, study.trials.frame
+    table, subjects = overview(trials, config.built_game), trials["subject"].cat.categories
+    blocks, rounds = table[["blocks", "rounds"]].sum()
+    say(f"Read {listed((source.name for source in study.sources), 3)}.")
+    say(f"{len(subjects):,} subjects: {listed(subjects, 6)}.")
+    say(f"{blocks:,} blocks, {rounds:,} rounds of {config.built_game.name}.")
+    show_frame(data_rows(table))
+    say("A gap in the round numbers counts as a round that both missed.")
+    say("A round is won when it pays her more than the opponent, each on her own scale.")
+    if config.data.columns.payoff:
+        say("The recorded payoffs fit the game and the roles.")
+    else:
+        say("No payoff column is mapped: if the roles are swapped, only the win rates can show it.")
+    say(f"Strategies: {listed(config.names, 30)}.")
+    for note in study.trials.notes:
+        say(f"Note: {note}")

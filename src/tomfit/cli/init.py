@@ -1,0 +1,23 @@
+"""`tomfit init`."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from tomfit.cli.terminal import say
+from tomfit.data.drafting.draft import draft_config
+from tomfit.errors import TomfitError
+
+
+def main(options: Namespace) -> None:
+    out: Path | None = options.out
+    if out and out.exists():
+        raise TomfitError(f"{out} exists already.\nChoose another name, or remove it.")
+    text, problem = draft_config(options.data, options.sheet, out.parent if out else Path())
+    if out:
+        out.write_text(text, encoding="utf-8")
+        say(f"Wrote {out}. Confirm each line marked GUESS, then run: tomfit check {out}")
+    else:
+        print(text, end="")
+    if problem:
+        say(f"The draft needs your hand before it runs:\n{problem}", sys.stderr)

@@ -1,0 +1,169 @@
+"""Guess which column is which, from headings and values."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import pandas as pd
+
+from tomfit.data.drafting.sample import SUBJECT_IN_NAME, Sample
+from tomfit.data.formats.sheet import heading_key
+from tomfit.data.section import ROUND, Columns
+from tomfit.games.labels import label_key
+
+# Likelier words come first.
+_WORDS = {
+    "subject": "subject participant subj sub pp pid code id player name",
+    "round": "round trial period step t",
+    "action": "action decision choice move response chosen choose play hand",
+    "role": "role side type position",
+    "pair": "pair dyad couple match team group",
+    "payoff": "payoff reward points outcome score earnings",
+    "condition": "condition treatment level stage opponent task context phase",
+    "block": "block run session game supergame part framing",
+}
+_THE_OTHER = {"opponent", "opp", "op", "other", "partner", "computer", "bot", "tom", "cpu", "p2"}
+_NO_MOVE = {"role", "id", "payoff", "time", "rt", "latency", "onset", "correct"}
+_MOST_ACTIONS = 30
+_MOST_LEVELS = 50
+
+
+@dataclass
+class Guesses:
+    frame: pd.DataFrame
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    # Why a key's choice is only a guess.
+    doubts: dict[str, str] = field(default_factory=dict)
+
+    def values(self, heading: str) -> set[str]:
+        return {label_key(text) for text in self.frame[heading].unique() if text}
+
+    @property
+    def unused(self) -> list[str]:
+        taken = {heading for some in self.columns.values() for heading in some}
+        return [
+            one for one in self.frame if one not in taken and one not in (SUBJECT_IN_NAME, ROUND)
+        ]
+
+    def settle(self, key: str, headings: list[str], doubt: str) -> None:
+        if headings and key not in self.columns:
+            self.columns[key], self.doubts[key] = headings, doubt
+
+    def by_name(self, key: str, is_fit: Callable[[str], bool]) -> list[str]:
+        """Return the fit columns whose headings suggest the key, best first."""
+        hints = _WORDS[key].split()
+
+        def rank(heading: str) -> tuple[bool, int, int]:
+            words = _words(heading)
+            best = min(hints.index(word) for word in words & set(hints))
+            return bool(words & _THE_OTHER) and key != "condition", best, len(words)
+
+        named = [heading for heading in self.unused if _words(heading) & set(hints)]
+        return sorted(filter(is_fit, named), key=rank)
+
+
+def guess_columns(sample: Sample) -> Guesses:
+    guesses, frame = Guesses(sample.frame), sample.frame
+    for heading in frame:
+        if heading_key(heading) in Columns().headings():
+            guesses.columns[heading_key(heading)] = [heading]
+    if SUBJECT_IN_NAME in frame:
+        guesses.settle("subject", [SUBJECT_IN_NAME], "the part of the files' names that varies")
+    if sample.is_wide:
+        _take_otree_columns(guesses)
+
+    def is_whole(heading: str) -> bool:
+        values = guesses.values(heading)
+        return len(values) > 1 and all(value.lstrip("-").isdecimal() for value in values)
+
+    guesses.settle("round", guesses.by_name("round", is_whole)[:1], "by its name")
+    _guess_moves(guesses)
+    people = guesses.by_name("subject", lambda one: (frame[one] != "").mean() > 0.9)
+    people.sort(key=lambda one: frame[one].nunique() == 1)
+    guesses.settle("subject", people[:1], "by its name")
+    roles = guesses.by_name("role", lambda one: len(guesses.values(one)) == 2)
+    roles += [
+        one for one in guesses.unused if one.endswith("id_in_group") and "pair" in guesses.columns
+    ]
+    guesses.settle("role", roles[:1], "by its name and its two values")
+    if "opponent_action" not in guesses.columns:
+        pairs = guesses.by_name("pair", lambda one: bool(guesses.values(one)))
+        guesses.settle("pair", pairs[:1], "no column seems to hold the opponent's move")
+    if {"subject", "round"} <= set(guesses.columns):
+        _guess_blocks(guesses)
+    return guesses
+
+
+def _words(heading: str) -> set[str]:
+    own_part = heading.rsplit(f"{ROUND}.", 1)[-1]
+    return set(re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own_part).casefold()))
+
+
+def _take_otree_columns(guesses: Guesses) -> None:
+    """oTree's own columns need no guess."""
+    guesses.columns["round"] = [ROUND]
+    if "participant.code" in guesses.frame:
+        guesses.columns["subject"] = ["participant.code"]
+    pairs = [one for one in guesses.unused if one.endswith("group.id_in_subsession")]
+    players = [one for one in guesses.unused if one.endswith("player.id_in_group")]
+    if pairs and players and guesses.values(players[0]) == {"1", "2"}:
+        guesses.columns["pair"] = [
+            *(["session.code"] * ("session.code" in guesses.frame)),
+            pairs[0],
+        ]
+
+
+def _guess_moves(guesses: Guesses) -> None:
+    """The two players' moves are columns with the same few values."""
+
+    def is_move(heading: str) -> bool:
+        return 2 <= len(guesses.values(heading)) <= _MOST_ACTIONS and not _words(heading) & _NO_MOVE
+
+    guesses.settle("action", guesses.by_name("action", is_move)[:1], "by its name")
+    if "opponent_action" in guesses.columns or "pair" in guesses.columns:
+        return
+    twins = combinations(filter(is_move, guesses.unused), 2)
+    alike = [one for one, other in twins if guesses.values(one) == guesses.values(other)]
+    guesses.settle("action", alike[:1], "another column has the same values")
+    for action in guesses.columns.get("action", []):
+        ranks = {one: _likeness(guesses, one, action) for one in filter(is_move, guesses.unused)}
+        best = sorted((one for one in ranks if ranks[one] > 1), key=ranks.__getitem__)[-1:]
+        guesses.settle("opponent_action", best, "its values or name resemble the action's")
+
+
+def _likeness(guesses: Guesses, heading: str, action: str) -> int:
+    words = _words(heading)
+    by_name = sum(bool(words & some) for some in (set(_WORDS["action"].split()), _THE_OTHER))
+    return by_name + 2 * (guesses.values(heading) == guesses.values(action))
+
+
+def _guess_blocks(guesses: Guesses) -> None:
+    """Find a condition, and the fewest columns that give a block distinct rounds and one role."""
+    frame = guesses.frame
+    changes = {one: (frame[one] != frame[one].shift()).mean() for one in guesses.unused}
+    levelled = [one for one in changes if 2 <= frame[one].nunique() <= _MOST_LEVELS]
+    (subject,) = guesses.columns["subject"]
+    for heading in guesses.by_name("condition", levelled.__contains__)[:1]:
+        if frame.groupby(subject)[heading].nunique().max() > 1:
+            guesses.settle("condition", [heading], "each is fitted apart; or list it under block")
+        else:
+            guesses.settle("group", [heading], "it differs only between subjects")
+    block = [
+        one for key in ("subject", "condition", "block") for one in guesses.columns.get(key, [])
+    ]
+    roles = guesses.columns.get("role", [])
+
+    def suffices(more: list[str]) -> bool:
+        with_role = frame.loc[(frame[roles] != "").all(axis=1), [*block, *more, *roles]]
+        mixed = with_role.loc[:, ~with_role.columns.duplicated()].drop_duplicates()
+        repeated = frame.duplicated(block + more + guesses.columns["round"])
+        return not repeated.any() and not mixed.duplicated(block + more).any()
+
+    # What marks a block seldom changes from one row to the next.
+    steady = sorted(set(levelled) & set(guesses.unused), key=lambda one: (changes[one], one))
+    candidates = [*dict.fromkeys(guesses.by_name("block", steady.__contains__) + steady)][:8]
+    sets = (list(some) for size in range(4) for some in combinations(candidates, size))
+    if found := next(filter(suffices, sets), []):
+        found += guesses.columns.pop("block", [])
+        guesses.settle("block", found, "learning restarts when it changes")

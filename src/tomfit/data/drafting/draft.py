@@ -1,0 +1,195 @@
+"""Write the draft, with every guess marked."""
+
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import permutations
+from pathlib import Path
+
+from tomfit.data.cells import in_natural_order
+from tomfit.data.drafting.columns import Guesses, guess_columns
+from tomfit.data.drafting.sample import SUBJECT_IN_NAME, take_sample
+from tomfit.data.formats.sheet import heading_key
+from tomfit.data.paths import find_sources
+from tomfit.data.reading import read_trials
+from tomfit.data.section import ROUND, Columns, Data
+from tomfit.errors import TomfitError, listed
+from tomfit.games.catalogue import GAMES, named_game
+from tomfit.games.labels import Label, label_key
+from tomfit.games.matrix import MatrixGame
+from tomfit.settings.faults import validated
+
+_MISSED = re.compile(r"-9+|-1|time.?out|miss(ed|ing)?|none|no.?response|[-.?x]")
+_PRACTICE = re.compile(r"practi[cs]e|training|warm.?up|demo")
+_SMALL_ENOUGH_TO_TRY = 2**26
+
+
+@dataclass
+class _Draft:
+    data: dict[str, object]
+    game: MatrixGame
+    # Why a setting is only a guess.
+    doubts: dict[str, str] = field(default_factory=dict)
+
+    def guess(self, key: str, value: object, doubt: str) -> None:
+        self.data[key], self.doubts[key] = value, doubt
+
+
+def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple[str, str | None]:
+    """Return a config to be kept in `folder`, and what stops it from running, if anything."""
+    sample = take_sample(given, sheet)
+    guesses = guess_columns(sample)
+    columns = {
+        key: headings[0] if len(headings) == 1 else headings
+        for key in Columns.model_fields
+        if (headings := guesses.columns.get(key))
+        if headings not in ([SUBJECT_IN_NAME], [ROUND]) and heading_key(headings[0]) != key
+    }
+    data: dict[str, object] = {
+        "path": sample.paths,
+        **({"sheet": sheet} if sheet else {}),
+        "columns": columns,
+    }
+    draft = _Draft(data, GAMES["matching_pennies"], dict(guesses.doubts))
+    _guess_game(draft, guesses)
+    _guess_roles(draft, guesses)
+    _guess_filter(draft, guesses)
+    problem = None
+    if (
+        sum(Path(one.path).stat().st_size for one in find_sources(sample.paths, Path()))
+        < _SMALL_ENOUGH_TO_TRY
+    ):
+        problem = _problem(draft.data, draft.game)
+        if problem is None:
+            _confirm_by_payoffs(draft, guesses)
+    paths = [
+        one if Path(one).is_absolute() else os.path.relpath(one, folder) for one in sample.paths
+    ]
+    draft.data["path"] = paths[0] if len(paths) == 1 else paths
+    return _as_yaml(draft, guesses), problem
+
+
+def _problem(data: dict[str, object], game: MatrixGame) -> str | None:
+    try:
+        section = validated(Data, data)
+        read_trials(find_sources(section.path, Path()), section, game)
+    except TomfitError as error:
+        return str(error)
+    return None
+
+
+def _guess_game(draft: _Draft, guesses: Guesses) -> None:
+    headings = [
+        one for key in ("action", "opponent_action") for one in guesses.columns.get(key, [])
+    ]
+    words = set().union(*map(guesses.values, headings))
+    missed = {word for word in words if _MISSED.fullmatch(word)}
+    if missed and len(words - missed) > 1:
+        words -= missed
+        draft.guess("missing", sorted(missed), "these look like marks of a missed move")
+    for game in GAMES.values():
+        if words == {label_key(action) for seat in game.seats for action in seat.actions}:
+            draft.game, draft.doubts["game"] = game, "by its actions"
+            return
+    if len(words) > 2:
+        draft.game = named_game("rock_paper_scissors" if len(words) == 3 else f"mod_{len(words)}")
+    draft.doubts["game"] = "by the number of actions"
+    actions = draft.game.seats[0].actions
+    by_initial: dict[str, Label] = {
+        str(action)[0]: action for action in actions if isinstance(action, str)
+    }
+    meanings = dict(zip(in_natural_order(words), actions, strict=False))
+    meanings = by_initial if words == set(by_initial) else meanings
+    if any(word != label_key(action) for word, action in meanings.items()):
+        draft.guess("actions", meanings, "your word: the game's")
+
+
+def _guess_roles(draft: _Draft, guesses: Guesses) -> None:
+    roles = draft.game.roles
+    if "role" in guesses.columns:
+        words = in_natural_order(guesses.values(guesses.columns["role"][0]))
+        if not set(words) <= set(roles):
+            meanings = dict(zip(words, roles, strict=False))
+            draft.guess("roles", meanings, "CHECK THIS: swapped roles reverse every conclusion")
+    elif not draft.game.is_symmetric:
+        draft.guess("role", roles[0], f"CHECK THIS: or {roles[1]}, which reverses every conclusion")
+
+
+def _guess_filter(draft: _Draft, guesses: Guesses) -> None:
+    for heading in guesses.frame:
+        values = guesses.values(heading)
+        marks = values & {"1", "true", "yes"} if _PRACTICE.search(heading.casefold()) else set()
+        marks |= set(filter(_PRACTICE.fullmatch, values))
+        if marks and marks != values:
+            draft.guess("drop", {heading: sorted(marks)}, "these look like practice rounds")
+            return
+
+
+def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> None:
+    """Map a payoff column that fits the game under some reading of the roles."""
+    columns, roles = draft.data["columns"], draft.data.get("roles")
+    assert isinstance(columns, dict)
+    options: list[dict[str, object]] = [{}]
+    if isinstance(roles, dict):
+        options = [
+            {"roles": dict(zip(roles, one, strict=False))} for one in permutations(draft.game.roles)
+        ]
+    elif "role" in draft.data:
+        options = [{"role": role} for role in draft.game.roles]
+    for heading in guesses.by_name("payoff", lambda one: len(guesses.values(one)) > 1)[:2]:
+        for option in options:
+            data = draft.data | option | {"columns": columns | {"payoff": heading}}
+            if _problem(data, draft.game) is None:
+                draft.data = data
+                draft.doubts["payoff"] = "by its name; it must be the subject's, not the opponent's"
+                draft.doubts |= {key: f"it fits {_inline(heading)}" for key in option}
+                return
+
+
+def _as_yaml(draft: _Draft, guesses: Guesses) -> str:
+    def line(indent: int, key: str, value: object, doubt: str | None) -> str:
+        setting = f"{' ' * indent}{key}: {_inline(value)}"
+        return f"{setting:44}  # GUESS: {doubt}" if doubt else setting
+
+    lines = [
+        "# A draft: confirm each GUESS, then run `tomfit check` on it.",
+        "format_version: 1",
+        "",
+        "data:",
+    ]
+    in_name = guesses.columns.get("subject") == [SUBJECT_IN_NAME]
+    for key, value in draft.data.items():
+        if key == "columns" and isinstance(value, dict) and value:
+            lines += [
+                "  columns:",
+                *(line(4, *item, draft.doubts.get(item[0])) for item in value.items()),
+            ]
+        elif key != "columns":
+            doubt = draft.doubts.get("subject" if key == "path" and in_name else key)
+            lines.append(line(2, key, value, doubt))
+    if "pair" not in guesses.columns:
+        lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
+    lines += ["", line(0, "game", draft.game.name, draft.doubts["game"])]
+    columns = draft.data["columns"]
+    assert isinstance(columns, dict)
+    if unused := [_inline(one) for one in guesses.unused if one != columns.get("payoff")]:
+        lines += ["", f"# Not read: {listed(unused, 20)}"]
+    return "\n".join(lines) + "\n"
+
+
+def _inline(value: object) -> str:
+    """Write a value as YAML on one line, quoting any text that YAML could take for more."""
+    if isinstance(value, dict):
+        return (
+            "{" + ", ".join(f"{_inline(key)}: {_inline(one)}" for key, one in value.items()) + "}"
+        )
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_inline, value)) + "]"
+    text = str(value)
+    is_plain = re.fullmatch(r"(\.*/|[A-Za-z_])[\w./-]*|0|-?[1-9]\d*", text, re.ASCII)
+    is_word = text.casefold() in ("true", "false", "null", "yes", "no", "on", "off")
+    return (
+        text if is_plain and not is_word else json.dumps(text, ensure_ascii=not text.isprintable())
+    )

@@ -1,0 +1,134 @@
+"""Check recorded payoffs against the game. Nothing else would reveal swapped roles."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Flags, Integers
+from tomfit.data.cells import distinct_texts, translate
+from tomfit.data.numbers import NumberReader
+from tomfit.data.section import Reading
+from tomfit.data.table import Table
+from tomfit.errors import TomfitError
+from tomfit.games.matrix import MatrixGame
+from tomfit.play.histories import MISSED
+
+# As a share of the recorded range: exports round their payoffs.
+_TOLERANCE = 0.01
+_MOST_ACTIONS_TO_PERMUTE = 5
+# Stakes may differ between these.
+_STRATUM = ["group", "condition", "role"]
+_MOVES = ["action", "opponent_action"]
+
+
+def check_payoffs(table: Table, trials: pd.DataFrame, reading: Reading, game: MatrixGame) -> None:
+    """`trials` is in the table's order."""
+    outcomes = payoff_outcomes(table, trials)
+    if outcomes.empty:
+        raise TomfitError(
+            f"{table.name}: no complete round has a payoff.\nMend or remove data.columns.payoff."
+        )
+    misfits = _misfits(outcomes, game)
+    if not misfits.any():
+        return
+    first = outcomes[misfits].nsmallest(1, "row").to_dict("records")[0]
+    seat = game.seats[first["role"]]
+    fitting = [
+        fix for fix, changed in _other_readings(outcomes, reading, game) if fits(changed, game)
+    ]
+    remedy = (
+        "The payoffs would fit if you did one of these:"
+        + "".join(f"\n- {fix}" for fix in fitting[:4])
+        if fitting
+        else "No other mapping of roles or actions fits. Check the game, this row, and that the "
+        "column holds the subject's payoff for that one round."
+    )
+    raise table.error(
+        first["row"],
+        "payoff",
+        f"{first['payoff']:g} for a {game.roles[first['role']]} who plays "
+        f"{seat.actions[first['action']]} against {seat.other_actions[first['opponent_action']]} "
+        f"does not fit {game.name}, at any positive scale and shift "
+        f"({outcomes['rounds'][misfits].sum():,} of {outcomes['rounds'].sum():,} rounds do not).\n"
+        + remedy,
+    )
+
+
+def payoff_outcomes(table: Table, trials: pd.DataFrame) -> pd.DataFrame:
+    """Return each distinct pair of moves and payoff, with its count and its first row."""
+    read, values = NumberReader(distinct_texts(table, "payoff")), []
+
+    def position(text: str) -> int:
+        values.append(read(text))
+        return len(values) - 1
+
+    complete = np.flatnonzero((trials[_MOVES] != MISSED).all(axis=1))
+    positions = translate(table, "payoff", position, complete)
+    rounds = trials.iloc[complete].assign(payoff=np.array(values)[positions], row=complete)
+    rounds = rounds[np.isfinite(rounds["payoff"])]
+    grouped = rounds.groupby([*_STRATUM, *_MOVES, "payoff"], observed=True)["row"]
+    return grouped.agg(rounds="size", row="min").reset_index()
+
+
+def fits(outcomes: pd.DataFrame, game: MatrixGame) -> bool:
+    shapes = np.array([seat.payoffs.shape for seat in game.seats])[outcomes["role"]]
+    return bool((outcomes[_MOVES] < shapes).all(axis=None)) and not _misfits(outcomes, game).any()
+
+
+def _misfits(outcomes: pd.DataFrame, game: MatrixGame) -> Flags:
+    """Say what is off the line through the usual payoffs of the worst and the best outcome."""
+    misfits = pd.Series(False, index=outcomes.index)
+    for (*_, role), part in outcomes.groupby(_STRATUM, observed=True):
+        declared = game.seats[role].scaled_payoffs[part["action"], part["opponent_action"]]
+        low, high = (
+            part["payoff"][part["rounds"][declared == end].idxmax()]
+            for end in (declared.min(), declared.max())
+        )
+        span = np.ptp(declared)
+        expected = low + (high - low) * (declared - declared.min()) / (span or 1)
+        off = (part["payoff"] - expected).abs() > _TOLERANCE * (high - low)
+        misfits[part.index] = off | (span > 0 and high <= low)
+    return misfits.to_numpy()
+
+
+def _other_readings(
+    outcomes: pd.DataFrame, reading: Reading, game: MatrixGame
+) -> Iterator[tuple[str, pd.DataFrame]]:
+    other = dict(zip(game.roles, reversed(game.roles), strict=True))
+
+    def opposite(role: str) -> str:
+        return other[game.roles[game.role_index(role)]]
+
+    roles = {word: opposite(role) for word, role in reading.roles.items()} or other
+    setting = f"role: {opposite(reading.role)}" if reading.role else f"roles: {_flow(roles)}"
+    shared = game.seats[0].actions == game.seats[1].actions
+    if shared:
+        yield f"swap the roles, with data.{setting}", outcomes.assign(role=1 - outcomes["role"])
+    turned = outcomes.rename(columns=dict(zip(_MOVES, reversed(_MOVES), strict=True)))
+    yield "exchange data.columns.action and data.columns.opponent_action", turned
+    yield "name the subject's payoff, not the opponent's", turned.assign(role=1 - turned["role"])
+    for role, seat in list(enumerate(game.seats))[: 1 if shared else 2]:
+        if len(seat.actions) > _MOST_ACTIONS_TO_PERMUTE:
+            continue
+        for order in list(permutations(range(len(seat.actions))))[1:]:
+            moved = {
+                seat.actions[old]: seat.actions[new] for old, new in enumerate(order) if old != new
+            }
+            change = ", ".join(f"{old} to {new}" for old, new in moved.items())
+            hers = (outcomes["role"] == role) | shared
+            his = (outcomes["role"] != role) | shared
+            relabelled = outcomes.assign(
+                action=_reordered(outcomes["action"], order, hers),
+                opponent_action=_reordered(outcomes["opponent_action"], order, his),
+            )
+            yield f"in data.actions, change the meanings {change}", relabelled
+
+
+def _reordered(moves: pd.Series, order: tuple[int, ...], where: pd.Series) -> Integers:
+    return np.where(where, np.take(order, moves, mode="clip"), moves)
+
+
+def _flow(mapping: dict[str, str]) -> str:
+    return "{" + ", ".join(f"{key}: {value}" for key, value in mapping.items()) + "}"

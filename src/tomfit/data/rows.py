@@ -1,0 +1,138 @@
+"""Decide which rows count, and give each its opponent's move."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Flags, Integers
+from tomfit.data.cells import EMPTY, distinct_texts, translate
+from tomfit.data.formats.sheet import recoded
+from tomfit.data.header import filter_key
+from tomfit.data.section import Reading
+from tomfit.data.table import Table
+from tomfit.errors import TomfitError, listed, suggestion
+from tomfit.games.labels import label_key
+
+
+def playable_rows(table: Table, reading: Reading) -> Table:
+    if table.is_file:
+        for column in ("subject", "group", "condition", "block"):
+            table = _with_one_spelling(table, column) if column in table.frame else table
+    everyone = distinct_texts(table, "subject")
+    kept = _passes_filters(table, reading)
+    if not kept.all():
+        table = table.with_note(f"The row filter left out {(~kept).sum():,} of {len(kept):,} rows.")
+    alone = None
+    if "pair" in table.frame:
+        if "opponent" in reading.players:
+            raise TomfitError(
+                f"{table.name}: each player has her own row, so all are fitted as subjects.\n"
+                "Take opponent out of players."
+            )
+        table, alone = _with_partners(table, kept)
+    if reading.columns.is_wide:
+        unplayed = kept & _is_empty(table, "action") & _is_empty(table, "opponent_action")
+        if unplayed.any():
+            table = table.with_note(f"{unplayed.sum():,} rounds were empty, and count as unplayed.")
+        kept &= ~unplayed
+    if alone is not None:
+        table = _with_absences_checked(table, alone & kept, kept)
+    table = table if kept.all() else table.take(np.flatnonzero(kept))
+    if gone := sorted(everyone - distinct_texts(table, "subject") - {""}):
+        table = table.with_note(f"No rounds remain of these subjects: {listed(gone, 50)}.")
+    return table
+
+
+def _with_one_spelling(table: Table, column: str) -> Table:
+    cells = table.frame[column]
+    spellings: dict[str, list[str]] = {}
+    for text in sorted(cells.cat.categories):
+        spellings.setdefault(text.casefold(), []).append(text)
+    several = [" = ".join(texts) for texts in spellings.values() if len(texts) > 1]
+    if not several:
+        return table
+    counts = cells.value_counts()
+    chosen = [max(spellings[text.casefold()], key=counts.get) for text in cells.cat.categories]
+    merged = table.with_columns(**{column: recoded(cells.cat.codes.to_numpy(), chosen)})
+    return merged.with_note(f"Letter case was ignored in the {column}: {listed(several)}.")
+
+
+def _passes_filters(table: Table, reading: Reading) -> Flags:
+    kept = np.ones(len(table), dtype=bool)
+    for setting, filters in (("keep", reading.keep), ("drop", reading.drop)):
+        for heading, values in filters.items():
+            column = filter_key(heading) if filter_key(heading) in table.frame else "round"
+            present, chosen = distinct_texts(table, column), set()
+            for value in values:
+                # The name 007 must not catch 7 as well, but 1 may catch 1.0.
+                same = {text for text in present if text.casefold() == value.strip().casefold()}
+                same = same or {text for text in present if label_key(text) == label_key(value)}
+                if not same:
+                    raise TomfitError(
+                        f'{table.name}: no row has "{value}" in the column "{heading}". '
+                        f"{suggestion(value, sorted(present))}\nMend it in data.{setting}."
+                    )
+                chosen |= same
+            kept &= translate(table, column, chosen.__contains__) == (setting == "keep")
+    return kept
+
+
+def _is_empty(table: Table, column: str) -> Flags:
+    return translate(table, column, lambda text: text.casefold() in EMPTY).astype(bool)
+
+
+def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
+    """Copy each partner's action and role. Also say which rows have no partner's row."""
+    frame = table.frame
+    numbers: dict[str, int] = {}
+    rounds = translate(
+        table, "round", lambda text: numbers.setdefault(label_key(text), len(numbers))
+    )
+    keys = [frame[key] for key in ("pair", "condition", "block") if key in frame]
+    meeting = frame.groupby([*keys, rounds], sort=False, observed=True, dropna=False).ngroup()
+    meeting, paired = meeting.to_numpy(), ~_is_empty(table, "pair")
+    for row in np.flatnonzero(kept & ~paired & ~_is_empty(table, "action"))[:1]:
+        raise table.error(row, "pair", "the pair is empty.\nFill it in on every row.")
+
+    def crowd(rows: Flags) -> Integers:
+        return np.bincount(meeting[rows], minlength=len(meeting))[meeting]
+
+    # A partner whom the filter drops was still there to be seen.
+    present = paired & (kept | (crowd(paired) == 2))
+    for row in np.flatnonzero(present & (crowd(present) > 2))[:1]:
+        others = np.flatnonzero(present & (meeting == meeting[row]))[1:]
+        raise table.error(
+            row,
+            "pair",
+            f"{len(others) + 1} rows share this pair and round (also {table.locate(others[-1])})."
+            "\nIf pairs are numbered anew in each session, list both columns under pair; "
+            "if rounds restart, name the block's column.",
+        )
+    sums = np.bincount(meeting[present], np.flatnonzero(present), len(meeting)).astype(np.int64)
+    alone = ~present | (crowd(present) == 1)
+    partners = np.where(alone, -1, sums[meeting] - np.arange(len(meeting)))
+    theirs = {
+        f"opponent_{key}": frame[key].array.take(partners, allow_fill=True)
+        if frame[key].dtype == "category"
+        else frame[key].reindex(partners).to_numpy()
+        for key in ("action", "role")
+        if key in frame
+    }
+    return table.with_columns(**theirs), alone
+
+
+def _with_absences_checked(table: Table, alone: Flags, kept: Flags) -> Table:
+    pairs = pd.factorize(table.frame["pair"], use_na_sentinel=False)[0]
+    never_met = ~np.isin(pairs, pairs[kept & ~alone]) & ~_is_empty(table, "action")
+    for row in np.flatnonzero(alone & never_met)[:1]:
+        raise table.error(
+            row,
+            "pair",
+            "no other player shares a round with this one.\n"
+            "Partners need the same pair, condition, block and round.",
+        )
+    if not alone.any():
+        return table
+    return table.with_note(
+        f"{alone.sum():,} rows have no partner's row, so her move counts as missed "
+        f"(first at {table.locate(int(alone.argmax()))})."
+    )

@@ -1,0 +1,140 @@
+"""Sequential Monte Carlo over subjects: one island of particles.
+
+A particle is a vector of counts: how many of the subjects so far use each model. With the
+frequencies integrated out, the next subject's probability and model are exact given those counts.
+So data without information leaves all weights equal, and decisive data leaves nothing to chance.
+
+When the weights grow uneven, particles are resampled and moved. A Gibbs sweep alone would crawl on
+weak data, since assignments and frequencies hold each other in place; so each move also trades
+frequency between pairs of models with the assignments summed out.
+"""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from tomfit.arrays import Floats, Integers
+from tomfit.compiled import inlined, kernel
+
+_MOST_TRADES = 24
+
+
+@kernel
+def run_island(
+    evidence: Floats, prior: Floats, particles: int, random: Generator
+) -> tuple[float, Floats, Floats]:
+    """Return the log marginal likelihood, the particles' counts and the mean assignments."""
+    subjects, models = evidence.shape
+    by_model = np.ascontiguousarray(evidence.T)
+    counts = np.zeros((particles, models))
+    weights = np.ones(particles)
+    shares = np.empty(models)
+    assignments = np.zeros((subjects, models))
+    log_marginal, prior_total = 0.0, prior.sum()
+    for subject in range(subjects):
+        for particle in range(particles):
+            total = 0.0
+            for model in range(models):
+                shares[model] = evidence[subject, model] * (prior[model] + counts[particle, model])
+                total += shares[model]
+            weights[particle] *= total / (prior_total + subject)
+            counts[particle, _pick(shares, total * random.random())] += 1
+        mean = weights.mean()
+        log_marginal += math.log(mean)
+        weights /= mean
+        is_last = subject == subjects - 1
+        if is_last or (weights**2).mean() > 2:
+            counts = counts[_resample(weights, random.random())]
+            weights[:] = 1.0
+            seen = evidence[: subject + 1]
+            for particle in range(particles):
+                frequencies = _draw_frequencies(prior + counts[particle], random)
+                _trade(frequencies, by_model, len(seen), prior, random)
+                tally = assignments if is_last else assignments[:0]
+                sweep(seen, frequencies, counts[particle], tally, random)
+    return log_marginal, counts, assignments / particles
+
+
+@kernel
+def sweep(
+    evidence: Floats, frequencies: Floats, counts: Floats, tally: Floats, random: Generator
+) -> None:
+    """Assign every subject anew. Her probabilities are added to `tally`, unless that is empty."""
+    shares = np.empty(len(counts))
+    counts[:] = 0.0
+    for subject in range(len(evidence)):
+        total = 0.0
+        for model in range(len(shares)):
+            shares[model] = evidence[subject, model] * frequencies[model]
+            total += shares[model]
+        counts[_pick(shares, total * random.random())] += 1
+        if len(tally):
+            for model in range(len(shares)):
+                tally[subject, model] += shares[model] / total
+
+
+@inlined
+def _pick(shares: Floats, point: float) -> int:
+    # Counting instead of stopping early: the branch would be mispredicted nearly every time.
+    model, below = 0, 0.0
+    for index in range(len(shares) - 1):
+        below += shares[index]
+        model += below <= point
+    return model
+
+
+@inlined
+def _resample(weights: Floats, luck: float) -> Integers:
+    points = (np.arange(len(weights)) + luck) * (weights.sum() / len(weights))
+    return np.minimum(np.searchsorted(np.cumsum(weights), points, side="right"), len(weights) - 1)
+
+
+@inlined
+def _draw_frequencies(counts: Floats, random: Generator) -> Floats:
+    for model in range(len(counts)):
+        counts[model] = random.standard_gamma(counts[model])
+    counts /= counts.sum()
+    return counts
+
+
+@kernel
+def _trade(
+    frequencies: Floats, by_model: Floats, subjects: int, prior: Floats, random: Generator
+) -> None:
+    """Make Metropolis moves that share out the frequency of two models afresh."""
+    models = len(prior)
+    if models < 2:
+        return
+    mixture = np.zeros(subjects)
+    for model in range(models):
+        if frequencies[model] > 0:
+            for subject in range(subjects):
+                mixture[subject] += frequencies[model] * by_model[model, subject]
+    # The more subjects, the less a sweep moves, and the more trades must make up for it.
+    for _ in range(min(int(models * math.log2(subjects + 1) / 5), _MOST_TRADES)):
+        one = int(random.random() * models)
+        other = (one + 1 + int(random.random() * (models - 1))) % models
+        both = frequencies[one] + frequencies[other]
+        if both <= 0:
+            continue
+        # The posterior of a few imaginary subjects: it leaves the prior invariant, and the fewer
+        # they are, the bolder the step.
+        imaginary = int((1 + subjects * both) ** random.random() ** 2) - 1
+        heads = random.binomial(imaginary, min(frequencies[one] / both, 1.0)) if imaginary else 0
+        first = random.standard_gamma(prior[one] + heads)
+        second = random.standard_gamma(prior[other] + imaginary - heads)
+        if first + second <= 0:
+            continue
+        change = both * first / (first + second) - frequencies[one]
+        log_ratio, ratio = 0.0, 1.0
+        for subject in range(subjects):
+            difference = by_model[one, subject] - by_model[other, subject]
+            ratio *= max(1 + change * difference / mixture[subject], 0.0)
+            if not 1e-100 < ratio < 1e100:
+                log_ratio, ratio = log_ratio + np.log(ratio), 1.0
+        if random.random() < np.exp(log_ratio) * ratio:
+            for subject in range(subjects):
+                mixture[subject] += change * (by_model[one, subject] - by_model[other, subject])
+            frequencies[one] = both * first / (first + second)
+            frequencies[other] = both * second / (first + second)

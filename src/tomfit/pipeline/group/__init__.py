@@ -1,0 +1,1 @@
+"""From a table of evidence to the tables of group inference."""

@@ -1,0 +1,25 @@
+"""Cut a long table of evidence into populations, in which each subject counts once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from tomfit.data.cells import in_natural_order
+
+POPULATION = ["player", "group", "condition"]
+
+
+def split(evidence: pd.DataFrame, by: list[str]) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Yield each part with its labels, subjects first. Players without a move are left out."""
+    if "rounds" in evidence:
+        evidence = evidence[evidence["rounds"] > 0]
+    parts = dict(list(evidence.groupby(by, sort=False, observed=True)))
+    for key in sorted(in_natural_order(parts), key=lambda key: key[0] == "opponent"):
+        yield dict(zip(by, key, strict=True)), parts[key]
+
+
+def evidence_matrix(evidence: pd.DataFrame, column: str = "log_evidence") -> pd.DataFrame:
+    """Return subjects x models."""
+    matrix = evidence.pivot(index="subject", columns="strategy", values=column)
+    return matrix.loc[evidence["subject"].unique(), evidence["strategy"].unique()]

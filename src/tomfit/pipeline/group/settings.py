@@ -1,0 +1,57 @@
+"""The `bms` section of the config."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from tomfit.arrays import Integers
+from tomfit.errors import TomfitError, listed, suggestion
+from tomfit.games.catalogue import named_game
+from tomfit.inference.group.selector import Method, Selector
+from tomfit.settings.fields import Section, Seed, Text, Texts
+from tomfit.strategies.catalogue import default_families, named_strategy
+
+
+class Comparison(Section):
+    prior: Annotated[float, Field(ge=1e-4, le=1e6, strict=True)] | Literal["1/K"] = 1.0
+    # None takes each strategy's own family.
+    families: dict[Text, Annotated[Texts, Field(min_length=1)]] | None = None
+
+
+class Question(Comparison):
+    """Model selection as it is asked for outside the workflow."""
+
+    method: Method = "exact"
+    seed: Seed = 0
+
+    @property
+    def selector(self) -> Selector:
+        return Selector(self.prior, self.method, self.seed)
+
+    def families_of(self, models: Sequence[object]) -> dict[str, list[str]] | None:
+        """Return the given families, or else the usual ones if all models are tomfit's own."""
+        if self.families:
+            return self.families
+        with suppress(TomfitError):
+            game = named_game("matching_pennies")
+            return default_families(named_strategy(str(name), game) for name in models)
+        return None
+
+
+def family_numbers(families: Mapping[str, Sequence[str]], models: Sequence[object]) -> Integers:
+    """Return the position of each model's family. Every model must be in exactly one."""
+    names = [str(model) for model in models]
+    members = Counter(member for family in families.values() for member in family)
+    for member, times in members.items():
+        if member not in names:
+            raise TomfitError(f'"{member}" is not being compared. {suggestion(member, names)}')
+        if times > 1:
+            raise TomfitError(f'"{member}" is listed {times} times. Put it in one family only.')
+    if homeless := [name for name in names if name not in members]:
+        raise TomfitError(f"No family has {listed(homeless)}. Put every model in a family.")
+    number = {member: index for index, family in enumerate(families.values()) for member in family}
+    return np.array([number[name] for name in names])

@@ -1,0 +1,37 @@
+"""A config with its trials, all checked."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from tomfit.data.paths import Source, find_sources
+from tomfit.data.reading import Trials, read_trials
+from tomfit.errors import TomfitError, listed
+from tomfit.pipeline.config import Config
+from tomfit.pipeline.config_file import load_config
+from tomfit.play.histories import MISSED
+
+
+@dataclass(frozen=True)
+class Study:
+    config: Config
+    sources: list[Source]
+    trials: Trials
+
+
+def load_study(config_path: Path) -> Study:
+    config = load_config(config_path)
+    config.check_own_strategies()
+    try:
+        sources = find_sources(config.data.path, config_path.absolute().parent)
+    except TomfitError as error:
+        raise TomfitError(f"{config_path}, {error}") from None
+    trials = read_trials(sources, config.data, config.built_game)
+    for player in config.data.players:
+        column = "action" if player == "subject" else "opponent_action"
+        if (trials.frame[column] == MISSED).all():
+            raise TomfitError(
+                f"{listed((source.name for source in sources), 3)}: every move of the {player} is "
+                f"missed, so there is nothing to fit.\n"
+                f"Check data.columns.{column} and data.missing."
+            )
+    return Study(config, sources, trials)

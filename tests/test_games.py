@@ -1,0 +1,40 @@
+import pytest
+from making import NINE
+
+import tomfit
+
+# Each game's best reply to each of the other's actions, for its first role.
+BEST_REPLIES = {
+    "matching_pennies": {0: 0, 1: 1},
+    "rock_paper_scissors": {"rock": "paper", "paper": "scissors", "scissors": "rock"},
+    "mod_5": {1: 2, 2: 3, 3: 4, 4: 5, 5: 1},
+    "inspection": {"inspect": "work", "trust": "shirk"},
+    "stag_hunt": {"stag": "stag", "hare": "hare"},
+}
+
+
+@pytest.mark.parametrize(("game", "replies"), BEST_REPLIES.items())
+def test_a_strict_best_replier_plays_as_the_games_rules_say(game, replies):
+    trials = tomfit.simulate(
+        "other_regarding", "nash", 80, 1, game=game, parameters={"reply_rate": 1}
+    )
+    assert dict(zip(trials["opponent_action"], trials["action"][1:], strict=False)) == replies
+
+
+@pytest.mark.parametrize("game", [*BEST_REPLIES, "mod_24"])
+def test_all_nine_strategies_are_fitted_and_a_clear_tom1_is_recovered(game):
+    clear = {"learning_speed": 0.6, "temperature": 0.15}
+    evidence = tomfit.fit(
+        tomfit.simulate(
+            "tom1",
+            "tom0",
+            150,
+            3,
+            game=game,
+            parameters=clear,
+            opponent_parameters=clear | {"temperature": 0.4},
+        ),
+        game,
+    )
+    assert evidence["strategy"].tolist() == NINE * 3
+    assert evidence.groupby("strategy")["log_evidence"].sum().idxmax() == "tom1"

@@ -1,0 +1,63 @@
+import re
+
+import pandas as pd
+from making import ROOT
+from studies import CLEAN, write_study
+
+import tomfit
+from tomfit.cli import main
+from tomfit.pipeline.study import load_study
+
+EXAMPLES = ROOT / "config" / "examples"
+
+
+def draft(folder, *data):
+    assert main(["init", *map(str, data), "--out", str(folder / "draft.yaml")]) == 0
+    return (folder / "draft.yaml").read_text(), load_study(folder / "draft.yaml").trials.frame
+
+
+def test_the_draft_for_the_students_reads_as_the_kept_config_does(public_data, tmp_path):
+    text, trials = draft(tmp_path, *public_data.glob("students/CogSci*.csv"))
+    pd.testing.assert_frame_equal(trials, load_study(EXAMPLES / "students.yaml").trials.frame)
+    assert re.search(r"roles: \{0: matcher, 1: mismatcher\} +# GUESS: it fits player_payoff", text)
+
+
+def test_the_draft_for_the_bids_folder_needs_only_its_role_confirmed(public_data, tmp_path):
+    text, trials = draft(tmp_path, public_data / "bids")
+    kept = load_study(EXAMPLES / "bids.yaml").trials.frame
+    pd.testing.assert_frame_equal(trials.drop(columns="role"), kept.drop(columns="role"))
+    assert re.search(r"role: matcher +# GUESS: CHECK THIS", text)
+
+
+def test_the_draft_takes_roles_from_payoffs_and_quotes_awkward_headings(tmp_path):
+    trials = tomfit.simulate("nash", "nash", players=3, role="mismatcher")
+    table = pd.DataFrame(
+        {
+            "Participant #: id": trials.subject,
+            "TrialNumber": trials["round"],
+            "choice": trials.action.map({0: "yes", 1: "no"}).where(trials["round"] != 9, "timeout"),
+            "computer choice": trials.opponent_action.map({0: "yes", 1: "no"}),
+            "points": 10 * (trials.action != trials.opponent_action),
+            "is_practice": trials["round"] < 3,
+        }
+    )
+    table.to_csv(tmp_path / "my data.csv", index=False)
+    _, read = draft(tmp_path, tmp_path / "my data.csv")
+    assert (len(read), set(read["role"]), (read["action"] == -1).sum()) == (3 * 58, {1}, 3)
+
+
+def test_init_does_not_overwrite(tmp_path, capsys):
+    config = write_study(tmp_path)
+    assert main(["init", str(tmp_path / "trials.csv"), "--out", str(config)]) == 1
+    assert "exists already" in capsys.readouterr().err
+
+
+def test_check_counts_a_gap_as_missed_and_gives_win_rates(tmp_path, capsys):
+    assert main(["check", str(write_study(tmp_path, CLEAN + "b,5,mismatcher,1,0\n"))]) == 0
+    printed = capsys.readouterr().out
+    assert "2 subjects: a, b.\n2 blocks, 8 rounds" in printed
+    rows = [line.split() for line in printed.splitlines() if "matcher" in line]
+    assert rows == [
+        ["matcher", "1", "1", "3", "1", "0", "50%", "50%"],
+        ["mismatcher", "1", "1", "5", "2", "2", "67%", "33%"],
+    ]

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from studies import write_study
+
+import tomfit
+from tomfit.pipeline.study import load_study
+
+TRIALS = tomfit.simulate("nash", "nash", rounds=40, players=2)
+MATCHED = TRIALS["action"] == TRIALS["opponent_action"]
+
+
+def check(folder, trials, game="matching_pennies", **data):
+    return load_study(write_study(folder, trials, {"columns": {"payoff": "won"}} | data, game=game))
+
+
+@pytest.mark.parametrize("payoffs", [(1, 0), (1, -1), ("0,35", "0,10"), (1 / 3, -200)])
+def test_any_positive_scale_and_shift_is_the_same_game(tmp_path, payoffs):
+    trials = TRIALS.assign(won=np.where(MATCHED, *payoffs))
+    assert len(check(tmp_path, trials).trials.frame) == 80
+
+
+def test_stakes_may_differ_between_conditions_and_missed_rounds_are_not_judged(tmp_path):
+    trials = TRIALS.assign(condition=TRIALS["subject"], won=MATCHED * TRIALS["subject"])
+    trials = trials.astype({"action": float})
+    trials.loc[3, ["action", "won"]] = np.nan, -50
+    assert len(check(tmp_path, trials).trials.frame) == 80
+
+
+def test_swapped_roles_are_refused_with_the_mapping_that_fits(tmp_path):
+    trials = TRIALS.assign(role="A", won=1 * MATCHED)
+    with pytest.raises(tomfit.TomfitError, match=r"data.roles: \{A: matcher, B: mismatcher\}"):
+        check(tmp_path, trials, roles={"A": "mismatcher", "B": "matcher"})
+    with pytest.raises(tomfit.TomfitError, match=r"data\.role: matcher"):
+        check(tmp_path, trials.drop(columns="role"), role="mismatcher")
+
+
+def test_one_wrong_payoff_is_named_by_its_line(tmp_path):
+    trials = TRIALS.assign(won=1 * MATCHED)
+    trials.loc[10, "won"] = 1 - trials.loc[10, "won"]
+    with pytest.raises(
+        tomfit.TomfitError, match=r'line 12, column "won".*\(1 of 80 rounds do not\)'
+    ):
+        check(tmp_path, trials)
+
+
+def test_a_constant_payoff_column_fits_no_game(tmp_path):
+    with pytest.raises(tomfit.TomfitError, match="No other mapping"):
+        check(tmp_path, TRIALS.assign(won=0))
+
+
+def test_a_reversed_cycle_of_actions_is_found(tmp_path):
+    trials = tomfit.simulate("nash", "nash", players=1, game="mod_3")
+    trials["won"] = [0, 1, -1] @ np.eye(3)[:, (trials.action - trials.opponent_action) % 3]
+    right = {1: "rock", 2: "paper", 3: "scissors"}
+    assert check(tmp_path, trials, "rock_paper_scissors", actions=right)
+    with pytest.raises(tomfit.TomfitError, match="paper to scissors, scissors to paper"):
+        check(tmp_path, trials, "rock_paper_scissors", actions=right | {2: "scissors", 3: "paper"})
