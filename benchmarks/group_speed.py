@@ -1,8 +1,10 @@
 """Model selection against groupBMC, and the growth of a sweep's cost with the subjects."""
 
 import json
+from functools import partial
 from pathlib import Path
 
+import numba
 import numpy as np
 from groupBMC.groupBMC import GroupBMC
 from measuring import cpu_seconds
@@ -38,15 +40,16 @@ def main():
     for subjects in (100, 1000, 10_000):
         rows = matrix[random.integers(len(matrix), size=subjects)]
         evidence, repeats = np.exp(rows - rows.max(axis=1, keepdims=True)), 10**6 // subjects
-        gibbs, island = time_sweeps(evidence, repeats, random)
+        gibbs, _ = cpu_seconds(partial(sweeps, evidence, repeats, random), repeats=3)
+        island, _ = cpu_seconds(partial(run_island, evidence, np.ones(9), 250, random), repeats=3)
         print(f"{subjects:8}  {gibbs * 1e3:27.1f}  {island / subjects * 1e6:40.0f}")
 
 
-def time_sweeps(evidence, repeats, random):
-    arguments = evidence, np.full(9, 1 / 9), np.zeros(9), evidence[:0], random
-    gibbs, _ = cpu_seconds(lambda: [sweep(*arguments) for _ in range(repeats)], repeats=3)
-    island, _ = cpu_seconds(lambda: run_island(evidence, np.ones(9), 250, random), repeats=3)
-    return gibbs, island
+@numba.njit
+def sweeps(evidence, repeats, random):
+    frequencies, counts = np.full(9, 1 / 9), np.zeros(9)
+    for _ in range(repeats):
+        sweep(evidence, frequencies, counts, evidence[:0], random)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ def bms(
     matrix = evidence_matrix(long)
     result = select_models(matrix, question.selector, question.families_of(matrix.columns))
     stopped = [] if result.all_converged else [caveats.STOPPED_EARLY.format(where="")]
-    _warn([*notes, *caveats.twin_caveats(long), *stopped])
+    _warn([*notes, *caveats.twin_caveats(matrix), *stopped])
     return result
 
 

@@ -167,6 +167,8 @@ def _row_names(scores: Scores, columns: list[object]) -> object | None:
     """Find the column that names the rows, where its heading does not say so."""
     if "" in columns or not columns:
         return "" if columns else None
+    if pd.api.types.is_float_dtype(scores.frame[columns[0]]):
+        return None
     texts = scores.frame[columns[0]].astype(str)
     if not texts.str.fullmatch(r"(?i)[-+\u2212]?([\d.,' ]+(e[-+]?\d+)?|inf|nan|na|)").all():
         return columns[0]

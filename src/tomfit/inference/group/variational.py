@@ -1,7 +1,7 @@
 """The variational posterior, which SPM and VBA compute."""
 
 import numpy as np
-from scipy.special import digamma, gammaln, logsumexp
+from scipy.special import digamma, gammaln, logsumexp, softmax
 
 from tomfit.arrays import Floats, Integers
 from tomfit.inference.group import dirichlet
@@ -10,6 +10,7 @@ from tomfit.inference.group.result import GroupFit, by_family, relative_to_null
 # Weak data converges slowly, and a loose rule then stops far from the fixed point.
 _LEAST_MOVE = 1e-10
 MOST_ITERATIONS = 200_000
+_SMALL_COUNT = 0.01
 
 
 def variational_fit(log_evidence: Floats, prior: Floats, families: Integers) -> GroupFit:
@@ -36,14 +37,19 @@ def variational_fit(log_evidence: Floats, prior: Floats, families: Integers) -> 
 
 
 def _iterate(evidence: Floats, prior: Floats, counts: Floats) -> tuple[Floats, Floats, bool]:
+    scaled, least_move = np.exp(evidence), _LEAST_MOVE * max(1.0, len(evidence) / 100)
     for _ in range(MOST_ITERATIONS):
-        logs = evidence + digamma(counts)
-        assignments = np.exp(logs - logs.max(axis=1, keepdims=True))
-        assignments /= assignments.sum(axis=1, keepdims=True)
-        counts, earlier = prior + assignments.sum(axis=0), counts
-        if np.abs(counts - earlier).max() < _LEAST_MOVE * max(1.0, len(evidence) / 100):
-            return counts, assignments, True
-    return counts, assignments, False
+        logs = digamma(counts)
+        # Two matrix products do the work, unless tiny counts would underflow in them.
+        if counts.min() > _SMALL_COUNT:
+            weights = np.exp(logs)
+            totals = weights * ((1 / (scaled @ weights)) @ scaled)
+        else:
+            totals = softmax(evidence + logs, axis=1).sum(axis=0)
+        counts, earlier = prior + totals, counts
+        if converged := bool(np.abs(counts - earlier).max() < least_move):
+            break
+    return counts, softmax(evidence + logs, axis=1), converged
 
 
 def _free_energy(evidence: Floats, prior: Floats, counts: Floats) -> float:

@@ -18,7 +18,10 @@ STOPPED_EARLY = (
 
 
 def group_caveats(evidence: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> list[str]:
-    return [*twin_caveats(evidence), *contrast_caveats(evidence), *convergence_caveats(tables)]
+    units = evidence.pivot(
+        index=["player", "subject", "condition"], columns="strategy", values="log_evidence"
+    )
+    return [*twin_caveats(units), *contrast_caveats(evidence), *convergence_caveats(tables)]
 
 
 def convergence_caveats(tables: Mapping[str, pd.DataFrame]) -> list[str]:
@@ -27,14 +30,14 @@ def convergence_caveats(tables: Mapping[str, pd.DataFrame]) -> list[str]:
     return [STOPPED_EARLY.format(where=where)] if names else []
 
 
-def twin_caveats(evidence: pd.DataFrame) -> list[str]:
-    unit = ["player", "subject", "condition"]
-    matrix = evidence.pivot(index=unit, columns="strategy", values="log_evidence")
-    columns = {name: matrix[name].to_numpy() for name in evidence["strategy"].unique()}
+def twin_caveats(matrix: pd.DataFrame) -> list[str]:
+    columns = dict(
+        zip(matrix.columns, np.nan_to_num(matrix.to_numpy().T, neginf=-1e300), strict=True)
+    )
     return [
         f'"{one}" and "{other}" have the same evidence for every subject, so they split the vote.'
         for one, other in combinations(columns, 2)
-        if np.allclose(columns[one], columns[other], rtol=0, atol=1e-9)
+        if np.abs(columns[one] - columns[other]).max() < 1e-9
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from tomfit.data.cells import in_natural_order
@@ -21,5 +22,7 @@ def split(evidence: pd.DataFrame, by: list[str]) -> Iterator[tuple[dict[str, Any
 
 def evidence_matrix(evidence: pd.DataFrame, column: str = "log_evidence") -> pd.DataFrame:
     """Return subjects x models."""
-    matrix = evidence.pivot(index="subject", columns="strategy", values=column)
-    return matrix.loc[evidence["subject"].unique(), evidence["strategy"].unique()]
+    (rows, subjects), (columns, models) = map(pd.factorize, (evidence.subject, evidence.strategy))
+    values = np.full((len(subjects), len(models)), np.nan)
+    values[rows, columns] = evidence[column]
+    return pd.DataFrame(values, subjects.rename("subject"), models.rename("strategy"))
