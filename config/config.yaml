@@ -16,6 +16,6 @@ bms:
 
 recovery:                       # `recovery: false` skips it
   players: 200                  # simulated for each strategy
-  opponent: nash
+  opponent: fitted              # strategies fitted to the recorded opponents; or name one
 
 seed: 0

@@ -23,6 +23,7 @@ rule fit:
 rule combine:
     input:
         needs("combine"),
+        ancient(planned("check_trials")),
     output:
         products("combine", "{key}"),
     log:

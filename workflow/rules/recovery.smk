@@ -1,4 +1,6 @@
 rule recover:
+    input:
+        needs("recover"),
     output:
         products("recover", "{key}"),
     log:
@@ -8,12 +10,23 @@ rule recover:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
 
-rule confusion:
+rule assess:
     input:
-        needs("confusion"),
+        needs("assess"),
     output:
-        products("confusion", "{key}"),
+        products("assess", "{key}"),
     log:
-        "work/logs/confusion/{key}.log",
+        "work/logs/assess/{key}.log",
+    shell:
+        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+
+
+rule collect:
+    input:
+        needs("collect"),
+    output:
+        products("collect", "{key}"),
+    log:
+        "work/logs/collect/{key}.log",
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"

@@ -82,6 +82,7 @@ def _tables(
     reading, game = validated(Reading, {"players": players}), models.built_game
     checked = take_trials(trials, reading, game)
     evidence, parameters = fit_tables(
+        game,
         units_of(checked.frame, game, reading.players),
         models.built_strategies,
         models.tolerance,

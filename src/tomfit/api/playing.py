@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tomfit.api.arguments import Game, Settings, checked_models, parameter_values, whole_number
+from tomfit.api.arguments import Game, Settings, checked_models, whole_number
 from tomfit.data.reading import take_trials
 from tomfit.data.section import Reading
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitError, listed
+from tomfit.pipeline.models import Models
 from tomfit.play.replay import round_by_round
-from tomfit.play.simulate import Players, draw_players, play
+from tomfit.play.simulate import Fixtures, draw_players, play
 from tomfit.play.streams import Streams
-from tomfit.strategies.strategy import Strategy
 
 
 def predict(
@@ -37,7 +37,7 @@ def predict(
     if player not in ("subject", "opponent"):
         raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
     reading, model = Reading.model_validate({"players": player}), models.built_strategies[0]
-    values = parameter_values(model, parameters, 1)
+    values = model.checked_values(parameters, 1)
     if absent := [name for name in model.parameters if name not in values]:
         raise TomfitError(f"{model.name} needs a value for {listed(absent)} in parameters.")
     checked = take_trials(trials, reading, models.built_game).frame
@@ -45,7 +45,9 @@ def predict(
     each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
     as_given = np.argsort(checked.index.to_numpy())
     columns = round_by_round(units.histories, model, each)
-    return trials.assign(**{name: column[as_given] for name, column in columns.items()})
+    return trials.assign(
+        **{name: column[as_given] for name, column in columns.items()}, **_scale(models)
+    )
 
 
 def simulate(
@@ -83,15 +85,10 @@ def simulate(
     topic = f"{hers.name} against {his.name}"
     streams = Streams(whole_number("seed", seed, 0), topic, range(count))
 
-    def side(model: Strategy, given: Settings, label: str) -> Players:
-        drawn = draw_players(model, streams, label)
-        values = {**drawn.parameters, **parameter_values(drawn.strategy, given, count)}
-        return Players(drawn.strategy, values)
-
-    own = side(hers, parameters, "subject")
-    other = side(his, opponent_parameters, "opponent")
-    length = rounds * blocks
-    played = play(built, own, other, [[(seat, rounds)] * blocks] * count, streams, length)
+    own = draw_players(hers, hers.checked_values(parameters, count), streams, "subject")
+    other = draw_players(his, his.checked_values(opponent_parameters, count), streams, "opponent")
+    alike, length = np.zeros(count, dtype=np.int64), rounds * blocks
+    played = play(built, own, [other], Fixtures([[(seat, rounds)] * blocks], alike, alike), streams)
     truth = {**own.parameters, **{f"opponent_{key}": v for key, v in other.parameters.items()}}
     return pd.DataFrame(
         {
@@ -103,4 +100,10 @@ def simulate(
             "opponent_action": pd.Index(built.seats[seat].other_actions)[played.observed],
         }
         | {name: values.repeat(length) for name, values in truth.items()}
+        | _scale(models)
     )
+
+
+def _scale(models: Models) -> dict[str, str]:
+    matters = any(strategy.uses_payoff_scale for strategy in models.built_strategies)
+    return {"payoff_scale": models.built_game.payoff_scale} if matters else {}

@@ -47,15 +47,9 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("config", type=Path, metavar="CONFIG")
 
     run = commands.add_parser("run", help="go from a table of trials to a report")
-    run.add_argument(
-        "config", nargs="?", type=Path, metavar="CONFIG", help="default: the simulated example"
-    )
-    run.add_argument(
-        "--out", type=Path, default=Path("results"), metavar="DIR", help="default: results"
-    )
-    run.add_argument("--cores", type=_count, default=_cores(), metavar="N", help="default: all")
-    run.add_argument("--dry-run", action="store_true", help="check, and say what would run")
-    run.add_argument("--verbose", action="store_true", help="show Snakemake's own log")
+    _add_workflow_options(run, out="results")
+    plan = commands.add_parser("plan", help="find how many rounds and subjects a study needs")
+    _add_workflow_options(plan, out="planned")
 
     bms = commands.add_parser("bms", help="compare models across subjects, from any tool's scores")
     bms.add_argument("table", type=Path, metavar="TABLE", help="CSV, xlsx, Parquet or .mat")
@@ -73,6 +67,15 @@ def _parser() -> argparse.ArgumentParser:
     bms.add_argument("--seed", type=int, default=0)
     bms.add_argument("--json", action="store_true", help="print everything, as JSON")
     return parser
+
+
+def _add_workflow_options(command: argparse.ArgumentParser, out: str) -> None:
+    add = command.add_argument
+    add("config", nargs="?", type=Path, metavar="CONFIG", help="default: a simulated example")
+    add("--out", type=Path, default=Path(out), metavar="DIR", help=f"default: {out}")
+    add("--cores", type=_count, default=_cores(), metavar="N", help="default: all")
+    add("--dry-run", action="store_true", help="check, and say what would run at what cost")
+    add("--verbose", action="store_true", help="show Snakemake's own log")
 
 
 def _prior(text: str) -> float | str:

@@ -12,6 +12,7 @@ from tomfit.report.summary import data_rows
 def main(options: Namespace) -> None:
     study = load_study(options.config)
     config, trials = study.config, study.trials.frame
+    config.check_own_strategies()
     table, subjects = overview(trials, config.built_game), trials["subject"].cat.categories
     blocks, rounds = table[["blocks", "rounds"]].sum()
     say(f"Read {listed((source.name for source in study.sources), 3)}.")
@@ -20,7 +21,7 @@ def main(options: Namespace) -> None:
     show_frame(data_rows(table))
     say("A gap in the round numbers counts as a round that both missed.")
     say("A round is won when it pays her more than the opponent, each on her own scale.")
-    if config.data.columns.payoff:
+    if study.data.columns.payoff:
         say("The recorded payoffs fit the game and the roles.")
     else:
         say("No payoff column is mapped: if the roles are swapped, only the win rates can show it.")

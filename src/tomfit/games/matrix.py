@@ -53,6 +53,13 @@ class MatrixGame:
         first, second = self.seats
         return first.actions == second.actions and np.array_equal(first.payoffs, second.payoffs)
 
+    @property
+    def payoff_scale(self) -> str:
+        """Say between what numbers the payoffs run, for results that depend on it."""
+        spans = [f"{seat.payoffs.min():g} to {seat.payoffs.max():g}" for seat in self.seats]
+        by_role = ", ".join(map(" ".join, zip(self.roles, spans, strict=True)))
+        return spans[0] if spans[0] == spans[1] else by_role
+
     def role_index(self, role: object) -> int:
         keys = [label_key(name) for name in self.roles]
         if label_key(role) not in keys:

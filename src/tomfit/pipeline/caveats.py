@@ -13,8 +13,20 @@ from tomfit.pipeline.group.caveats import group_caveats
 
 def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
     config = Config.from_plan(plan)
-    caveats = plan["data"]["notes"] + evidence_caveats(tables["evidence"], config.tolerance)
-    caveats += group_caveats(tables["evidence"], tables)
+    caveats = []
+    if plan["data"]:
+        caveats += plan["data"]["notes"] + evidence_caveats(tables["evidence"], config.tolerance)
+        caveats += group_caveats(tables["evidence"], tables)
+    if config.designs and (tables["designs"]["largest_error"] > (config.tolerance or np.inf)).any():
+        caveats.append(
+            "Some simulated players' evidence missed the tolerance: see designs.parquet."
+        )
+    simulated = [strategy for design in config.designs for strategy in design.strategies]
+    if scaled := {one.name for one in config.built_strategies + simulated if one.uses_payoff_scale}:
+        caveats.append(
+            f"Results for {listed(sorted(scaled))} depend on the payoffs' scale, "
+            f"here {config.built_game.payoff_scale}."
+        )
     against_uniform = [seat.scaled_payoffs.mean(axis=1) for seat in config.built_game.seats]
     if "nash" in config.names and max(map(np.ptp, against_uniform)) > 1e-9:
         caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')

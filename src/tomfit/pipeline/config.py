@@ -1,6 +1,7 @@
 """The config: one model, which gives the defaults and refuses what it does not know."""
 
-from typing import Annotated, Literal, Self
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
@@ -9,34 +10,30 @@ from tomfit.data.vocabulary import check_vocabulary
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.settings import Comparison, family_numbers
 from tomfit.pipeline.models import Models
-from tomfit.settings.faults import Place, blaming
-from tomfit.settings.fields import Count, Section, Seed
+from tomfit.pipeline.recovery.checks import check_designs, check_planning
+from tomfit.pipeline.recovery.designs import Design, expand
+from tomfit.pipeline.recovery.settings import FITTED, Planning, Recovery
+from tomfit.settings.faults import Place, SettingError, blaming
+from tomfit.settings.fields import Count, Section, Seed, as_list
 from tomfit.strategies.catalogue import default_families
 from tomfit.strategies.library import Library
 
 
-class Recovery(Section):
-    players: Count = 200
-    opponent: str = "nash"
-    # None copies the roles, blocks and lengths of the data.
-    rounds: Count | None = None
-
-
 class Execution(Section):
-    # A job fits one strategy to about this many recorded rounds, or all to a ninth as many
-    # simulated ones.
-    shard_rounds: Count = 1_000_000
+    # A job fits all strategies to about this many rounds, recorded or simulated.
+    shard_rounds: Count = 2_000_000
 
 
-def _switch(value: object) -> object:
-    return {} if value is True else None if value is False else value
+def _studies(value: object) -> object:
+    return [{}] if value is True else [] if value is False or value is None else as_list(value)
 
 
 class Config(Models):
     format_version: Literal[1] = 1
-    data: Data
+    data: Data | None = None
     bms: Comparison = Comparison()
-    recovery: Annotated[Recovery | None, BeforeValidator(_switch)] = Recovery()
+    recovery: Annotated[list[Recovery], BeforeValidator(_studies)] = []
+    plan: Planning | None = None
     seed: Seed = 0
     execution: Execution = Execution()
 
@@ -45,17 +42,49 @@ class Config(Models):
         library = Library(sources=plan["provenance"]["strategy_sources"])
         return cls.model_validate(plan["config"], context=library)
 
-    def entries_in_play(self) -> list[tuple[Place, str]]:
-        opponents = [(("recovery", "opponent"), self.recovery.opponent)] if self.recovery else []
-        return [*super().entries_in_play(), *opponents]
-
     @property
     def families(self) -> dict[str, list[str]]:
         return self.bms.families or default_families(self.built_strategies)
 
+    @cached_property
+    def designs(self) -> list[Design]:
+        has_data = self.data is not None
+        return [
+            one for place, study in self._studies() for one in expand(study, place, self, has_data)
+        ]
+
+    def entries_in_play(self) -> list[tuple[Place, str]]:
+        return super().entries_in_play() + [
+            ((*place, key), entry)
+            for place, study in self._studies()
+            for key in ("generators", "opponent")
+            for actor in getattr(study, key) or []
+            for entry, _ in actor.entries
+            if entry != FITTED
+        ]
+
+    def _studies(self) -> list[tuple[Place, Recovery]]:
+        planned: list[tuple[Place, Recovery]] = (
+            [(("plan",), self.plan.as_recovery)] if self.plan else []
+        )
+        return [*((("recovery", index), one) for index, one in enumerate(self.recovery)), *planned]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _recover_with_data(cls, values: Any) -> Any:
+        return {"recovery": True, **values} if values.get("data") else values
+
     @model_validator(mode="after")
-    def _names_exist(self) -> Self:
+    def _sections_agree(self) -> Self:
+        if not (self.data or self.recovery or self.plan):
+            raise SettingError(
+                ("data",), "this setting is required, unless recovery or plan is given."
+            )
         with blaming("bms", "families"):
             family_numbers(self.families, self.names)
-        check_vocabulary(self.data, self.built_game)
+        if self.data:
+            check_vocabulary(self.data, self.built_game)
+        if self.plan:
+            check_planning(self.plan, self)
+        check_designs(self.designs, has_data=self.data is not None)
         return self

@@ -11,7 +11,7 @@ from tomfit.settings.faults import Place, validated
 from tomfit.strategies.library import Library
 
 
-def load_config(path: Path) -> Config:
+def load_config(path: Path, plan_only: bool = False) -> Config:
     try:
         raw = path.read_bytes()
         values = YAML(typ="safe", pure=True).load(raw)
@@ -30,6 +30,11 @@ def load_config(path: Path) -> Config:
             f"{path}, line 1: this is not a config.\n"
             "A config is a YAML mapping with at least `data: {path: trials.csv}`."
         )
+    if plan_only:
+        # The data need not exist yet.
+        values = {"plan": {}} | {
+            key: values[key] for key in values if key not in ("data", "recovery")
+        }
     tree = YAML(typ="safe", pure=True).compose(raw)
     return validated(
         Config,

@@ -5,6 +5,7 @@ import pandas as pd
 
 from tomfit.data.cells import in_natural_order
 from tomfit.data.units import Units
+from tomfit.games.matrix import MatrixGame
 from tomfit.inference.evidence.closed_form import closed_form_evidence
 from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.strategies.heuristics import nash
@@ -14,6 +15,7 @@ _SUMMARIES = ["mean", "lower", "upper"]
 
 
 def fit_tables(
+    game: MatrixGame,
     sides: list[Units],
     strategies: list[Strategy],
     tolerance: float | None,
@@ -30,7 +32,10 @@ def fit_tables(
             units.histories, strategies, tolerance, with_posteriors=with_parameters, cores=cores
         )
         for strategy, fit in zip(strategies, fits, strict=True):
-            names = units.names.assign(strategy=strategy.name)
+            scale = game.payoff_scale if strategy.uses_payoff_scale else None
+            names = units.names.assign(
+                strategy=strategy.name, payoff_scale=pd.array([scale] * len(rounds), dtype="string")
+            )
             evidence.append(
                 names.assign(
                     log_evidence=fit.log_evidence,

@@ -23,25 +23,33 @@ SNAKEMAKE_LOG = WORK / "logs" / "snakemake.log"
 # Through this, `tomfit run` hands Snakemake a finished plan.
 PLAN_VARIABLE = "TOMFIT_PLAN"
 
+STORE = WORK / "store"
+DONE = "done"
+
+GROUP_TABLES = [
+    *("frequencies", "families", "assignments", "group_contrasts", "condition_contrasts"),
+    *("sensitivity", "near_ties", "absolute_fit"),
+]
+RECOVERY_TABLES = [
+    *("designs", "confusion", "family_confusion", "false_credit", "calibration"),
+    *("parameter_recovery", "group_recovery", "recovered_frequencies", "power"),
+]
 # The files that each stage writes.
 PRODUCTS = {
     "check_trials": ["trials.parquet"],
-    "fit": ["evidence.parquet", "parameters.parquet"],
-    "combine": ["evidence.parquet", "parameters.parquet"],
-    "compare": [
-        f"{name}.parquet"
-        for name in [
-            *("frequencies", "families", "assignments", "group_contrasts", "condition_contrasts"),
-            *("sensitivity", "near_ties", "absolute_fit"),
-        ]
-    ],
-    "recover": ["recovered.parquet"],
-    "confusion": ["confusion.parquet"],
+    "fit": [DONE],
+    "combine": ["evidence.parquet", "parameters.parquet", "recorded.json"],
+    "compare": [f"{name}.parquet" for name in GROUP_TABLES],
+    "recover": [DONE],
+    "assess": [f"{name}.parquet" for name in RECOVERY_TABLES],
+    "collect": [f"{name}.parquet" for name in RECOVERY_TABLES],
     "report": ["report.html"],
-    "publish": ["published"],
+    "publish": [DONE],
 }
-PUBLISHED_STAGES = ["combine", "compare", "confusion", "report"]
-RESULTS = [name for stage in PUBLISHED_STAGES for name in PRODUCTS[stage]]
+PUBLISHED_STAGES = ["combine", "compare", "collect", "report"]
+RESULTS = [
+    name for stage in PUBLISHED_STAGES for name in PRODUCTS[stage] if name != "recorded.json"
+]
 
 # What `make_plan` decided, in a form that JSON holds. Under "jobs" it maps each stage to the keys
 # of its jobs, and each key to the job's details. "needs" there lists the (stage, key) it reads.
@@ -61,7 +69,8 @@ def needed_files(plan: Plan, stage: str, key: str) -> list[str]:
 
 
 def result_names(plan: Plan) -> list[str]:
-    return [name for stage in PUBLISHED_STAGES if plan["jobs"][stage] for name in PRODUCTS[stage]]
+    made = {name for stage in PUBLISHED_STAGES if plan["jobs"][stage] for name in PRODUCTS[stage]}
+    return [name for name in RESULTS if name in made]
 
 
 def read_plan(path: Path) -> Plan:

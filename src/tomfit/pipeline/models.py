@@ -50,7 +50,7 @@ class Models(Section):
 
     @cached_property
     def built_strategies(self) -> list[Strategy]:
-        return [self.strategy(entry) for entry in self.strategies]
+        return self.read_as(self.opponent_confidence)
 
     @property
     def names(self) -> list[str]:
@@ -60,10 +60,21 @@ class Models(Section):
     def strategy_sources(self) -> dict[str, str]:
         return self._library.sources
 
-    def strategy(self, entry: str) -> Strategy:
+    def read_as(self, reading: OpponentConfidence) -> list[Strategy]:
+        """Return the fitted strategies under either reading of Eq. 8."""
+        return [self.strategy(entry, reading) for entry in self.strategies]
+
+    def strategy(self, entry: str, reading: OpponentConfidence | None = None) -> Strategy:
         """Build a strategy with the priors and the grid that these settings give it."""
-        strategy = self._library.strategy(entry, self.built_game, self.opponent_confidence)
-        parameters = dict(strategy.parameters)
+        strategy = self._library.strategy(
+            entry, self.built_game, reading or self.opponent_confidence
+        )
+        parameters = dict(strategy.parameters) | {
+            name: parameter
+            for name, parameter in strategy.optional.items()
+            if {name, f"{strategy.name}.{name}"} & set(self.priors)
+        }
+        strategy = replace(strategy, parameters=parameters)
         for parameter in parameters:
             for key in (parameter, f"{strategy.name}.{parameter}"):
                 if key in self.grid:
@@ -73,7 +84,7 @@ class Models(Section):
                     with blaming("priors", key):
                         _check_prior(strategy, parameter, prior)
                     parameters[parameter] = replace(parameters[parameter], prior=prior)
-        return replace(strategy, parameters=parameters)
+        return strategy
 
     def entries_in_play(self) -> list[tuple[Place, str]]:
         """Return every strategy that the settings name, after the place that names it."""

@@ -6,113 +6,127 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-import pandas as pd
-
 from tomfit.data.overview import overview
 from tomfit.data.units import units_of
 from tomfit.fingerprints import file_sha256, fingerprint, source_fingerprint
-from tomfit.games.matrix import MatrixGame
+from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import FORMAT_VERSION, PRODUCTS, PUBLISHED_STAGES, Plan
+from tomfit.pipeline.keys import recorded_key, simulated_keys
+from tomfit.pipeline.recovery.recorded import distinct_schedules
 from tomfit.pipeline.shards import cut_into_shards
-from tomfit.pipeline.study import load_study
-from tomfit.validation.recovery import Design, design_like, design_of_length
+from tomfit.pipeline.study import Study, load_study
+from tomfit.validation.worlds import recorded_schedules
 
-# Snakemake cannot see a change in imported code, so each stage's key covers the code it runs.
-_MODEL_CODE = ("compiled.py", "games", "strategies", "play", "inference/evidence")
-_FIT_CODE = (*_MODEL_CODE, "inference/intervals.py", "pipeline/models.py", "pipeline/dask_tasks.py")
-_CODE = {
-    "fit": (*_FIT_CODE, "data/units.py", "pipeline/fitting.py"),
-    "recover": (*_FIT_CODE, "validation"),
-}
 _LIBRARIES = ["tomfit", "numpy", "scipy", "numba", "pandas", "dask", "snakemake"]
+_SUBJECTS_WITHOUT_DATA = 30
+
+Needs = list[tuple[str, str]]
 
 
 class _Jobs:
     def __init__(self) -> None:
         self.by_stage: dict[str, dict[str, Any]] = {stage: {} for stage in PRODUCTS}
 
-    def add(
-        self, stage: str, needs: list[tuple[str, str]], inputs: object = None, **details: object
-    ) -> None:
+    def add(self, stage: str, needs: Needs, inputs: object = None, **details: object) -> Needs:
         """Add a job. Its key covers the jobs it needs, its details and its other inputs."""
-        # The cheap stages simply follow every change to tomfit.
-        code = source_fingerprint(*_CODE.get(stage, (".",)), f"pipeline/stages/{stage}.py")
-        key = fingerprint(FORMAT_VERSION, code, needs, inputs, details)
+        # A job is cheap when the store has its fits, so each simply follows any change to tomfit.
+        key = fingerprint(source_fingerprint("."), needs, inputs, details)
         self.by_stage[stage][key] = {"needs": needs, **details}
+        return [(stage, key)]
 
-    def of(self, *stages: str) -> list[tuple[str, str]]:
+    def of(self, *stages: str) -> Needs:
         return [(stage, key) for stage in stages for key in self.by_stage[stage]]
 
 
-def make_plan(config_path: Path) -> Plan:
-    """Check the config and its trials, and lay out the jobs. Nothing is written."""
-    study = load_study(config_path)
-    config, trials = study.config, study.trials.frame
+def make_plan(config_path: Path, config: Config) -> Plan:
+    """Check the trials, and lay out the jobs. Nothing is written."""
+    config.check_own_strategies()
+    study = load_study(config_path, config) if config.data else None
+    sources = study.sources if study else []
     provenance = {
         "config": config.model_dump(mode="json"),
-        "inputs": {source.name: file_sha256(Path(source.path)) for source in study.sources},
+        "inputs": {source.name: file_sha256(Path(source.path)) for source in sources},
         "strategy_sources": config.strategy_sources,
         "seed": config.seed,
         "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
     }
-
-    read = {
-        "notes": study.trials.notes,
-        "overview": overview(trials, config.built_game).to_dict("list"),
-    }
-
     jobs = _Jobs()
-    for shard in sorted(cut_into_shards(trials, config.execution.shard_rounds)):
-        jobs.by_stage["check_trials"][shard] = {"needs": []}
-        for name in config.strategies:
-            inputs = _fit_inputs(config, name), config.data.players
-            jobs.add("fit", [("check_trials", shard)], inputs, strategy=name)
-    jobs.add("combine", jobs.of("fit"))
-    jobs.add(
-        "compare",
-        jobs.of("combine"),
-        (config.bms.prior, list(config.families.items()), config.seed),
-    )
-    design = _add_recovery(jobs, config, trials)
-    jobs.add("report", jobs.of("combine", "compare", "confusion"), (provenance, read))
+    data = _add_analysis(jobs, study) if study else None
+    designs = [_add_design(jobs, config, index, data) for index in range(len(config.designs))]
+    if designs:
+        jobs.add("collect", jobs.of("assess"))
+    jobs.add("report", jobs.of("combine", "compare", "collect"), (provenance, data))
     jobs.add("publish", jobs.of(*PUBLISHED_STAGES))
     return {
         "format_version": FORMAT_VERSION,
         "config": config.model_dump(mode="json", exclude_unset=True),
-        "sources": [asdict(source) for source in study.sources],
-        "data": read,
-        "design": asdict(design) if design else None,
+        "sources": [asdict(source) for source in sources],
+        "data": data,
+        "designs": designs,
         "provenance": provenance,
         "jobs": jobs.by_stage,
     }
 
 
-def _add_recovery(jobs: _Jobs, config: Config, trials: pd.DataFrame) -> Design | None:
-    recovery = config.recovery
-    if recovery is None:
-        return None
-    if recovery.rounds:
-        design = design_of_length(recovery.rounds)
-    else:
-        sides = units_of(trials, config.built_game, config.data.players)
-        design = design_like(units.histories for units in sides)
-    fitted = [_fit_inputs(config, name) for name in [*config.strategies, recovery.opponent]]
-    inputs = fingerprint(fitted, asdict(design), config.seed)
-    batch = max(1, config.execution.shard_rounds // (9 * design.most_rounds))
-    for generator in config.strategies:
-        for first in range(0, recovery.players, batch):
-            players = first, min(first + batch, recovery.players)
-            jobs.add("recover", [], inputs, generator=generator, players=players)
-    jobs.add("confusion", jobs.of("recover"))
-    return design
+def _add_analysis(jobs: _Jobs, study: Study) -> dict[str, Any]:
+    """Add the jobs on recorded trials, and return what other jobs need to know of them."""
+    config, trials, game = study.config, study.trials.frame, study.config.built_game
+    wants_fits = any(design.uses_fits for design in config.designs)
+    players = ["subject", "opponent"] if wants_fits else study.data.players
+    shards = cut_into_shards(trials, config.execution.shard_rounds)
+    for shard in sorted(shards):
+        jobs.by_stage["check_trials"][shard] = {"needs": []}
+        fits = {
+            player: [recorded_key(config, shard, player, one) for one in config.built_strategies]
+            for player in players
+        }
+        jobs.add("fit", [("check_trials", shard)], fits=fits, rounds=len(shards[shard]))
+    jobs.add("combine", jobs.of("fit"), study.data.players, wants_fits=wants_fits)
+    jobs.add(
+        "compare", jobs.of("combine"), (config.bms.prior, [*config.families.items()], config.seed)
+    )
+    (units,) = units_of(trials, game, study.data.players[:1])
+    return {
+        "notes": study.trials.notes,
+        "overview": overview(trials, game).to_dict("list"),
+        "schedules": distinct_schedules(recorded_schedules(units.histories)),
+        "subjects": int(units.names.value_counts(["group", "condition"]).median()),
+        # What was fitted, however it was cut into shards.
+        "fits": fingerprint(
+            list(cut_into_shards(trials, len(trials))),
+            sorted(
+                recorded_key(config, "", study.data.players[0], one)
+                for one in config.built_strategies
+            ),
+        ),
+    }
 
 
-def _fit_inputs(config: Config, name: str) -> object:
-    strategy = config.strategy(name)
-    game = _describe_game(config.built_game)
-    return strategy.name, repr(strategy.parameters), strategy.variant, config.tolerance, game
+def _add_design(
+    jobs: _Jobs, config: Config, index: int, data: dict[str, Any] | None
+) -> dict[str, Any]:
+    design = config.designs[index]
+    study, taken = design.study, None
+    rounds = (design.rounds or 0) * study.blocks
+    if data and design.uses_data:
+        taken = data["fits" if design.uses_fits else "schedules"]
+        rounds = rounds or max(sum(block[1] for block in one) for one, _ in data["schedules"])
+    keys = [simulated_keys(config, design, generator, taken) for generator in design.generators]
 
-
-def _describe_game(game: MatrixGame) -> object:
-    return game.roles, [(seat.actions, seat.payoffs.tolist()) for seat in game.seats]
+    # Players are taken in one line, generator after generator, and the line is cut into jobs.
+    size = max(1, config.execution.shard_rounds // (rounds + ROUNDS_OF_OVERHEAD))
+    total, simulations = len(keys) * study.players, []
+    for first in range(0, total, size):
+        stop = min(first + size, total)
+        parts = [
+            (generator, max(first - start, 0), min(stop - start, study.players))
+            for generator, start in enumerate(range(0, total, study.players))
+            if first < start + study.players and start < stop
+        ]
+        needs = jobs.of("combine") if design.uses_data else []
+        simulations += jobs.add("recover", needs, keys, design=index, parts=parts)
+    settings = config.model_dump(mode="json", include={"bms", "recovery", "plan", "strategies"})
+    subjects = study.subjects or [data["subjects"] if data else _SUBJECTS_WITHOUT_DATA]
+    jobs.add("assess", simulations, (settings, [*config.families]), design=index, subjects=subjects)
+    return {"keys": keys, "rounds": rounds}

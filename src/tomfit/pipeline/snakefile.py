@@ -23,6 +23,7 @@ class Launch:
         if self._is_prepared:
             self.plan: Plan = read_plan(Path(os.environ[PLAN_VARIABLE]))
             return
+        from tomfit.pipeline.config_file import load_config
         from tomfit.pipeline.plan import make_plan
 
         with _plain_errors():
@@ -30,11 +31,16 @@ class Launch:
             if len(config_files) > 1 or set(overrides) - {"out"}:
                 given = listed([*config_files[1:], *(set(overrides) - {"out"})])
                 raise TomfitError(f"Put all settings in one config file; {given} cannot be added.")
-            self.plan = make_plan(Path(config_files[0]) if config_files else default)
+            path = Path(config_files[0]) if config_files else default
+            self.plan = make_plan(path, load_config(path))
 
     def check_folder(self) -> None:
-        with _plain_errors():
-            check_is_ours(Path.cwd())
+        if not self._is_prepared:
+            from tomfit.pipeline.backlog import reopen_damaged_jobs
+
+            with _plain_errors():
+                check_is_ours(Path.cwd())
+            reopen_damaged_jobs(self.plan, Path.cwd())
 
     def start(self) -> None:
         if not self._is_prepared:

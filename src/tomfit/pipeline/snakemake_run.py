@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from tomfit.errors import TomfitError
 from tomfit.fingerprints import PACKAGE
+from tomfit.pipeline.backlog import reopen_damaged_jobs
 from tomfit.pipeline.folder import (
     PLAN,
     PLAN_VARIABLE,
@@ -25,7 +26,6 @@ from tomfit.pipeline.folder import (
 
 # A wheel carries the workflow inside the package; an editable install uses the checkout's.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
-EXAMPLE_CONFIG = BUNDLED / "config" / "config.yaml"
 
 _PROGRESS = re.compile(r"(\d+) of (\d+) steps \(.*\) done")
 _FAILED_LOG = re.compile(r"log: (work/logs/\S+) \(check log")
@@ -45,6 +45,7 @@ def run_workflow(
 ) -> None:
     check_is_ours(out)
     with claim(out, plan):
+        reopen_damaged_jobs(plan, out)
         log_path = out / SNAKEMAKE_LOG
         log_path.parent.mkdir(exist_ok=True)
         failed: dict[Path, None] = {}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tomfit.data.paths import Source, find_sources
 from tomfit.data.reading import Trials, read_trials
+from tomfit.data.section import Data
 from tomfit.errors import TomfitError, listed
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
@@ -14,13 +15,15 @@ from tomfit.play.histories import MISSED
 @dataclass(frozen=True)
 class Study:
     config: Config
+    data: Data
     sources: list[Source]
     trials: Trials
 
 
-def load_study(config_path: Path) -> Study:
-    config = load_config(config_path)
-    config.check_own_strategies()
+def load_study(config_path: Path, config: Config | None = None) -> Study:
+    config = config or load_config(config_path)
+    if config.data is None:
+        raise TomfitError(f"{config_path}: it has no data.\nAdd `data: {{path: trials.csv}}`.")
     try:
         sources = find_sources(config.data.path, config_path.absolute().parent)
     except TomfitError as error:
@@ -34,4 +37,4 @@ def load_study(config_path: Path) -> Study:
                 f"missed, so there is nothing to fit.\n"
                 f"Check data.columns.{column} and data.missing."
             )
-    return Study(config, sources, trials)
+    return Study(config, config.data, sources, trials)

@@ -31,14 +31,26 @@ def _frequencies(of: str) -> pa.Schema:
     )
 
 
+def _share(name: str) -> str:
+    return f"{name} {name}_lower {name}_upper"
+
+
+_CONFUSION = _schema(
+    "design generator fitted",
+    f"{_share('fitted_given_true')} {_share('true_given_fitted')}",
+    "count",
+)
+
 SCHEMAS = {
     "trials": _schema("subject group condition block", whole="round role action opponent_action"),
     "evidence": _schema(
-        "player subject group condition strategy",
+        "player subject group condition strategy payoff_scale",
         "log_evidence error max_log_likelihood bic aic chance_log_likelihood",
         "free_parameters rounds",
     ),
-    "parameters": _schema("player subject group condition strategy parameter", "mean lower upper"),
+    "parameters": _schema(
+        "player subject group condition strategy payoff_scale parameter", "mean lower upper"
+    ),
     "frequencies": _frequencies("strategy"),
     "families": _frequencies("family"),
     "assignments": _schema(
@@ -64,15 +76,35 @@ SCHEMAS = {
         "player subject group condition strategy runner_up verdict",
         "gain_over_chance probability_a_move chance_a_move margin",
     ),
-    "recovered": _schema("design generator fitted", whole="simulated_player"),
-    "confusion": _schema("design generator fitted", whole="count"),
+    "designs": _schema(
+        "design study opponent parameters evidence opponent_confidence payoff_scale",
+        f"noise {_share('accuracy')} stated_probability family_accuracy largest_error",
+        "rounds blocks players",
+    ),
+    "confusion": _CONFUSION,
+    "family_confusion": _CONFUSION,
+    "false_credit": _schema("design generator", _share("share"), "credited players"),
+    "calibration": _schema("design", f"bin_lower stated {_share('observed')}", "players"),
+    "parameter_recovery": _schema(
+        "design generator parameter", "mean_true mean_estimate rmse correlation coverage", "players"
+    ),
+    "group_recovery": _schema(
+        "design strategy", "bias mean_absolute_error coverage leader_found", "subjects studies"
+    ),
+    "recovered_frequencies": _schema("design generator fitted", "frequency", "subjects"),
+    "power": _schema(
+        "question design opponent",
+        f"{_share('power')} {_share('false_alarm')}",
+        "rounds subjects studies",
+        "reaches_target is_smallest",
+    ),
 }
 
 
 def write_table(table: pd.DataFrame, name: str, path: Path) -> None:
     schema = SCHEMAS[name]
     columns = [pa.array(table[field.name]).cast(field.type) for field in schema if len(table)]
-    _write(
+    write_arrow(
         pa.table(columns, schema=schema) if columns else schema.empty_table(), path, {"table": name}
     )
 
@@ -83,10 +115,10 @@ def read_table(path: Path) -> pd.DataFrame:
 
 def copy_with_provenance(source: Path, target: Path, provenance: Mapping[str, object]) -> None:
     table = pq.read_table(source)
-    _write(table, target, json.loads(table.schema.metadata[b"tomfit"]) | dict(provenance))
+    write_arrow(table, target, json.loads(table.schema.metadata[b"tomfit"]) | dict(provenance))
 
 
-def _write(table: pa.Table, path: Path, metadata: Mapping[str, object]) -> None:
+def write_arrow(table: pa.Table, path: Path, metadata: Mapping[str, object]) -> None:
     stamp = json.dumps({"format_version": FORMAT_VERSION, **metadata})
     with replacing(path) as partial:
         pq.write_table(table.replace_schema_metadata({"tomfit": stamp}), partial)

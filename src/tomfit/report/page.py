@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tomfit.report import figures, summary
+from tomfit.report import figures, recovery_figures, recovery_summary, summary
 
 
 def render_report(
@@ -27,6 +27,8 @@ def render_report(
         caveats=caveats,
         families=families,
         figures=figures,
+        recovery_figures=recovery_figures,
+        recovery_summary=recovery_summary,
         summary=summary,
         **provenance,
     )

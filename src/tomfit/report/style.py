@@ -2,6 +2,8 @@
 
 import base64
 import io
+import re
+import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -24,11 +26,16 @@ _COLOURS = {
     "tom2": "#332288",
     "tom3": "#AA4499",
     "tom4": "#882255",
+    "bayes_tom0": "#225555",
+    "bayes_tom1": "#0077BB",
+    "bayes_tom2": "#EE7733",
+    "bayes_tom3": "#CC3311",
     "randomising": "#BBBBBB",
     "behaviour_based": "#228833",
     "theory_of_mind": "#4477AA",
 }
-_SPARE_COLOURS = ["#CC6677", "#EE7733", "#0077BB", "#663333", "#225555", "#000000"]
+SERIES_COLOURS = ["#EE7733", "#0077BB", "#009988", "#CC3311", "#33BBEE", "#EE3377", "#000000"]
+_SPARE_COLOURS = ["#CC6677", "#663333", "#EE3377", "#666633", "#222255", "#000000"]
 _SETTINGS: dict[Any, Any] = {
     # Users' text stays text, dollar signs included.
     "text.parse_math": False,
@@ -46,6 +53,13 @@ _SETTINGS: dict[Any, Any] = {
 def colours(strategies: Sequence[str]) -> list[str]:
     spare = cycle(_SPARE_COLOURS)
     return [_COLOURS.get(name) or next(spare) for name in strategies]
+
+
+def wrapped(text: str, width: int, lines: int) -> str:
+    # SVG cannot hold control characters.
+    return textwrap.fill(
+        re.sub(r"[\x00-\x1f]", " ", text), width, max_lines=lines, placeholder="..."
+    )
 
 
 def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:

@@ -176,9 +176,3 @@ def unclassified(absolute_fit: pd.DataFrame) -> pd.DataFrame:
         }
         for key, part in rows.groupby([*POPULATION, "verdict"], sort=False)
     )
-
-
-def recovered_share(confusion: pd.DataFrame) -> str:
-    total = confusion["count"].sum()
-    right = confusion.loc[confusion["generator"] == confusion["fitted"], "count"].sum()
-    return f"the true strategy fitted best for {right / total:.0%} of {total:,} simulated players."

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.matrix import MatrixGame
 from tomfit.strategies import heuristics
+from tomfit.strategies.bayes_tom import bayesian_theory_of_mind
 from tomfit.strategies.definition import strategy_from_object
 from tomfit.strategies.rivals import fictitious_play, q_learning, win_stay_lose_shift
 from tomfit.strategies.strategy import Strategy
@@ -27,6 +28,8 @@ def named_strategy(
 ) -> Strategy:
     if order := re.fullmatch(r"tom(0|[1-9][0-9]?)", name):
         return theory_of_mind(int(order[1]), opponent_confidence)
+    if order := re.fullmatch(r"bayes_tom([0-3])", name):
+        return bayesian_theory_of_mind(int(order[1]), game)
     if name in _RIVALS:
         return strategy_from_object(_RIVALS[name], name, name)
     match name:
@@ -38,7 +41,7 @@ def named_strategy(
             return heuristics.other_regarding()
         case "self_regarding":
             return heuristics.self_regarding()
-    hint = suggestion(name, [*PAPERS_NINE, *_RIVALS])
+    hint = suggestion(name, [*PAPERS_NINE, *_RIVALS, *(f"bayes_tom{order}" for order in range(4))])
     raise TomfitError(f'"{name}" is not a strategy. {hint} For your own, give its .py file.')
 
 

@@ -1,6 +1,6 @@
 """Priors, each given by its quantile function.
 
-Grids and random draws are both laid out in quantiles, where every prior is flat.
+Random draws are laid out in quantiles, where every prior is flat. So are grids, but for the normal.
 """
 
 from dataclasses import dataclass
@@ -60,3 +60,20 @@ class Fixed:
 
 
 Prior = Uniform | LogUniform | Normal | Beta | Fixed
+
+# Data can pull a parameter far into a normal's tail, which its own quantiles would hardly cover.
+_GRID_SPREAD = 2.5
+
+
+def grid_prior(prior: Prior) -> Prior:
+    """Return the distribution in whose quantiles the grid is even."""
+    return (
+        Normal(prior.mean, _GRID_SPREAD * prior.deviation) if isinstance(prior, Normal) else prior
+    )
+
+
+def grid_log_weight(prior: Prior, share: Floats) -> Floats:
+    """Return the prior's log density at these coordinates of the grid."""
+    if not isinstance(prior, Normal):
+        return np.zeros(len(share))
+    return np.log(_GRID_SPREAD) - (_GRID_SPREAD**2 - 1) * ndtri(share) ** 2 / 2

@@ -36,7 +36,8 @@ class SoftmaxScore:
         if self._bits + bits > _MOST_BITS:
             self.total()
         self._bits += bits
-        _multiply_denominators(values, actions, self._chain_rates, self._products, self._shortfall)
+        multiply = _multiply_for_two if values.shape[1] == 2 else _multiply_denominators
+        multiply(values, actions, self._chain_rates, self._products, self._shortfall)
 
     def total(self) -> Floats:
         _take_logs(self._products, self._shortfall, self._rates, self._slots, self._total)
@@ -110,13 +111,6 @@ def _multiply_denominators(
                 flat_powers[index] = exp2_of_negative(flat_gaps[index] * rate)
             product = products[tile, chain]
             for step in range(rounds):
-                if options == 2:
-                    for lane in range(TILE):
-                        power = powers[step, 0, lane] * scored[step, lane]
-                        for link in range(CHAIN):
-                            product[link * TILE + lane] += product[link * TILE + lane] * power
-                            power *= power
-                    continue
                 sums[:] = 1.0
                 for option in range(options - 1):
                     for lane in range(TILE):
@@ -126,6 +120,38 @@ def _multiply_denominators(
                             power *= power
                 for index in range(CHAIN * TILE):
                     product[index] *= sums[index]
+
+
+@kernel
+def _multiply_for_two(
+    values: Floats, actions: Integers, chain_rates: Floats, products: Floats, shortfall: Floats
+) -> None:
+    """The same for two actions, in one pass that takes two rounds for each load and store."""
+    rounds, _, lanes = values.shape
+    gaps, scored = np.zeros((rounds + rounds % 2, TILE)), np.zeros((rounds + rounds % 2, TILE))
+    leads, moves = np.zeros(TILE), np.zeros(TILE)
+    for tile in range(len(products)):
+        start, behind = np.uint64(tile * TILE), shortfall[tile]
+        for step in range(rounds):
+            for lane in range(min(TILE, lanes - tile * TILE)):
+                source = start + np.uint64(lane)
+                leads[lane] = values[step, 0, source] - values[step, 1, source]
+                moves[lane] = actions[step, source]
+            for lane in range(TILE):
+                weight, gap = min(moves[lane] + 1, 1.0), -abs(leads[lane])
+                gaps[step, lane], scored[step, lane] = gap, weight
+                behind[lane] += weight * (gap + (1 - 2 * moves[lane]) * leads[lane]) / 2
+        for chain in range(len(chain_rates)):
+            rate, product = chain_rates[chain] / math.log(2), products[tile, chain]
+            for step in range(0, rounds, 2):
+                for lane in range(TILE):
+                    one = exp2_of_negative(gaps[step, lane] * rate) * scored[step, lane]
+                    two = exp2_of_negative(gaps[step + 1, lane] * rate) * scored[step + 1, lane]
+                    for link in range(CHAIN):
+                        running = product[link * TILE + lane]
+                        running += running * one
+                        product[link * TILE + lane] = running + running * two
+                        one, two = one * one, two * two
 
 
 @kernel

@@ -5,11 +5,12 @@ every array. A strategy draws no random numbers, knows no role and touches no fi
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.errors import TomfitError, listed
 from tomfit.games.matrix import Seat
 from tomfit.strategies.choice import ChoiceRule
 from tomfit.strategies.priors import Fixed, Prior
@@ -78,6 +79,18 @@ class Strategy:
     tally: Tally | None = None
     # Whatever else tells it from another strategy of the same name.
     variant: str = ""
+    # Parameters that it has only when they are given a prior or a value.
+    optional: Mapping[str, Parameter] = field(default_factory=dict)
+    # Whether its results depend on the units in which the payoffs are given.
+    uses_payoff_scale: bool = False
+
+    @property
+    def all_parameters(self) -> dict[str, Parameter]:
+        return {**self.optional, **self.parameters}
+
+    @property
+    def has_theory_of_mind(self) -> bool:
+        return self.family == "theory_of_mind"
 
     @property
     def simplexes(self) -> tuple[tuple[str, ...], ...]:
@@ -93,4 +106,27 @@ class Strategy:
                 for later, name in zip(range(len(simplex), 0, -1), simplex, strict=True):
                     values[name] = left * (1 - (1 - shares[name]) ** (1 / later))
                     left = left - values[name]
+        return values
+
+    def checked_values(self, given: Mapping[str, object] | None, count: int) -> dict[str, Floats]:
+        """Check values for some of the parameters: one number, or one for each player."""
+        values, known = {}, self.all_parameters
+        for name, value in dict({} if given is None else given).items():
+            if name not in known:
+                raise TomfitError(
+                    f'{self.name} has no parameter "{name}". It has: {listed(known) or "none"}.'
+                )
+            low, high = known[name].limits
+            try:
+                values[name] = np.broadcast_to(np.asarray(value, dtype=float), count).copy()
+            except (TypeError, ValueError):
+                raise TomfitError(f"{name} must be one number, or {count} of them.") from None
+            if not (
+                np.isfinite(values[name]) & (values[name] >= low) & (values[name] <= high)
+            ).all():
+                raise TomfitError(f"{name} must lie between {low:g} and {high:g}.")
+        for simplex in self.simplexes:
+            parts = [values[name] for name in simplex if name in values]
+            if parts and (len(parts) < len(simplex) or (np.sum(parts, axis=0) > 1 + 1e-9).any()):
+                raise TomfitError(f"Give all of {listed(simplex)}, with a sum of at most 1.")
         return values

@@ -6,8 +6,12 @@ import numpy as np
 
 from tomfit.compiled import inlined
 
-# Taylor's series of 2**x: on [-1/2, 1/2] the first term left out is below 1e-14.
-_C = tuple(math.log(2) ** power / math.factorial(power) for power in range(12))
+# 2**x = 1 + x * (a polynomial), to 3e-14 on [-1/2, 1/2] and exactly at 0.
+_NODES = np.cos(np.pi * (np.arange(40) + 0.5) / 40) / 2
+_C = (
+    1.0,
+    *np.polynomial.Polynomial.fit(_NODES, np.expm1(_NODES * math.log(2)) / _NODES, 8).convert(),
+)
 # Adding this rounds to a whole number, and leaves that number in the lowest bits.
 _ROUNDER = 1.5 * 2.0**52
 _ROUNDER_BITS = int(np.float64(_ROUNDER).view(np.int64))
@@ -22,11 +26,9 @@ def exp2_of_negative(exponent: float) -> float:
     x = exponent - (shifted - _ROUNDER)
     # In pairs rather than by Horner's rule, whose every step waits for the one before.
     x2 = x * x
-    x4 = x2 * x2
-    low = _C[0] + _C[1] * x + (_C[2] + _C[3] * x) * x2
-    middle = _C[4] + _C[5] * x + (_C[6] + _C[7] * x) * x2
-    high = _C[8] + _C[9] * x + (_C[10] + _C[11] * x) * x2
-    fraction = low + (middle + high * x4) * x4
+    high = _C[6] + _C[7] * x + (_C[8] + _C[9] * x) * x2
+    middle = _C[2] + _C[3] * x + (_C[4] + _C[5] * x + high * x2) * x2
+    fraction = _C[0] + _C[1] * x + middle * x2
     whole = np.float64(shifted).view(np.int64) << 52
     return np.int64(np.float64(fraction).view(np.int64) + whole).view(np.float64)
 

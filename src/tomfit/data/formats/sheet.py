@@ -16,7 +16,8 @@ from tomfit.errors import TomfitError, listed
 Record = tuple[int, list[str]]
 
 MOST_TITLE_ROWS = 50
-_CHUNK_CELLS = 200_000
+# Larger chunks live long enough for the garbage collector to keep visiting them.
+_CHUNK_CELLS = 30_000
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """The parameter grid of a strategy, and the likelihood on it.
 
-All coordinates are quantiles of the priors. Learning parameters are cut into cells, each of which
-needs a replay of its own. One replay serves a whole row of choice parameters, whose points double
-along every axis with each level.
+Coordinates run from 0 to 1, as quantiles of each `grid_prior`. Learning parameters are cut into
+cells, each of which needs a replay of its own. One replay serves a whole row of choice parameters,
+whose points double along every axis with each level.
 """
 
 import math
@@ -16,6 +16,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.inference.evidence.row_kernel import midpoint_errors, normalise_rows
 from tomfit.play.histories import Histories
 from tomfit.play.replay import log_likelihoods
+from tomfit.strategies.priors import grid_log_weight, grid_prior
 from tomfit.strategies.strategy import Strategy
 
 
@@ -71,6 +72,10 @@ class Grid:
             self._values(learning_names, self.learning_axes, centres),
             self._values(list(choice_names), self.choice_axes, midpoints(shape)),
         )
+        log_weights = self._log_weights(self.choice_axes, midpoints(shape))
+        unweighted_max = table.max(axis=1) if log_weights.any() else None
+        if unweighted_max is not None:
+            table += log_weights
         error = np.zeros(len(table))
         for axis, points in enumerate(shape):
             margin = table
@@ -79,6 +84,8 @@ class Grid:
                 margin = logsumexp(along.reshape(len(table), points, -1), axis=2)
             error += midpoint_errors(margin)
         log_mean, log_max = normalise_rows(table)
+        log_mean += self._log_weights(self.learning_axes, centres)
+        log_max = log_max if unweighted_max is None else unweighted_max
         return Rows(
             log_mean, log_max, error, table if self.with_posteriors else table[:, :0].copy()
         )
@@ -88,7 +95,14 @@ class Grid:
         shares = dict.fromkeys(names, np.zeros(len(points))) | dict(
             zip(axes, points.T, strict=True)
         )
-        return self.strategy.at_quantiles(shares)
+        priors = {name: self.strategy.parameters[name].prior for name in names}
+        return {name: grid_prior(priors[name]).quantile(shares[name]) for name in names}
+
+    def _log_weights(self, axes: list[str], points: Floats) -> Floats:
+        total = np.zeros(len(points))
+        for name, shares in zip(axes, points.T, strict=True):
+            total += grid_log_weight(self.strategy.parameters[name].prior, shares)
+        return total
 
 
 def midpoints(shape: tuple[int, ...]) -> Floats:

@@ -9,13 +9,13 @@ from tomfit.inference.evidence.cells import Cells
 from tomfit.inference.evidence.refine import Integral
 from tomfit.inference.intervals import TAILS
 from tomfit.play.histories import starts_of
-from tomfit.strategies.priors import Prior
+from tomfit.strategies.priors import Prior, grid_prior
 
 # A grid that is fine enough for the integral of a smooth peak is too coarse for its quantiles.
 _SUBDIVISIONS = 5
 _NEGLIGIBLE = 1e-12
 
-# A distribution as slabs of even density: (unit, centre, width, mass), in quantiles of the prior.
+# A distribution as slabs of even density: (unit, centre, width, mass), in the grid's coordinates.
 Slabs = tuple[Integers, Floats, Floats, Floats]
 
 
@@ -35,7 +35,7 @@ def posteriors(cells: Cells, integral: Integral) -> dict[str, Floats]:
             )
         else:
             slabs = np.arange(count), np.full(count, 0.5), np.ones(count), np.ones(count)
-        summaries[name] = _summarise(slabs, parameter.prior, count)
+        summaries[name] = _summarise(slabs, grid_prior(parameter.prior), count)
     return summaries
 
 

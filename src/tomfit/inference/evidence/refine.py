@@ -23,7 +23,7 @@ _STEP_SAFETY = 1.3
 _LEARNING_SHARE = 0.7
 # A unit that reaches these limits keeps its larger error, for the caller to report.
 _MOST_CELLS = 200_000
-_MOST_CHOICE_POINTS = 50_000
+_MOST_CHOICE_POINTS = 200_000
 _NARROWEST = 1e-12
 # The row that holds the maximum is searched at least this finely.
 _POINTS_AT_MAXIMUM = 200
@@ -75,7 +75,8 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
 
 
 def refine(cells: Cells, tolerance: float) -> None:
-    if len(cells.grid.learning_axes) == 1:
+    priors = [cells.grid.strategy.parameters[name].prior for name in cells.grid.learning_axes]
+    if len(priors) == 1 and np.isfinite(priors[0].quantile(np.zeros(1))).all():
         _grade_towards_zero(cells)
     _refine_integrals(cells, tolerance)
     if cells.grid.choice_axes:
@@ -133,7 +134,7 @@ def _search_maxima(cells: Cells) -> None:
     units, heights = cells.unit[leaves], cells.log_max[leaves]
     is_top = heights == _maximum_by_unit(heights, units, len(cells.histories))[units]
     best = leaves[is_top][np.unique(units[is_top], return_index=True)[1]]
-    level = _level_with(cells, _POINTS_AT_MAXIMUM)
+    level = max(1, _level_with(cells, _POINTS_AT_MAXIMUM))
     best = best[cells.level[best] < level]
     cells.deepen(best, np.full(len(best), level))
 

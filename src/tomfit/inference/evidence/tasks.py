@@ -20,7 +20,7 @@ GRID_BLOCK_CELLS = 1024
 # In likelihood terms, one for each round and grid point. A task then takes some 50 ms.
 _TASK_TERMS = 120_000_000
 # Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
-_ROUNDS_OF_OVERHEAD = 40
+ROUNDS_OF_OVERHEAD = 40
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def plan_fit(
 
 
 def _unit_blocks(histories: Histories, terms_a_round: int) -> Iterator[Histories]:
-    work = np.cumsum((histories.unit_lengths + _ROUNDS_OF_OVERHEAD) * terms_a_round)
+    work = np.cumsum((histories.unit_lengths + ROUNDS_OF_OVERHEAD) * terms_a_round)
     firsts = np.unique(work // _TASK_TERMS, return_index=True)[1].tolist()
     for first, stop in zip(firsts, [*firsts[1:], len(histories)], strict=True):
         yield histories.units(first, stop)

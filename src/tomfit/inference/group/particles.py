@@ -124,9 +124,12 @@ def _trade(
         heads = random.binomial(imaginary, min(frequencies[one] / both, 1.0)) if imaginary else 0
         first = random.standard_gamma(prior[one] + heads)
         second = random.standard_gamma(prior[other] + imaginary - heads)
-        if first + second <= 0:
+        # Tiny counts give draws that underflow. Their sum says nothing of their ratio, so skipping
+        # these biases nothing.
+        if first + second < 1e-290:
             continue
-        change = both * first / (first + second) - frequencies[one]
+        first, second = both * (first / (first + second)), both * (second / (first + second))
+        change = first - frequencies[one]
         log_ratio, ratio = 0.0, 1.0
         for subject in range(subjects):
             difference = by_model[one, subject] - by_model[other, subject]
@@ -136,5 +139,4 @@ def _trade(
         if random.random() < np.exp(log_ratio) * ratio:
             for subject in range(subjects):
                 mixture[subject] += change * (by_model[one, subject] - by_model[other, subject])
-            frequencies[one] = both * first / (first + second)
-            frequencies[other] = both * second / (first + second)
+            frequencies[one], frequencies[other] = first, second

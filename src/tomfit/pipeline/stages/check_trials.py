@@ -10,6 +10,7 @@ from tomfit.pipeline.stages.job import Job
 
 
 def run(job: Job) -> None:
+    assert job.config.data is not None
     sources = [Source(**source) for source in job.plan["sources"]]
     trials = read_trials(sources, job.config.data, job.config.built_game).frame
     shards = cut_into_shards(trials, job.config.execution.shard_rounds)

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.folder import Plan, job_folder, needed_files
+from tomfit.pipeline.folder import DONE, Plan, job_folder, needed_files
 from tomfit.pipeline.tables import read_table, write_table
 
 
@@ -39,6 +39,11 @@ class Job:
     def read(self, name: str) -> Iterator[pd.DataFrame]:
         """Read the table of this name from each job that this one needs."""
         return (read_table(path) for path in self.inputs if path.name == f"{name}.parquet")
+
+    def mark_done(self) -> None:
+        """End a job whose results are in the store."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / DONE).touch()
 
     def write(self, name: str, table: pd.DataFrame) -> None:
         write_table(table, name, self.folder / f"{name}.parquet")

@@ -6,7 +6,7 @@ Earlier results stay there until this last job, so a run that fails leaves them 
 import shutil
 from pathlib import Path
 
-from tomfit.pipeline.folder import RESULTS, products, replacing
+from tomfit.pipeline.folder import DONE, RESULTS, replacing
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.tables import copy_with_provenance
 
@@ -14,14 +14,14 @@ from tomfit.pipeline.tables import copy_with_provenance
 def run(job: Job) -> None:
     # Only one set of results may count as published, or a return to older settings would pass
     # for done.
-    for marker in job.folder.parent.glob("*/published"):
+    for marker in job.folder.parent.glob(f"*/{DONE}"):
         marker.unlink()
     for name in set(RESULTS) - {path.name for path in job.inputs}:
         Path(name).unlink(missing_ok=True)
     for path in job.inputs:
         if path.suffix == ".parquet":
             copy_with_provenance(path, Path(path.name), job.plan["provenance"])
-        else:
+        elif path.name in RESULTS:
             with replacing(Path(path.name)) as partial:
                 shutil.copyfile(path, partial)
-    Path(products(job.stage, job.key)[0]).touch()
+    job.mark_done()

@@ -10,8 +10,9 @@ from tomfit.report.page import render_report
 
 
 def run(job: Job) -> None:
-    tables = {path.stem: read_table(path) for path in job.inputs}
-    tables["data"] = pd.DataFrame(job.plan["data"]["overview"])
+    tables = {path.stem: read_table(path) for path in job.inputs if path.suffix == ".parquet"}
+    if job.plan["data"]:
+        tables["data"] = pd.DataFrame(job.plan["data"]["overview"])
     page = render_report(
         tables, job.plan["provenance"], run_caveats(tables, job.plan), job.config.families
     )

@@ -1,0 +1,12 @@
+"""`tomfit plan`."""
+
+from argparse import Namespace
+
+from tomfit.cli.run import launch
+from tomfit.pipeline.config_file import load_config
+from tomfit.pipeline.snakemake_run import BUNDLED
+
+
+def main(options: Namespace) -> None:
+    path = options.config or BUNDLED / "config" / "plan.yaml"
+    launch(path, load_config(path, plan_only=True), options)

@@ -1,0 +1,1 @@
+"""Recovery studies and the planner: from settings to designs, and from fits to tables."""

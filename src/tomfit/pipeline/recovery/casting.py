@@ -1,0 +1,60 @@
+"""From a design to the worlds that are simulated."""
+
+import numpy as np
+
+from tomfit.pipeline.recovery.designs import Design, Generator
+from tomfit.pipeline.recovery.recorded import Recorded, distinct_schedules
+from tomfit.pipeline.recovery.settings import FITTED
+from tomfit.play.simulate import Schedule
+from tomfit.strategies.strategy import Strategy
+from tomfit.validation.worlds import Cast, World
+
+
+def build_world(design: Design, generator: Generator, recorded: Recorded, seed: int) -> World:
+    models = design.models
+    schedules, shares = zip(*_schedules(design, recorded), strict=True)
+
+    def as_fitted(strategy: Strategy, side: str, fixed: dict[str, float]) -> Cast:
+        fit = recorded[side][strategy.name]
+        means = {name: np.array(values) for name, values in fit["parameters"].items()}
+        # The floor leaves someone to copy even where the strategy fits no one.
+        return Cast(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
+
+    if design.parameters == FITTED:
+        subjects = as_fitted(generator.strategy, "own", generator.fixed)
+    else:
+        subjects = Cast(generator.strategy, generator.fixed, np.array(shares))
+    if design.opponent.strategy == FITTED:
+        by_name = sorted(models.built_strategies, key=lambda strategy: strategy.name)
+        opponents = [as_fitted(strategy, "other", {}) for strategy in by_name]
+    else:
+        even = np.ones(len(schedules))
+        opponents = [
+            Cast(models.strategy(one), fixed, even) for one, fixed in design.opponent.entries
+        ]
+    return World(
+        models.built_game,
+        schedules,
+        subjects,
+        opponents,
+        design.noise,
+        seed,
+        generator.strategy.name,
+    )
+
+
+def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float]]:
+    study, game = design.study, design.models.built_game
+
+    def configured(role: int) -> Schedule:
+        assert design.rounds is not None
+        return [(game.role_index(study.role) if study.role else role, design.rounds)] * study.blocks
+
+    if design.uses_fits:
+        # One for each recorded unit, to go with what was fitted to it.
+        return [
+            (configured(one[0][0]) if design.rounds else one, 1.0) for one in recorded["schedules"]
+        ]
+    if design.rounds:
+        return [(configured(0), 0.5), (configured(1), 0.5)]
+    return distinct_schedules(recorded["schedules"])

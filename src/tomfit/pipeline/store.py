@@ -1,0 +1,82 @@
+"""Fits that outlive their jobs, each under a key of just what it depends on.
+
+A job computes only the pieces that are absent. So a new strategy, or more simulated players, cost
+only themselves, and a killed job keeps what it had finished.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tomfit.errors import TomfitError
+from tomfit.pipeline.folder import STORE
+from tomfit.pipeline.tables import write_arrow
+
+_PIECE = re.compile(r"(\d+)-(\d+)\.parquet")
+
+
+def is_whole(path: Path) -> bool:
+    """Say whether a Parquet file is there, and has not been cut short."""
+    try:
+        with path.open("rb") as file:
+            file.seek(-8, os.SEEK_END)
+            return file.tell() > 0 and file.read().endswith(b"PAR1")
+    except OSError:
+        return False
+
+
+def recorded_fit(key: str) -> dict[str, Path]:
+    """Return the files of one strategy's fit to one player's side of one shard."""
+    return {name: STORE / key / f"{name}.parquet" for name in ("evidence", "parameters")}
+
+
+def batches(players: range, size: int) -> list[range]:
+    return [players[first : first + size] for first in range(0, len(players), size)]
+
+
+@dataclass(frozen=True)
+class Series:
+    """A row for each simulated player, in files that hold any ranges of them."""
+
+    key: str
+    root: Path = Path()
+
+    def write(self, players: range, columns: Mapping[str, np.ndarray]) -> None:
+        path = self.root / STORE / self.key / f"{players.start}-{players.stop}.parquet"
+        write_arrow(pa.table(columns), path, {"table": "simulated players"})
+
+    def absent(self, players: range) -> list[range]:
+        return [part for part, piece in self._cover(players) if piece is None]
+
+    def read(self, players: range) -> dict[str, np.ndarray]:
+        tables = []
+        for part, piece in self._cover(players):
+            if piece is None:
+                raise TomfitError(f"{STORE / self.key} lacks players. Run the same command again.")
+            with pq.ParquetFile(piece[1]) as file:
+                tables.append(file.read(use_threads=False).slice(part.start - piece[0], len(part)))
+        table = pa.concat_tables(tables)
+        return {name: table[name].to_numpy() for name in table.column_names}
+
+    def _cover(self, players: range) -> Iterator[tuple[range, tuple[int, Path] | None]]:
+        """Cut the players into parts, each with its file and that file's first player, or None."""
+        folder, position = self.root / STORE / self.key, players.start
+        names = map(_PIECE.fullmatch, os.listdir(folder) if folder.is_dir() else [])  # noqa: PTH208
+        for first, stop, name in sorted((int(one[1]), int(one[2]), one[0]) for one in names if one):
+            if (
+                position < min(stop, players.stop)
+                and first < players.stop
+                and is_whole(folder / name)
+            ):
+                if position < first:
+                    yield range(position, first), None
+                yield range(max(position, first), min(stop, players.stop)), (first, folder / name)
+                position = stop
+        if position < players.stop:
+            yield range(position, players.stop), None

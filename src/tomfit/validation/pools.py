@@ -1,0 +1,73 @@
+"""Simulated studies, drawn from a pool of players who are already fitted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from tomfit.arrays import Floats, Integers
+from tomfit.inference.group.exact import Precision
+from tomfit.inference.group.result import GroupFit
+from tomfit.inference.group.selector import Selector
+
+# Results are averaged over many studies, so each needs only the fewest islands.
+_ROUGH = Precision(np.inf, np.inf, np.inf, particles=40)
+
+
+@dataclass(frozen=True)
+class Pool:
+    # For each generator, players x fitted strategies.
+    log_evidence: Sequence[Floats]
+    selector: Selector
+
+    def draw(self, shares: Floats, subjects: int, random: Generator) -> Floats:
+        """Sample a group from a population with these shares of the generators."""
+        counts = random.multinomial(subjects, shares / shares.sum())
+        return np.concatenate(
+            [
+                random.choice(players, count, replace=count > len(players))
+                for players, count in zip(self.log_evidence, counts, strict=True)
+            ]
+        )
+
+    def select(
+        self, group: Floats, random: Generator, families: Integers | None = None
+    ) -> GroupFit:
+        selector = replace(self.selector, seed=int(random.integers(2**32)), precision=_ROUGH)
+        return selector(group, families)
+
+
+def frequency_errors(
+    pool: Pool, truths: Sequence[int | None], subjects: int, studies: int, random: Generator
+) -> dict[str, Floats | float]:
+    """Compare estimated and true frequencies, in populations whose shares are drawn evenly.
+
+    `truths` gives each generator's column. Generators that were not fitted take no part.
+    """
+    columns = np.arange(pool.log_evidence[0].shape[1])
+    is_column = np.array([columns == truth for truth in truths])
+    shares = random.exponential(size=(studies, len(truths))) * is_column.any(axis=1)
+    true = (shares / shares.sum(axis=1, keepdims=True)) @ is_column
+    fits = [pool.select(pool.draw(study, subjects, random), random) for study in shares]
+    found, lower, upper = np.array(
+        [(one.frequency, one.lower, one.upper) for one in fits]
+    ).swapaxes(0, 1)
+    return {
+        "bias": (found - true).mean(axis=0),
+        "mean_absolute_error": np.abs(found - true).mean(axis=0),
+        "coverage": ((lower <= true) & (true <= upper)).mean(axis=0),
+        "leader_found": (found.argmax(axis=1) == true.argmax(axis=1)).mean(),
+    }
+
+
+def frequencies_when_pure(pool: Pool, subjects: int, studies: int, random: Generator) -> Floats:
+    """Return generators x fitted: the mean estimate for a group that has only one generator."""
+
+    def estimate(shares: Floats) -> Floats:
+        return pool.select(pool.draw(shares, subjects, random), random).frequency
+
+    pure = np.eye(len(pool.log_evidence))
+    return np.array(
+        [np.mean([estimate(shares) for _ in range(studies)], axis=0) for shares in pure]
+    )

@@ -1,0 +1,70 @@
+"""A population of simulated players: their strategy, their schedules and their opponents."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.games.matrix import MatrixGame
+from tomfit.play.histories import Histories
+from tomfit.play.simulate import Fixtures, Players, Schedule, draw_players, play
+from tomfit.play.streams import Streams
+from tomfit.strategies.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Cast:
+    """One strategy's players. Arrays run over the world's schedules; other parameters are drawn."""
+
+    strategy: Strategy
+    parameters: Mapping[str, float | Floats]
+    # For subjects: how often each schedule is theirs. For opponents: how often they are met in it.
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class World:
+    game: MatrixGame
+    schedules: Sequence[Schedule]
+    subjects: Cast
+    opponents: Sequence[Cast]
+    noise: float
+    seed: int
+    # Worlds with one topic share their random numbers, which sharpens comparisons between them.
+    topic: str
+
+    def simulate(self, players: range) -> tuple[Histories, Players]:
+        streams = Streams(self.seed, self.topic, players)
+        shares = np.cumsum(self.subjects.weights) / self.subjects.weights.sum()
+        schedule_of = np.searchsorted(shares[:-1], streams.uniform("schedule", 1)[:, 0], "right")
+        odds = np.column_stack([cast.weights[schedule_of] for cast in self.opponents])
+        opponent_of = weighted_picks(odds, streams.uniform("opponent", 1)[:, 0])
+
+        def drawn(cast: Cast, side: str, noise: float = 0.0) -> Players:
+            given = {
+                name: np.broadcast_to(value, len(self.schedules)).astype(float)[schedule_of]
+                for name, value in cast.parameters.items()
+            }
+            return draw_players(cast.strategy, given, streams, side, noise)
+
+        subjects = drawn(self.subjects, "subject", self.noise)
+        opponents = [drawn(cast, "opponent") for cast in self.opponents]
+        fixtures = Fixtures(self.schedules, schedule_of, opponent_of)
+        return play(self.game, subjects, opponents, fixtures, streams), subjects
+
+
+def weighted_picks(weights: np.ndarray, luck: Floats) -> Integers:
+    """Pick a column in each row, in proportion to the weights."""
+    running = np.cumsum(weights, axis=1)
+    return (running > luck[:, None] * running[:, -1:]).argmax(axis=1)
+
+
+def recorded_schedules(histories: Histories) -> list[list[tuple[int, int]]]:
+    """Return each unit's blocks. A block is as long as it has scored rounds."""
+    blocks = list(
+        zip(histories.block_seats.tolist(), histories.scored_by_block.tolist(), strict=True)
+    )
+    starts = histories.unit_starts.tolist()
+    return [sorted(one for one in blocks[first:stop] if one[1]) for first, stop in pairwise(starts)]
