@@ -37,13 +37,27 @@ def test_the_softmax_kernel_agrees_with_scipy(seed, options, lanes, spread):
     temperatures = np.concatenate([0.7 * 2.0 ** np.arange(-4, 5), random.uniform(0.05, 3, 4)])
     values = spread * random.normal(size=(40, 30, options, lanes))
     actions = random.integers(-1, options, (40, 30, lanes)).astype(np.int16)
-    score = SoftmaxScore(temperatures, lanes)
+    score = SoftmaxScore(temperatures, lanes, is_bounded=False)
     for stretch in zip(values, actions, strict=True):
         score.add(*stretch)
     logs = log_softmax(values[..., None] / temperatures, axis=2)
     played = np.take_along_axis(logs, actions[:, :, None, :, None], axis=2)[:, :, 0]
     expected = np.where(actions[..., None] >= 0, played, 0).sum(axis=(0, 1))
     np.testing.assert_allclose(score.total(), expected, rtol=1e-11)
+
+
+@given(seeds, st.integers(1, 70), st.integers(1, 33))
+def test_the_path_for_two_bounded_values_equals_the_general_one(seed, lanes, rounds):
+    random = np.random.default_rng(seed)
+    values, actions = random.random((rounds, 2, lanes)), random.integers(-1, 2, (rounds, lanes))
+    values[0] = [[0], [1]]
+    totals = []
+    for is_bounded in (False, True):
+        score = SoftmaxScore(2 ** (1 - np.arange(1, 24) / 4), lanes, is_bounded)
+        for _ in range(40):
+            score.add(values, actions.astype(np.int16))
+        totals.append(score.total())
+    np.testing.assert_allclose(*totals, rtol=1e-11, atol=1e-10)
 
 
 @settings(max_examples=300)

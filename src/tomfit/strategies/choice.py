@@ -1,7 +1,7 @@
 """Choice rules: from a learner's values to the probabilities of actions."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -47,9 +47,19 @@ class _DirectScore:
 # The values are the probabilities.
 DIRECT = ChoiceRule((), lambda values, parameters: values, _DirectScore)
 
-# de Weerd et al., Eq. 4.
+
+def _softmax(values: Floats, parameters: Mapping[str, Floats]) -> Floats:
+    """de Weerd et al., Eq. 4."""
+    odds = np.exp((values - values.max(axis=0)) / parameters["temperature"])
+    return odds / odds.sum(axis=0)
+
+
 SOFTMAX = ChoiceRule(
     ("temperature",),
-    lambda values, parameters: softmax(values / parameters["temperature"], axis=0),
-    lambda points, lanes: SoftmaxScore(points["temperature"], lanes),
+    _softmax,
+    lambda points, lanes: SoftmaxScore(points["temperature"], lanes, is_bounded=False),
+)
+# The same rule, but faster, for values that never differ by more than 1.
+BOUNDED_SOFTMAX = replace(
+    SOFTMAX, score=lambda points, lanes: SoftmaxScore(points["temperature"], lanes, is_bounded=True)
 )

@@ -19,12 +19,15 @@ from tomfit.strategies.vector_math import exp2_of_negative, log_of_large
 TILE = 32
 CHAIN = 6
 _MOST_BITS = 1000
+_TERMS = 10
 
 
 class SoftmaxScore:
-    def __init__(self, temperatures: Floats, lanes: int) -> None:
+    def __init__(self, temperatures: Floats, lanes: int, is_bounded: bool) -> None:
+        """Values that are bounded never differ by more than 1."""
         self._rates = 1 / temperatures
         self._chain_rates, self._slots = _doubling_chains(tuple(self._rates))
+        self._is_small = is_bounded and self._chain_rates.max() <= 1
         tiles = -(-lanes // TILE)
         self._products = np.ones((tiles, len(self._chain_rates), CHAIN * TILE))
         self._shortfall = np.zeros((tiles, TILE))
@@ -36,8 +39,11 @@ class SoftmaxScore:
         if self._bits + bits > _MOST_BITS:
             self.total()
         self._bits += bits
-        multiply = _multiply_for_two if values.shape[1] == 2 else _multiply_denominators
-        multiply(values, actions, self._chain_rates, self._products, self._shortfall)
+        running = self._products, self._shortfall
+        if self._is_small and values.shape[1] == 2:
+            _multiply_for_two(values, actions, _series(tuple(self._chain_rates)), *running)
+        else:
+            _multiply_denominators(values, actions, self._chain_rates, *running)
 
     def total(self) -> Floats:
         _take_logs(self._products, self._shortfall, self._rates, self._slots, self._total)
@@ -122,13 +128,25 @@ def _multiply_denominators(
                     product[index] *= sums[index]
 
 
+@lru_cache(maxsize=64)
+def _series(chain_rates: tuple[float, ...]) -> Floats:
+    """Return, for each rate, p such that exp(rate * gap) = 1 + gap * p(gap) for gaps of -1 to 0."""
+    gaps = -(1 + np.cos(np.pi * (np.arange(40) + 0.5) / 40)) / 2
+    targets = np.expm1(np.outer(gaps, chain_rates)) / gaps[:, None]
+    return np.ascontiguousarray(np.polynomial.polynomial.polyfit(gaps, targets, _TERMS - 1).T)
+
+
 @kernel
 def _multiply_for_two(
-    values: Floats, actions: Integers, chain_rates: Floats, products: Floats, shortfall: Floats
+    values: Floats, actions: Integers, series: Floats, products: Floats, shortfall: Floats
 ) -> None:
-    """The same for two actions, in one pass that takes two rounds for each load and store."""
+    """The same for two actions whose values differ by at most 1, at rates of at most 1.
+
+    Each exponential is then a bare polynomial, and two rounds share each load and store.
+    """
     rounds, _, lanes = values.shape
-    gaps, scored = np.zeros((rounds + rounds % 2, TILE)), np.zeros((rounds + rounds % 2, TILE))
+    even = rounds + rounds % 2
+    gaps, scored, powers = np.zeros(even * TILE), np.zeros(even * TILE), np.zeros(even * TILE)
     leads, moves = np.zeros(TILE), np.zeros(TILE)
     for tile in range(len(products)):
         start, behind = np.uint64(tile * TILE), shortfall[tile]
@@ -138,15 +156,22 @@ def _multiply_for_two(
                 leads[lane] = values[step, 0, source] - values[step, 1, source]
                 moves[lane] = actions[step, source]
             for lane in range(TILE):
-                weight, gap = min(moves[lane] + 1, 1.0), -abs(leads[lane])
-                gaps[step, lane], scored[step, lane] = gap, weight
-                behind[lane] += weight * (gap + (1 - 2 * moves[lane]) * leads[lane]) / 2
-        for chain in range(len(chain_rates)):
-            rate, product = chain_rates[chain] / math.log(2), products[tile, chain]
-            for step in range(0, rounds, 2):
+                weight = min(moves[lane] + 1, 1.0)
+                gap = -weight * abs(leads[lane])
+                gaps[step * TILE + lane], scored[step * TILE + lane] = gap, weight
+                behind[lane] += (gap + weight * (1 - 2 * moves[lane]) * leads[lane]) / 2
+        for chain in range(len(series)):
+            a, b, c, d, e, f, g, h, i, j = series[chain]
+            for index in range(len(gaps)):
+                x = gaps[index]
+                square = x * x
+                odd = a + square * (c + square * (e + square * (g + square * i)))
+                rest = b + square * (d + square * (f + square * (h + square * j)))
+                powers[index] = scored[index] + x * odd + square * rest
+            product = products[tile, chain]
+            for pair in range(even // 2):
                 for lane in range(TILE):
-                    one = exp2_of_negative(gaps[step, lane] * rate) * scored[step, lane]
-                    two = exp2_of_negative(gaps[step + 1, lane] * rate) * scored[step + 1, lane]
+                    one, two = powers[2 * pair * TILE + lane], powers[(2 * pair + 1) * TILE + lane]
                     for link in range(CHAIN):
                         running = product[link * TILE + lane]
                         running += running * one

@@ -14,7 +14,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
 from tomfit.games.matrix import Seat
 from tomfit.strategies.best_reply import best_replies, expected_payoffs
-from tomfit.strategies.choice import SOFTMAX
+from tomfit.strategies.choice import BOUNDED_SOFTMAX
 from tomfit.strategies.priors import LogUniform, Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tracer
 from tomfit.strategies.tom_two_actions import two_action_tracer
@@ -70,7 +70,7 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
         f"tom{order}",
         "theory_of_mind" if order else "behaviour_based",
         Learner(start, value, learn, _describe, shortcut),
-        SOFTMAX,
+        BOUNDED_SOFTMAX,
         {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
         variant=str(sources.tolist()),
     )

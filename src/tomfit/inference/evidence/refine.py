@@ -26,7 +26,7 @@ _MOST_CELLS = 200_000
 _MOST_CHOICE_POINTS = 200_000
 _NARROWEST = 1e-12
 # The row that holds the maximum is searched at least this finely.
-_POINTS_AT_MAXIMUM = 200
+_POINTS_AT_MAXIMUM = 100
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,6 @@ def refine(cells: Cells, tolerance: float) -> None:
     _refine_integrals(cells, tolerance)
     if cells.grid.choice_axes:
         _search_maxima(cells)
-        _refine_integrals(cells, tolerance)
 
 
 def _grade_towards_zero(cells: Cells) -> None:
@@ -136,7 +135,9 @@ def _search_maxima(cells: Cells) -> None:
     best = leaves[is_top][np.unique(units[is_top], return_index=True)[1]]
     level = max(1, _level_with(cells, _POINTS_AT_MAXIMUM))
     best = best[cells.level[best] < level]
-    cells.deepen(best, np.full(len(best), level))
+    if len(best):
+        rows = cells.grid.evaluate(cells.histories, cells.unit[best], cells.centre[best], level)
+        np.maximum.at(cells.max_log_likelihood, cells.unit[best], rows.log_max)
 
 
 def _level_with(cells: Cells, most_points: int) -> int:
