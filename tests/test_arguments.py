@@ -47,3 +47,8 @@ def test_results_keep_the_callers_labels_and_leave_her_table_alone():
     (row,) = tomfit.fit(trials, strategies=["nash"]).itertuples()
     assert (row.player, row.subject, row.condition, row.group) == ("subject", 7, 2.5, "patients")
     assert trials.equals(before)
+
+
+def test_an_index_booleans_and_a_name_written_two_ways_are_understood():
+    odd = TRIALS.assign(subject=[1, "1 "], action=[False, True]).set_index(["subject", "round"])
+    assert tomfit.fit(odd)["log_evidence"].equals(tomfit.fit(TRIALS)["log_evidence"])

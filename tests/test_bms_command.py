@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from making import reference
+from making import ROOT, reference
 from scipy.io import savemat
 
 import tomfit
@@ -36,6 +36,16 @@ FORMS = {
     "unnamed rows": ("t.csv", WIDE.to_csv),
     "no row names": ("t.csv", lambda path: WIDE.to_csv(path, index=False)),
     "numbered rows": ("t.csv", WIDE.reset_index(drop=True).rename_axis("pp").to_csv),
+    "ids last": ("t.csv", lambda path: WIDE.assign(nr=range(101, 121)).to_csv(path, index=False)),
+    "ids that look like models": (
+        "t.csv",
+        WIDE.set_axis([f"{sex}{n}" for sex in "MF" for n in range(10)]).to_csv,
+    ),
+    "saved twice, with notes": ("t.csv", NAMED.reset_index().assign(note="fine").to_csv),
+    "models in rows, by any stem": (
+        "t.csv",
+        WIDE.T.rename(columns=lambda name: f"VP{name[1:]}").to_csv,
+    ),
     "decimal commas": ("t.csv", lambda path: NAMED.to_csv(path, sep=";", decimal=",")),
     "long": ("t.csv", LONG.to_csv),
     "long parquet": ("t.parquet", LONG.to_parquet),
@@ -111,6 +121,15 @@ REFUSALS = {
     "no label says which side": ("t.mat", lambda path: savemat(path, {"L": WIDE.values.T})),
     "2 matrices": ("t.mat", lambda path: savemat(path, {"a": WIDE.values, "b": WIDE.values})),
     "with the option -v7": ("t.mat", lambda path: path.write_text("no")),
+    'the column "trials" holds only whole numbers': ("t.csv", NAMED.assign(trials=60).to_csv),
+    '"Total" is no subject': ("t.csv", pd.concat([WIDE, WIDE.sum().to_frame("Total").T]).to_csv),
+    "a column has no heading": ("t.csv", NAMED.rename(columns={"beta": ""}).to_csv),
+    "may group thousands": (
+        "t.csv",
+        lambda path: path.write_text("id;a;b\nx;1.204;1.210\ny;998;1.005"),
+    ),
+    "first row holds scores, not": ("t.csv", lambda path: path.write_text("50,61\n52,60\n")),
+    "fewer than two models": ("t.csv", NAMED[["alpha"]].to_csv),
     "no such file": ("t.csv", lambda path: None),
     "not a kind of score": ("t.csv", NAMED.to_csv, "--kind", "waic"),
     "No family has gamma": ("t.csv", NAMED.to_csv, "--family", "a=alpha,beta"),
@@ -120,6 +139,16 @@ REFUSALS = {
 @pytest.mark.parametrize(("message", "form"), REFUSALS.items(), ids=REFUSALS)
 def test_an_unusable_table_is_refused_by_name(run, message, form):
     assert message in run(*form, succeeds=False).err
+
+
+def test_a_named_index_labels_the_rows_and_a_users_family_travels_with_her_evidence():
+    whole = pd.DataFrame({"a": [50, 50, 50], "b": [90, 90, 90]}, pd.Index([7, 9, 4], name="child"))
+    assert tomfit.bms(whole, kind="bic").assignments["a"].to_dict() == pytest.approx(
+        {7: 1, 9: 1, 4: 1}
+    )
+    own = ROOT / "config" / "examples" / "regret_matching.py"
+    evidence = tomfit.fit(tomfit.simulate("nash", "nash", players=2), strategies=["nash", own])
+    assert list(tomfit.bms(evidence).families.table.index) == ["randomising", "behaviour_based"]
 
 
 WORDS = ["subject", "model", "condition", "bic", "a", "s1", "", "1", "-2.5", "-3,5", "-inf", "nan"]

@@ -127,7 +127,9 @@ def test_hard_inputs_stay_finite(method):
     )
     split = tomfit.bms(matrix_of("split_n400"), method=method)
     assert split.table["exceedance"][0] == pytest.approx(0.7878, abs=0.015)
-    assert tomfit.bms(np.zeros((3, 1)), method=method).table["frequency"].tolist() == [1]
+    # Counts so small that their gamma draws underflow.
+    tiny = tomfit.bms([[-1, -1000, -1000], [-2, -1, -1000], [-1000, -2, -1000]], 1e-3, method)
+    assert tiny.table["frequency"].tolist() == pytest.approx([0.42, 0.58, 0], abs=0.06)
 
 
 @pytest.mark.parametrize(

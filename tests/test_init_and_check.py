@@ -61,3 +61,32 @@ def test_check_counts_a_gap_as_missed_and_gives_win_rates(tmp_path, capsys):
         ["matcher", "1", "1", "3", "1", "0", "50%", "50%"],
         ["mismatcher", "1", "1", "5", "2", "2", "67%", "33%"],
     ]
+
+
+def test_the_draft_goes_by_the_meaning_of_words(tmp_path):
+    trials = tomfit.simulate("nash", "nash", players=1).assign(role="hider")
+    trials.to_csv(tmp_path / "pennies.csv", index=False)
+    assert set(draft(tmp_path, tmp_path / "pennies.csv")[1]["role"]) == {1}
+    (tmp_path / "draft.yaml").unlink()
+    hands = tomfit.simulate("nash", "nash", players=1, game="rock_paper_scissors")
+    hands.replace("scissors", "scissor").to_csv(tmp_path / "hands.csv", index=False)
+    assert (
+        "{paper: paper, rock: rock, scissor: scissors}"
+        in draft(tmp_path, tmp_path / "hands.csv")[0]
+    )
+
+
+def test_the_draft_finds_subjects_and_runs_in_file_names_and_pairs_named_group(tmp_path):
+    for subject, role in [(1, "matcher"), (2, "mismatcher")]:
+        for run in (1, 2):
+            rows = f"group,round,role,action\n5,1,{role},0\n5,2,{role},1\n"
+            (tmp_path / f"sub-{subject}_run-{run}.csv").write_text(rows)
+    _, trials = draft(tmp_path, tmp_path)
+    assert trials.groupby(["subject", "block", "group"], observed=True).size().tolist() == [2] * 4
+
+
+def test_init_warns_of_payoffs_that_contradict_the_roles(tmp_path, capsys):
+    trials = tomfit.simulate("nash", "nash", players=1)
+    trials.assign(payoff=trials.action ^ trials.opponent_action).to_csv(tmp_path / "t.csv")
+    draft(tmp_path, tmp_path / "t.csv")
+    assert "swap the roles" in capsys.readouterr().err

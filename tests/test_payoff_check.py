@@ -55,3 +55,17 @@ def test_a_reversed_cycle_of_actions_is_found(tmp_path):
     assert check(tmp_path, trials, "rock_paper_scissors", actions=right)
     with pytest.raises(tomfit.TomfitError, match="paper to scissors, scissors to paper"):
         check(tmp_path, trials, "rock_paper_scissors", actions=right | {2: "scissors", 3: "paper"})
+
+
+def test_payoffs_recorded_only_on_wins_confirm_nothing(tmp_path):
+    with pytest.raises(tomfit.TomfitError, match="cannot confirm the roles"):
+        check(tmp_path, TRIALS.assign(won=np.where(MATCHED, np.nan, 1)))
+
+
+def test_swapped_roles_are_found_where_the_roles_have_different_actions(tmp_path):
+    trials = TRIALS.assign(
+        role="A", won=np.array([[2, 2], [0, 4]])[TRIALS.action, TRIALS.opponent_action]
+    )
+    words = {0: ["work", "inspect"], 1: ["shirk", "trust"]}
+    with pytest.raises(tomfit.TomfitError, match=r"data\.roles: \{A: worker\}"):
+        check(tmp_path, trials, "inspection", actions=words, roles={"A": "inspector"})

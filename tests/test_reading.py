@@ -284,3 +284,10 @@ def test_a_damaged_file_ends_in_a_table_or_a_clear_error(tmp_path_factory, sampl
         outcome = str(error)
     assert outcome == "read" or (outcome.startswith("trials.csv") and "\n" in outcome)
     assert main(["init", str(folder / "trials.csv")]) in (0, 1)
+
+
+def test_a_name_in_the_config_keeps_its_leading_zeros(tmp_path):
+    config = write_study(tmp_path, CLEAN.replace("\na,", "\n007,").replace("\nb,", "\n7,"))
+    config.write_text("data: {path: trials.csv, drop: {subject: 007}}\nrecovery: {players: 1_000}")
+    study = load_study(config)
+    assert (set(study.trials.frame["subject"]), study.config.recovery[0].players) == ({"7"}, 1000)

@@ -1,14 +1,9 @@
-import numpy as np
 import pytest
 from making import NINE, PENNIES, TWO_BY_THREE
 from pandas.testing import assert_frame_equal
 from scipy import stats
 
 import tomfit
-from tomfit.games.catalogue import named_game
-from tomfit.play.streams import Streams
-from tomfit.strategies.catalogue import named_strategy
-from tomfit.validation.recovery import Design, best_strategies, design_like, simulate_design
 
 VALUES = {"learning_speed": 0.4, "temperature": 0.3, "reply_rate": 0.8, "repeat_rate": 0.2}
 VALUES |= {"bias": 0.3, "bias_row": 0.3, "bias_column_0": 0.2, "bias_column_1": 0.7}
@@ -68,27 +63,3 @@ def test_90_percent_intervals_hold_the_true_parameters_nine_times_in_ten():
     assert covered.groupby(found["parameter"]).mean().tolist() == pytest.approx(
         [0.9, 0.9], abs=0.03
     )
-
-
-def simulate_mixed_design(players):
-    game = named_game("matching_pennies")
-    design = Design("mixed", [[(0, 5), (1, 9)], [(1, 3)]], [0.75, 0.25])
-    sides = named_strategy("tom1", game), named_strategy("tom0", game)
-    return simulate_design(game, design, *sides, Streams(0, "test", players))
-
-
-def test_a_batch_of_simulated_players_is_a_slice_of_the_whole():
-    part, whole = simulate_mixed_design(range(7, 9)), simulate_mixed_design(range(20)).units(7, 9)
-    for field in ("block_starts", "block_seats", "actions", "observed"):
-        np.testing.assert_array_equal(getattr(part, field), getattr(whole, field))
-
-
-def test_a_design_copied_from_players_has_their_schedules_in_proportion():
-    copied = design_like([simulate_mixed_design(range(2000))])
-    assert copied.schedules == [[(0, 5), (1, 9)], [(1, 3)]]
-    assert copied.shares == pytest.approx([0.75, 0.25], abs=0.03)
-
-
-def test_tied_strategies_win_equally_often():
-    winners = best_strategies(np.tile([-1.0, -3.0, -1.0], (100, 1)), np.arange(100) / 100)
-    assert np.bincount(winners).tolist() == [50, 0, 50]

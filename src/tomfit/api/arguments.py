@@ -32,7 +32,7 @@ def plain(value: Any) -> Any:
     """Turn NumPy and pandas values into the lists and numbers that a config would hold."""
     if isinstance(value, Mapping):
         return {key: plain(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple | range):
+    if isinstance(value, list | tuple | range | set):
         return [plain(inner) for inner in value]
     return value.tolist() if hasattr(value, "tolist") else value
 

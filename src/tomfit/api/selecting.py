@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tomfit.api.arguments import plain
-from tomfit.data.score_files import load_evidence
+from tomfit.data.scores.files import load_evidence
 from tomfit.errors import TomfitError, TomfitWarning, listed
 from tomfit.pipeline.group import caveats
 from tomfit.pipeline.group.contrasts import Contrasts, contrasts
@@ -46,7 +46,7 @@ def bms(
                 f"once.\nPass the rows of one {column}; tomfit.contrast compares conditions."
             )
     matrix = evidence_matrix(long)
-    result = select_models(matrix, question.selector, question.families_of(matrix.columns))
+    result = select_models(matrix, question.selector, question.families_of(long))
     stopped = [] if result.all_converged else [caveats.STOPPED_EARLY.format(where="")]
     _warn([*notes, *caveats.twin_caveats(matrix), *stopped])
     return result

@@ -83,7 +83,7 @@ def _prior(text: str) -> float | str:
         return "1/K"
     try:
         return float(Fraction(text))
-    except (ValueError, ZeroDivisionError):
+    except (ValueError, ArithmeticError):
         raise argparse.ArgumentTypeError(f'"{text}" is neither a number nor 1/K') from None
 
 

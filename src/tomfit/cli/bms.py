@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from tomfit.cli.terminal import say, show_frame
-from tomfit.data.score_files import load_evidence
+from tomfit.data.scores.files import load_evidence
 from tomfit.errors import TomfitError
 from tomfit.pipeline.group.caveats import STOPPED_EARLY, group_caveats
 from tomfit.pipeline.group.contrasts import contrasts
@@ -23,7 +23,7 @@ def main(options: Namespace) -> None:
     settings = {"prior": options.prior, "method": options.method, "seed": options.seed}
     question = validated(Question, settings | {"families": _families(options.family)})
     evidence, notes = load_evidence(options.table, options.kind, options.models_in, options.sheet)
-    families = question.families_of(evidence["strategy"].unique())
+    families = question.families_of(evidence)
     results = [
         (labels, select_models(evidence_matrix(rows), question.selector, families))
         for labels, rows in split(evidence, POPULATION)

@@ -20,4 +20,4 @@ def main(options: Namespace) -> None:
     else:
         print(text, end="")
     if problem:
-        say(f"The draft needs your hand before it runs:\n{problem}", sys.stderr)
+        say(f"The draft needs your attention:\n{problem}", sys.stderr)

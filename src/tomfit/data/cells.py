@@ -53,8 +53,12 @@ def labels(table: Table, column: str) -> pd.Categorical:
                 column,
                 f"the {column} is empty.\nFill it in on every row.",
             )
-    unordered = pd.Categorical.from_codes(codes, pd.Index(distinct))
-    return unordered.reorder_categories(in_natural_order(distinct))
+    # After a concatenation, 1 and "1" are still one person.
+    texts = [_text(value) for value in distinct]
+    firsts = dict(zip(reversed(texts), reversed(distinct), strict=True))
+    ranks = {text: rank for rank, text in enumerate(in_natural_order(firsts))}
+    names = pd.Index([firsts[text] for text in ranks], tupleize_cols=False)
+    return pd.Categorical.from_codes(np.array([ranks[text] for text in texts])[codes], names)
 
 
 def in_natural_order(names: Iterable[Name]) -> list[Name]:
@@ -83,4 +87,4 @@ def _factorize(cells: pd.Series) -> tuple[Integers, list[object]]:
 
 
 def _text(value: object) -> str:
-    return "" if pd.isna(value) else str(value).strip()
+    return "" if np.all(pd.isna(value)) else str(value).strip()

@@ -67,8 +67,15 @@ def find_layout(
     if columns.is_wide:
         wanted.pop("round")
         wanted.pop(filter_key("round"), None)
-        matches = map(_pattern(columns.action).fullmatch, by_key)
-        rounds = [match[1] for match in matches if match] or ["1"]
+        # A round that has only one of the two moves' columns is then reported, not skipped.
+        moves = [
+            name
+            for key in ("action", "opponent_action")
+            for name in wanted.get(key, [])
+            if ROUND in name
+        ]
+        matches = (_pattern(name).fullmatch(key) for name in moves for key in by_key)
+        rounds = [*dict.fromkeys(match[1] for match in matches if match)] or ["1"]
     positions = {
         None if number == ROUND else int(number): {
             key: [position(key, name.replace(ROUND, number)) for name in names]

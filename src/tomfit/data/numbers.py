@@ -9,7 +9,8 @@ _COMMA_DECIMAL = re.compile(r"[-+]?(\d{1,3}(\.\d{3})+|\d*),\d+([eE][-+]?\d+)?")
 _POINT_DECIMAL = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)\.\d+([eE][-+]?\d+)?")
 _COMMA_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _POINT_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
-_TIDY = str.maketrans({"\u2212": "-", "\u00a0": None, "\u202f": None, " ": None, "'": None})
+_ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_TIDY = str.maketrans("\u2212", "-", "\u00a0\u202f '$€£")
 
 
 class NumberReader:
@@ -23,11 +24,24 @@ class NumberReader:
         self._has_decimal_comma = proves_comma or (bool(commas) and not has_points)
         # Every comma has three digits after it, as if it marked thousands.
         self.is_in_doubt = self._has_decimal_comma and not proves_comma
+        marked = [text for text in tidy if "." in text or "," in text]
+        bare = [abs(int(text)) for text in tidy if re.fullmatch(r"[-+]?\d{1,3}", text)]
+        # 998 beside 1.204 suggests that the mark groups thousands.
+        self._marks_may_group = (
+            bool(marked)
+            and all(map(_ONE_GROUP.fullmatch, marked))
+            and max(bare, default=0) > 10 * max(abs(float(one.replace(",", "."))) for one in marked)
+        )
 
     def __call__(self, text: str) -> float:
         tidy = text.translate(_TIDY)
         if tidy.casefold() in EMPTY:
             return float("nan")
+        if self._marks_may_group and _ONE_GROUP.fullmatch(tidy):
+            raise BadCell(
+                f'the mark in "{text}" may be decimal, or may group thousands.\n'
+                "Save the numbers without thousands separators."
+            )
         if self._has_decimal_comma:
             if "." in tidy and not _POINT_GROUPED.fullmatch(tidy):
                 raise BadCell(

@@ -1,6 +1,7 @@
 """Find the files that the config names, and the labels in their names."""
 
 import glob
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -25,7 +26,7 @@ class Source:
 def find_sources(patterns: Sequence[str], folder: Path) -> list[Source]:
     sources: dict[Path, Source] = {}
     for pattern in patterns:
-        written = str(Path(pattern).expanduser())
+        written = os.path.expanduser(Path(pattern))  # noqa: PTH111 (Path's raises)
         # A name that exists is no pattern, even if it holds brackets.
         found = {written: {}} if (folder / written).is_file() else _matches(written, folder)
         if not found:

@@ -1,6 +1,7 @@
 """Check recorded payoffs against the game. Nothing else would reveal swapped roles."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import permutations
 
 import numpy as np
@@ -11,6 +12,7 @@ from tomfit.data.cells import distinct_texts, translate
 from tomfit.data.numbers import NumberReader
 from tomfit.data.section import Reading
 from tomfit.data.table import Table
+from tomfit.data.trials import coded_trials
 from tomfit.errors import TomfitError
 from tomfit.games.matrix import MatrixGame
 from tomfit.play.histories import MISSED
@@ -20,6 +22,11 @@ _TOLERANCE = 0.01
 _MOST_ACTIONS_TO_PERMUTE = 5
 # Stakes may differ between these.
 _STRATUM = ["group", "condition", "role"]
+_OUTCOME_WORDS = {
+    **dict.fromkeys(["true", "win", "won"], 1.0),
+    **dict.fromkeys(["draw", "tie"], 0.5),
+    **dict.fromkeys(["false", "loss", "lose", "lost"], 0.0),
+}
 _MOVES = ["action", "opponent_action"]
 
 
@@ -32,11 +39,18 @@ def check_payoffs(table: Table, trials: pd.DataFrame, reading: Reading, game: Ma
         )
     misfits = _misfits(outcomes, game)
     if not misfits.any():
+        if outcomes.groupby(_STRATUM, observed=True)["payoff"].nunique().max() < 2:
+            raise TomfitError(
+                f"{table.name}: the recorded payoffs are all alike, so they cannot confirm the "
+                "roles.\nFill in the empty ones, or remove data.columns.payoff."
+            )
         return
     first = outcomes[misfits].nsmallest(1, "row").to_dict("records")[0]
     seat = game.seats[first["role"]]
     fitting = [
-        fix for fix, changed in _other_readings(outcomes, reading, game) if fits(changed, game)
+        fix
+        for fix, changed in _other_readings(table, outcomes, reading, game)
+        if fits(changed, game)
     ]
     remedy = (
         "The payoffs would fit if you did one of these:"
@@ -61,7 +75,9 @@ def payoff_outcomes(table: Table, trials: pd.DataFrame) -> pd.DataFrame:
     read, values = NumberReader(distinct_texts(table, "payoff")), []
 
     def position(text: str) -> int:
-        values.append(read(text))
+        values.append(
+            _OUTCOME_WORDS[text.casefold()] if text.casefold() in _OUTCOME_WORDS else read(text)
+        )
         return len(values) - 1
 
     complete = np.flatnonzero((trials[_MOVES] != MISSED).all(axis=1))
@@ -94,7 +110,7 @@ def _misfits(outcomes: pd.DataFrame, game: MatrixGame) -> Flags:
 
 
 def _other_readings(
-    outcomes: pd.DataFrame, reading: Reading, game: MatrixGame
+    table: Table, outcomes: pd.DataFrame, reading: Reading, game: MatrixGame
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     other = dict(zip(game.roles, reversed(game.roles), strict=True))
 
@@ -104,8 +120,11 @@ def _other_readings(
     roles = {word: opposite(role) for word, role in reading.roles.items()} or other
     setting = f"role: {opposite(reading.role)}" if reading.role else f"roles: {_flow(roles)}"
     shared = game.seats[0].actions == game.seats[1].actions
-    if shared:
-        yield f"swap the roles, with data.{setting}", outcomes.assign(role=1 - outcomes["role"])
+    swap = {"role": opposite(reading.role)} if reading.role else {"roles": roles}
+    # Where the roles' actions differ, the words may not even be legal the other way round.
+    with suppress(TomfitError):
+        swapped = coded_trials(table, reading.model_copy(update=swap), game)
+        yield f"swap the roles, with data.{setting}", payoff_outcomes(table, swapped)
     turned = outcomes.rename(columns=dict(zip(_MOVES, reversed(_MOVES), strict=True)))
     yield "exchange data.columns.action and data.columns.opponent_action", turned
     yield "name the subject's payoff, not the opponent's", turned.assign(role=1 - turned["role"])

@@ -8,15 +8,18 @@ from tomfit.data.cells import EMPTY, distinct_texts, translate
 from tomfit.data.formats.sheet import recoded
 from tomfit.data.header import filter_key
 from tomfit.data.section import Reading
-from tomfit.data.table import Table
+from tomfit.data.table import CASE_NOTE, Table
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import label_key
 
 
 def playable_rows(table: Table, reading: Reading) -> Table:
     if table.is_file:
-        for column in ("subject", "group", "condition", "block"):
+        for column in ("subject", "group", "condition", "block", "pair"):
             table = _with_one_spelling(table, column) if column in table.frame else table
+    for column in sorted({"group", "condition", "block"} & set(table.frame)):
+        if odd := [one for one in distinct_texts(table, column) if one and one.casefold() in EMPTY]:
+            table = table.with_note(f'"{odd[0]}" was taken as the name of a {column}.')
     everyone = distinct_texts(table, "subject")
     kept = _passes_filters(table, reading)
     if not kept.all():
@@ -53,7 +56,7 @@ def _with_one_spelling(table: Table, column: str) -> Table:
     counts = cells.value_counts()
     chosen = [max(spellings[text.casefold()], key=counts.get) for text in cells.cat.categories]
     merged = table.with_columns(**{column: recoded(cells.cat.codes.to_numpy(), chosen)})
-    return merged.with_note(f"Letter case was ignored in the {column}: {listed(several)}.")
+    return merged.with_note(f"{CASE_NOTE} in the {column}: {listed(several)}.")
 
 
 def _passes_filters(table: Table, reading: Reading) -> Flags:
@@ -117,6 +120,11 @@ def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
         for key in ("action", "role")
         if key in frame
     }
+    subjects = pd.factorize(frame["subject"])[0]
+    met = frame.assign(partner=subjects[partners])[kept & ~alone]
+    blocks = [key for key in ("subject", "condition", "block") if key in frame]
+    if (met.groupby(blocks, observed=True)["partner"].nunique() > 1).any():
+        table = table.with_note("Partners change within blocks, and are fitted as one opponent.")
     return table.with_columns(**theirs), alone
 
 

@@ -21,15 +21,21 @@ def from_frame(frame: pd.DataFrame) -> Table:
     """Wrap a notebook's table, which uses tomfit's column names."""
     if not isinstance(frame, pd.DataFrame):
         raise TomfitError(f"trials must be a pandas DataFrame, not a {type(frame).__name__}.")
+    index, frame = frame.index, with_index_as_columns(frame)
     layout = find_layout(list(frame.columns), Reading(), "trials", (), is_file=False)
     found = {key: at for key, (at,) in layout.positions[None].items()}
     return Table(
         "trials",
         frame.iloc[:, list(found.values())].set_axis(list(found), axis=1).reset_index(drop=True),
-        lambda row: f"trials, row {frame.index[row]}",
+        lambda row: f"trials, row {index[row]}",
         lambda row, key: key,
         is_file=False,
     )
+
+
+def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    return frame.reset_index(levels) if levels else frame
 
 
 def from_files(sources: Sequence[Source], data: Data) -> Table:

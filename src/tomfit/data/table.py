@@ -8,6 +8,9 @@ import pandas as pd
 from tomfit.arrays import Integers
 from tomfit.errors import TomfitError
 
+# Merging names can cause a fault elsewhere, so errors repeat the notes that start like this.
+CASE_NOTE = "Letter case was ignored"
+
 
 @dataclass(frozen=True)
 class Table:
@@ -25,7 +28,9 @@ class Table:
         return len(self.frame)
 
     def error(self, row: int, column: str, problem: str) -> TomfitError:
-        return TomfitError(f'{self.locate(row)}, column "{self.heading(row, column)}": {problem}')
+        merged = [f"\n({note})" for note in self.notes if note.startswith(CASE_NOTE)]
+        place = f'{self.locate(row)}, column "{self.heading(row, column)}"'
+        return TomfitError(f"{place}: {problem}{''.join(merged)}")
 
     def take(self, rows: Integers) -> "Table":
         locate, heading = self.locate, self.heading

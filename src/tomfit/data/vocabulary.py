@@ -23,6 +23,9 @@ def check_vocabulary(reading: Reading, game: MatrixGame) -> None:
     for place, role in ({("data", "role"): reading.role} if reading.role else roles).items():
         with blaming(*place):
             game.role_index(role)
+    for key, targets in (("roles", reading.roles), ("actions", reading.actions)):
+        if len(targets) > 1 and len({label_key(one) for one in targets.values()}) == 1:
+            raise SettingError(("data", key), "All these words have one meaning. Check each.")
     actions = {label_key(action): action for seat in game.seats for action in seat.actions}
     for word, meanings in reading.actions.items():
         keys = set(map(label_key, meanings))
@@ -56,6 +59,8 @@ def _meanings(names: Sequence[Label], words: Mapping[str, Sequence[str]]) -> dic
         for name in some
         if label_key(name) in own
     }
+    if set(own) == {"0", "1"}:
+        own |= {"false": own["0"], "true": own["1"]}
     return {key: index for key, index in own.items() if index not in theirs.values()} | theirs
 
 
@@ -95,6 +100,7 @@ def read_moves(
     for role in pd.unique(roles):
         seat, rows = game.seats[role], np.flatnonzero(roles == role)
         actions = _meanings(seat.actions, reading.actions)
+        aliases = {"false", "true"} - set(map(label_key, [*seat.actions, *reading.actions]))
         owner = game.name if seat.actions == seat.other_actions else f"the {game.roles[role]}"
         remedy = "add it to data.missing" if table.is_file else "make it NaN"
         renaming = " If it is your word for an action, add it to data.actions." * table.is_file
@@ -102,7 +108,7 @@ def read_moves(
             dict.fromkeys(EMPTY, MISSED)
             | actions
             | dict.fromkeys(map(label_key, reading.missing), MISSED),
-            f"is not an action of {owner} ({listed(actions)}).\n"
+            f"is not an action of {owner} ({listed(key for key in actions if key not in aliases)}).\n"
             f"If it marks a missed move, {remedy}.{renaming}",
         )
         moves[rows] = translate(table, column, words, rows)

@@ -2,19 +2,47 @@
 
 from pathlib import Path
 
-from ruamel.yaml import YAML, MappingNode, Node, SequenceNode, YAMLError
+from ruamel.yaml import (
+    YAML,
+    MappingNode,
+    Node,
+    SafeConstructor,
+    ScalarNode,
+    SequenceNode,
+    YAMLError,
+)
 from ruamel.yaml.error import MarkedYAMLError
 
 from tomfit.errors import TomfitError
 from tomfit.pipeline.config import Config
 from tomfit.settings.faults import Place, validated
+from tomfit.settings.fields import WrittenFloat, WrittenInt
 from tomfit.strategies.library import Library
+
+
+class _KeepsSpelling(SafeConstructor):
+    def number(self, node: ScalarNode) -> WrittenInt | WrittenFloat:
+        is_whole = str(node.tag).endswith("int")
+        value = (
+            WrittenInt(self.construct_yaml_int(node))
+            if is_whole
+            else WrittenFloat(self.construct_yaml_float(node))
+        )
+        value.text = node.value
+        return value
+
+
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:int", _KeepsSpelling.number)
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:float", _KeepsSpelling.number)
+_KeepsSpelling.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.construct_yaml_str)
 
 
 def load_config(path: Path, plan_only: bool = False) -> Config:
     try:
         raw = path.read_bytes()
-        values = YAML(typ="safe", pure=True).load(raw)
+        reader = YAML(typ="safe", pure=True)
+        reader.Constructor = _KeepsSpelling
+        values = reader.load(raw)
     except OSError as error:
         raise TomfitError(f"{path}: {error.strerror}.\nGive the path of a YAML config.") from None
     except MarkedYAMLError as error:

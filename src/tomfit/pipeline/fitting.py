@@ -38,6 +38,7 @@ def fit_tables(
             )
             evidence.append(
                 names.assign(
+                    family=strategy.family,
                     log_evidence=fit.log_evidence,
                     error=fit.error,
                     max_log_likelihood=fit.max_log_likelihood,

@@ -11,8 +11,18 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+class WrittenInt(int):
+    """A number from YAML that remembers its spelling: as a name, 007 is not 7."""
+
+    text: str
+
+
+class WrittenFloat(float):
+    text: str
+
+
 def _as_text(value: object) -> object:
-    return str(value) if isinstance(value, bool | int | float) else value
+    return getattr(value, "text", str(value)) if isinstance(value, bool | int | float) else value
 
 
 def as_list(value: object) -> list[object]:

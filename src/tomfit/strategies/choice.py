@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
-from scipy.special import softmax
 
 from tomfit.arrays import Floats, Integers
 from tomfit.strategies.softmax_kernel import SoftmaxScore

@@ -14,7 +14,7 @@ from tomfit.fingerprints import fingerprint
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import Section
 from tomfit.strategies.choice import DIRECT, SOFTMAX
-from tomfit.strategies.guard import explaining, guarded_learner
+from tomfit.strategies.guard import RESERVED_NAMES, explaining, guarded_learner
 from tomfit.strategies.prior_settings import PriorChoice
 from tomfit.strategies.strategy import Parameter, Strategy
 from tomfit.strategies.tom import TEMPERATURE
@@ -22,8 +22,6 @@ from tomfit.strategies.tom import TEMPERATURE
 # The base grid along each learning parameter, by their number.
 _POINTS = {1: 100, 2: 24, 3: 10}
 _FEWEST_POINTS = 6
-# A simulated table has a column for each parameter beside these.
-_COLUMNS = {"subject", "group", "condition", "block", "round", "role", "action", "pair"}
 
 
 class _DeclaredParameter(PriorChoice):
@@ -64,7 +62,7 @@ def strategy_from_object(definition: object, name: str, origin: str) -> Strategy
         if hasattr(definition, key)
     }
     declared = validated(_Declarations, given, lambda place: f"{origin}, ")
-    if taken := _COLUMNS & set(declared.PARAMETERS):
+    if taken := RESERVED_NAMES & set(declared.PARAMETERS):
         raise TomfitError(f'{origin}: "{taken.pop()}" names a column of the trials.\nRename it.')
     choice = SOFTMAX if declared.CHOICE == "softmax" else DIRECT
     learning = [

@@ -15,6 +15,11 @@ from tomfit.strategies.strategy import Learner, Parameters, State
 
 # An empty entry that keeps the number of lanes, since her state may have no arrays.
 _LANES = "_lanes"
+# Parameters and descriptions become columns beside these.
+RESERVED_NAMES = {
+    *("subject", "group", "condition", "block", "round", "role", "pair"),
+    *("action", "opponent_action", "probability"),
+}
 
 
 @contextmanager
@@ -91,9 +96,16 @@ def guarded_learner(definition: Any, origin: str, choice: ChoiceRule) -> Learner
     def describe(state: State, seat: Seat) -> Mapping[str, Floats]:
         if not hasattr(definition, "describe"):
             return {}
-        return hers(
+        columns = hers(
             checked(call("describe", hers(state), seat), "describe", state[_LANES].shape[1])
         )
+        for key, column in columns.items():
+            if column.ndim > 1 or key in RESERVED_NAMES:
+                raise TomfitError(
+                    f'{place("describe")}: "{key}" cannot be a column of the trials.\n'
+                    "Give each a new name, and one number for each lane."
+                )
+        return columns
 
     return Learner(start, value, learn, describe)
 

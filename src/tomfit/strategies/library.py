@@ -41,7 +41,7 @@ class Library:
 
     def _source(self, entry: str) -> str:
         if entry not in self.sources:
-            path = self.folder / Path(entry).expanduser()
+            path = self.folder / entry
             try:
                 self.sources[entry] = path.read_text(encoding="utf-8-sig")
             except OSError as error:

@@ -111,6 +111,8 @@ class Strategy:
     def checked_values(self, given: Mapping[str, object] | None, count: int) -> dict[str, Floats]:
         """Check values for some of the parameters: one number, or one for each player."""
         values, known = {}, self.all_parameters
+        if given is not None and not hasattr(given, "keys"):
+            raise TomfitError(f"Give parameters as a dict by name: {listed(known) or 'none'}.")
         for name, value in dict({} if given is None else given).items():
             if name not in known:
                 raise TomfitError(

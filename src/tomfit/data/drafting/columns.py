@@ -7,7 +7,7 @@ from itertools import combinations
 
 import pandas as pd
 
-from tomfit.data.drafting.sample import SUBJECT_IN_NAME, Sample
+from tomfit.data.drafting.sample import Sample
 from tomfit.data.formats.sheet import heading_key
 from tomfit.data.section import ROUND, Columns
 from tomfit.games.labels import label_key
@@ -25,6 +25,11 @@ _WORDS = {
 }
 _THE_OTHER = {"opponent", "opp", "op", "other", "partner", "computer", "bot", "tom", "cpu", "p2"}
 _NO_MOVE = {"role", "id", "payoff", "time", "rt", "latency", "onset", "correct"}
+# The paper's names for the roles of matching pennies.
+ROLE_WORDS = {
+    **dict.fromkeys(["matcher", "seeker", "receiver"], "matcher"),
+    **dict.fromkeys(["mismatcher", "hider", "sender"], "mismatcher"),
+}
 _MOST_ACTIONS = 30
 _MOST_LEVELS = 50
 
@@ -42,9 +47,7 @@ class Guesses:
     @property
     def unused(self) -> list[str]:
         taken = {heading for some in self.columns.values() for heading in some}
-        return [
-            one for one in self.frame if one not in taken and one not in (SUBJECT_IN_NAME, ROUND)
-        ]
+        return [one for one in self.frame if one not in taken and not is_placeholder(one)]
 
     def settle(self, key: str, headings: list[str], doubt: str) -> None:
         if headings and key not in self.columns:
@@ -66,10 +69,11 @@ class Guesses:
 def guess_columns(sample: Sample) -> Guesses:
     guesses, frame = Guesses(sample.frame), sample.frame
     for heading in frame:
-        if heading_key(heading) in Columns().headings():
-            guesses.columns[heading_key(heading)] = [heading]
-    if SUBJECT_IN_NAME in frame:
-        guesses.settle("subject", [SUBJECT_IN_NAME], "the part of the files' names that varies")
+        if (key := own_key(heading)) in Columns().headings():
+            guesses.columns[key] = [heading]
+    for key in ("subject", "block"):
+        if f"{{{key}}}" in frame:
+            guesses.settle(key, [f"{{{key}}}"], "the parts of the files' names that vary")
     if sample.is_wide:
         _take_otree_columns(guesses)
 
@@ -82,17 +86,34 @@ def guess_columns(sample: Sample) -> Guesses:
     people = guesses.by_name("subject", lambda one: (frame[one] != "").mean() > 0.9)
     people.sort(key=lambda one: frame[one].nunique() == 1)
     guesses.settle("subject", people[:1], "by its name")
-    roles = guesses.by_name("role", lambda one: len(guesses.values(one)) == 2)
+
+    def has_role_words(heading: str) -> bool:
+        return bool(guesses.values(heading)) and guesses.values(heading) <= set(ROLE_WORDS)
+
+    roles = guesses.by_name(
+        "role", lambda one: len(guesses.values(one)) == 2 or has_role_words(one)
+    )
     roles += [
         one for one in guesses.unused if one.endswith("id_in_group") and "pair" in guesses.columns
     ]
     guesses.settle("role", roles[:1], "by its name and its two values")
     if "opponent_action" not in guesses.columns:
         pairs = guesses.by_name("pair", lambda one: bool(guesses.values(one)))
+        if not pairs and "pair" not in guesses.columns:
+            pairs = guesses.columns.pop("group", [])
         guesses.settle("pair", pairs[:1], "no column seems to hold the opponent's move")
     if {"subject", "round"} <= set(guesses.columns):
         _guess_blocks(guesses)
     return guesses
+
+
+def own_key(heading: str) -> str:
+    return heading_key(heading).replace(" ", "_")
+
+
+def is_placeholder(heading: str) -> bool:
+    """Say whether a column of the sample came from the files' names, or from a wide header."""
+    return bool(re.fullmatch(r"\{\w+\}", heading))
 
 
 def _words(heading: str) -> set[str]:
@@ -121,6 +142,8 @@ def _guess_moves(guesses: Guesses) -> None:
         return 2 <= len(guesses.values(heading)) <= _MOST_ACTIONS and not _words(heading) & _NO_MOVE
 
     guesses.settle("action", guesses.by_name("action", is_move)[:1], "by its name")
+    own_fields = [one for one in guesses.unused if f"{ROUND}.player." in one and is_move(one)]
+    guesses.settle("action", own_fields[:1], "the first of the player's fields with few values")
     if "opponent_action" in guesses.columns or "pair" in guesses.columns:
         return
     twins = combinations(filter(is_move, guesses.unused), 2)
@@ -142,7 +165,11 @@ def _guess_blocks(guesses: Guesses) -> None:
     """Find a condition, and the fewest columns that give a block distinct rounds and one role."""
     frame = guesses.frame
     changes = {one: (frame[one] != frame[one].shift()).mean() for one in guesses.unused}
-    levelled = [one for one in changes if 2 <= frame[one].nunique() <= _MOST_LEVELS]
+    levelled = [
+        one
+        for one in changes
+        if 2 <= frame[one].nunique() <= _MOST_LEVELS and "round" not in _words(one)
+    ]
     (subject,) = guesses.columns["subject"]
     for heading in guesses.by_name("condition", levelled.__contains__)[:1]:
         if frame.groupby(subject)[heading].nunique().max() > 1:

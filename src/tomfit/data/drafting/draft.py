@@ -5,19 +5,21 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from itertools import permutations
 from pathlib import Path
 
+import pandas as pd
+
 from tomfit.data.cells import in_natural_order
-from tomfit.data.drafting.columns import Guesses, guess_columns
-from tomfit.data.drafting.sample import SUBJECT_IN_NAME, take_sample
-from tomfit.data.formats.sheet import heading_key
+from tomfit.data.drafting.columns import ROLE_WORDS, Guesses, guess_columns, is_placeholder, own_key
+from tomfit.data.drafting.sample import take_sample
 from tomfit.data.paths import find_sources
 from tomfit.data.reading import read_trials
-from tomfit.data.section import ROUND, Columns, Data
+from tomfit.data.section import Columns, Data
 from tomfit.errors import TomfitError, listed
 from tomfit.games.catalogue import GAMES, named_game
-from tomfit.games.labels import Label, label_key
+from tomfit.games.labels import label_key
 from tomfit.games.matrix import MatrixGame
 from tomfit.settings.faults import validated
 
@@ -45,12 +47,15 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
         key: headings[0] if len(headings) == 1 else headings
         for key in Columns.model_fields
         if (headings := guesses.columns.get(key))
-        if headings not in ([SUBJECT_IN_NAME], [ROUND]) and heading_key(headings[0]) != key
+        if (headings := [one for one in headings if not is_placeholder(one)])
+        if list(map(own_key, headings)) != [key]
     }
+    # A column named group that turned out to be something else must not be read as one.
+    ignored = {"group": None} if "group" in sample.frame and "group" not in guesses.columns else {}
     data: dict[str, object] = {
         "path": sample.paths,
         **({"sheet": sheet} if sheet else {}),
-        "columns": columns,
+        "columns": columns | ignored,
     }
     draft = _Draft(data, GAMES["matching_pennies"], dict(guesses.doubts))
     _guess_game(draft, guesses)
@@ -63,7 +68,7 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
     ):
         problem = _problem(draft.data, draft.game)
         if problem is None:
-            _confirm_by_payoffs(draft, guesses)
+            problem = _confirm_by_payoffs(draft, guesses)
     paths = [
         one if Path(one).is_absolute() else os.path.relpath(one, folder) for one in sample.paths
     ]
@@ -86,6 +91,9 @@ def _guess_game(draft: _Draft, guesses: Guesses) -> None:
     ]
     words = set().union(*map(guesses.values, headings))
     missed = {word for word in words if _MISSED.fullmatch(word)}
+    if len(words - missed) == 3:
+        moves = pd.concat(guesses.frame[one] for one in headings).map(label_key)
+        missed |= {word for word in words if word.isdecimal() and (moves == word).mean() < 0.05}
     if missed and len(words - missed) > 1:
         words -= missed
         draft.guess("missing", sorted(missed), "these look like marks of a missed move")
@@ -97,22 +105,31 @@ def _guess_game(draft: _Draft, guesses: Guesses) -> None:
         draft.game = named_game("rock_paper_scissors" if len(words) == 3 else f"mod_{len(words)}")
     draft.doubts["game"] = "by the number of actions"
     actions = draft.game.seats[0].actions
-    by_initial: dict[str, Label] = {
-        str(action)[0]: action for action in actions if isinstance(action, str)
+    by_name = {label_key(action): action for action in actions}
+    close = {
+        word: [name for name in by_name if name.startswith(word)]
+        or get_close_matches(word, by_name, 1)
+        for word in in_natural_order(words)
     }
-    meanings = dict(zip(in_natural_order(words), actions, strict=False))
-    meanings = by_initial if words == set(by_initial) else meanings
+    meanings = {word: by_name[names[0]] for word, names in close.items() if names}
+    if len(set(meanings.values())) < len(words) or any(word.isdecimal() for word in words):
+        meanings = dict(zip(close, actions, strict=False))
     if any(word != label_key(action) for word, action in meanings.items()):
         draft.guess("actions", meanings, "your word: the game's")
 
 
 def _guess_roles(draft: _Draft, guesses: Guesses) -> None:
     roles = draft.game.roles
-    if "role" in guesses.columns:
+    if "role" in guesses.columns and not draft.game.is_symmetric:
         words = in_natural_order(guesses.values(guesses.columns["role"][0]))
         if not set(words) <= set(roles):
             meanings = dict(zip(words, roles, strict=False))
+            if all(ROLE_WORDS.get(word) in roles for word in words):
+                meanings = {word: ROLE_WORDS[word] for word in words}
             draft.guess("roles", meanings, "CHECK THIS: swapped roles reverse every conclusion")
+    elif "role" in guesses.columns:
+        assert isinstance(draft.data["columns"], dict)
+        draft.data["columns"]["role"], draft.doubts["role"] = None, "the game is symmetric"
     elif not draft.game.is_symmetric:
         draft.guess("role", roles[0], f"CHECK THIS: or {roles[1]}, which reverses every conclusion")
 
@@ -127,8 +144,8 @@ def _guess_filter(draft: _Draft, guesses: Guesses) -> None:
             return
 
 
-def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> None:
-    """Map a payoff column that fits the game under some reading of the roles."""
+def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> str | None:
+    """Map a payoff column that fits under some reading of the roles, or say why none does."""
     columns, roles = draft.data["columns"], draft.data.get("roles")
     assert isinstance(columns, dict)
     options: list[dict[str, object]] = [{}]
@@ -138,14 +155,17 @@ def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> None:
         ]
     elif "role" in draft.data:
         options = [{"role": role} for role in draft.game.roles]
+    problems = []
     for heading in guesses.by_name("payoff", lambda one: len(guesses.values(one)) > 1)[:2]:
         for option in options:
             data = draft.data | option | {"columns": columns | {"payoff": heading}}
-            if _problem(data, draft.game) is None:
+            problems.append(_problem(data, draft.game))
+            if problems[-1] is None:
                 draft.data = data
                 draft.doubts["payoff"] = "by its name; it must be the subject's, not the opponent's"
                 draft.doubts |= {key: f"it fits {_inline(heading)}" for key in option}
-                return
+                return None
+    return f"No payoff column is mapped, since none fits.\n{problems[0]}" if problems else None
 
 
 def _as_yaml(draft: _Draft, guesses: Guesses) -> str:
@@ -159,7 +179,7 @@ def _as_yaml(draft: _Draft, guesses: Guesses) -> str:
         "",
         "data:",
     ]
-    in_name = guesses.columns.get("subject") == [SUBJECT_IN_NAME]
+    in_name = guesses.columns.get("subject") == ["{subject}"]
     for key, value in draft.data.items():
         if key == "columns" and isinstance(value, dict) and value:
             lines += [
@@ -187,6 +207,8 @@ def _inline(value: object) -> str:
         )
     if isinstance(value, list):
         return "[" + ", ".join(map(_inline, value)) + "]"
+    if value is None:
+        return "null"
     text = str(value)
     is_plain = re.fullmatch(r"(\.*/|[A-Za-z_])[\w./-]*|0|-?[1-9]\d*", text, re.ASCII)
     is_word = text.casefold() in ("true", "false", "null", "yes", "no", "on", "off")

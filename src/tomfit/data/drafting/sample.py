@@ -19,7 +19,7 @@ from tomfit.errors import TomfitError
 _ROWS = 200_000
 _TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".zip")
 _OTREE = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\..+)")
-SUBJECT_IN_NAME = "{subject}"
+_BLOCK_WORDS = {"run", "ses", "session", "block"}
 
 
 @dataclass(frozen=True)
@@ -52,14 +52,20 @@ def _expanded(name: str) -> list[str]:
 
 
 def _pattern_of(sources: list[Source]) -> str | None:
-    """Put {subject} for the one word in which the names differ."""
+    """Put {subject} for the first word in which the names differ, and {block} after "run"."""
     words = [re.split(r"([\W_]+)", source.name) for source in sources]
     if len(set(map(len, words))) > 1:
         return None
     columns = list(zip(*words, strict=True))
-    if len({column for column in columns if len(set(column)) > 1}) != 1:
-        return None
-    return "".join(column[0] if len(set(column)) == 1 else SUBJECT_IN_NAME for column in columns)
+    labels: dict[tuple[str, ...], str] = {}
+    for at, column in enumerate(columns):
+        if len(set(column)) > 1 and column not in labels:
+            is_block = bool(labels) and columns[at - 2][0].casefold() in _BLOCK_WORDS
+            label = "{block}" if is_block else "{subject}"
+            if label in labels.values():
+                return None
+            labels[column] = label
+    return "".join(labels.get(column, column[0]) for column in columns)
 
 
 def _read(source: Source, sheet: str | None, rows: int) -> pd.DataFrame:
@@ -69,7 +75,7 @@ def _read(source: Source, sheet: str | None, rows: int) -> pd.DataFrame:
         for at, column in table.columns.items()
         if table.header[at]
     }
-    named = {SUBJECT_IN_NAME: source.labels["subject"]} if "subject" in source.labels else {}
+    named = {f"{{{key}}}": label for key, label in source.labels.items()}
     return pd.DataFrame(columns, dtype=object).assign(**named)
 
 

@@ -51,7 +51,7 @@ class Sheet:
 
 
 def heading_key(heading: object) -> str:
-    return " ".join(str(heading).split()).casefold()
+    return " ".join(str(heading).replace("_", " ").split()).casefold()
 
 
 def as_text(value: object) -> str:

@@ -49,7 +49,7 @@ def _contrast_caveats(evidence: pd.DataFrame) -> Iterator[str]:
     models = evidence["strategy"].nunique()
     if evidence["group"].nunique() > MOST_LEVELS_IN_PAIRS:
         yield f"Over {MOST_LEVELS_IN_PAIRS} groups are compared only all together, not in pairs."
-    for _, rows in split(evidence, ["player", "group"]):
+    for labels, rows in split(evidence, ["player", "group"]):
         conditions = rows["condition"].unique().tolist()
         if len(conditions) < 2 or models < 2:
             continue
@@ -64,4 +64,5 @@ def _contrast_caveats(evidence: pd.DataFrame) -> Iterator[str]:
         if played.max() == 1:
             yield "No subject has two conditions. To compare different people, make it a group."
         elif len(lacking := played.index[played < len(conditions)]):
-            yield f"Contrasts leave a subject out where she lacks a condition: {listed(lacking)}."
+            who = f"each {labels['player']}"
+            yield f"Contrasts leave out {who} where she lacks a condition: {listed(lacking)}."

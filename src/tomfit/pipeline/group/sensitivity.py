@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from tomfit.data.scores import TO_LOG_EVIDENCE
+from tomfit.data.scores.table import TO_LOG_EVIDENCE
 from tomfit.inference.group.exact import Precision
 from tomfit.inference.group.selector import PriorCount, Selector
 from tomfit.pipeline.group.populations import POPULATION, evidence_matrix, split

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Annotated, Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import Field
 
 from tomfit.arrays import Integers
@@ -32,10 +33,13 @@ class Question(Comparison):
     def selector(self) -> Selector:
         return Selector(self.prior, self.method, self.seed)
 
-    def families_of(self, models: Sequence[object]) -> dict[str, list[str]] | None:
-        """Return the given families, or else the usual ones if all models are tomfit's own."""
+    def families_of(self, evidence: pd.DataFrame) -> dict[str, list[str]] | None:
+        """Return the given families, or else those of tomfit's own evidence or strategies."""
         if self.families:
             return self.families
+        models = evidence["strategy"].unique()
+        if "family" in evidence:
+            return evidence.groupby("family", sort=False)["strategy"].unique().map(list).to_dict()
         with suppress(TomfitError):
             game = named_game("matching_pennies")
             return default_families(named_strategy(str(name), game) for name in models)

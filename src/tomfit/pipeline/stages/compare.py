@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from tomfit.data.scores import check_comparable
+from tomfit.data.scores.checks import check_comparable
 from tomfit.inference.group.selector import METHODS, Selector
 from tomfit.pipeline.group.contrasts import contrasts
 from tomfit.pipeline.group.individuals import absolute_fit_table, near_tie_table

@@ -7,7 +7,9 @@ import pandas as pd
 
 from tomfit.data.formats import read_sheet
 from tomfit.data.formats.sheet import Request, choose_part
-from tomfit.data.scores import MODEL_HEADINGS, SUBJECT_HEADINGS, Scores, long_evidence, score_key
+from tomfit.data.scores.long_form import long_evidence
+from tomfit.data.scores.table import Scores, score_key
+from tomfit.data.sources import with_index_as_columns
 from tomfit.errors import TomfitError
 
 
@@ -27,13 +29,14 @@ def load_evidence(
 
 
 def _from_table(path: Path, sheet: str | None) -> Scores:
-    known = {*SUBJECT_HEADINGS, *MODEL_HEADINGS}
+    known = {"subject", "strategy"}
     request = Request(str(path), expects=lambda cell: score_key(cell) in known, part=sheet)
     table = read_sheet(path, request)
     frame = pd.DataFrame({at: np.asarray(column) for at, column in table.columns.items()})
     frame = frame.set_axis(table.header, axis=1).set_axis(np.arange(len(frame)) + 1)
     numeric = pd.to_numeric(pd.Series(table.header).str.replace(",", "."), errors="coerce")
-    if (numeric.notna() & ~pd.Series(table.header).str.isdecimal()).sum() > len(numeric) / 2:
+    has_scores = (numeric.notna() & ~pd.Series(table.header).str.isdecimal()).mean() > 0.5
+    if has_scores or (numeric.notna().all() and (numeric[0] > 1 or numeric.diff().max() != 1)):
         raise TomfitError(
             f"{path}: the first row holds scores, not names.\nAdd a header that names the models."
         )
@@ -41,15 +44,15 @@ def _from_table(path: Path, sheet: str | None) -> Scores:
 
 
 def _from_memory(source: object) -> Scores:
-    if isinstance(source, pd.DataFrame):
-        frame = source.reset_index() if any(source.index.names) else source
-    else:
-        try:
-            frame = pd.DataFrame(source)
-        except (ValueError, TypeError):
-            raise TomfitError(
-                "evidence must be a table, or a matrix of subjects x models."
-            ) from None
+    try:
+        frame = pd.DataFrame(source)
+    except (ValueError, TypeError):
+        raise TomfitError("evidence must be a table, or a matrix of subjects x models.") from None
+    if frame.index.nlevels == 1 and frame.index.name is not None:
+        # A named index labels the rows, whatever its name.
+        is_known = score_key(frame.index.name) in ("strategy", "group", "condition")
+        frame = frame if is_known else frame.rename_axis("subject")
+    frame = with_index_as_columns(frame)
     return Scores(frame, "evidence", lambda row: f"evidence, row {frame.index[row]}")
 
 
@@ -65,18 +68,22 @@ def _from_matlab(path: Path, request: Request, models_in: str | None) -> Scores:
         ) from None
     arrays = {name: value for name, value in stored.items() if isinstance(value, np.ndarray)}
 
-    def labels(headings: tuple[str, ...]) -> list[str]:
-        named = [value for name, value in arrays.items() if score_key(name) in headings]
+    def labels(key: str) -> list[str]:
+        named = [value for name, value in arrays.items() if score_key(name) == key]
         return [str(np.squeeze(cell)).strip() for value in named[:1] for cell in value.ravel()]
 
     matrices = [
         name
         for name, value in arrays.items()
         if value.dtype.kind in "fiu"
-        if value.ndim == 2 and value.size > 1 and score_key(name) not in SUBJECT_HEADINGS
+        if value.ndim == 2 and value.size > 1 and score_key(name) != "subject"
     ]
+    if not matrices:
+        raise TomfitError(
+            f"{path}: it holds no plain matrix.\nSave subjects x models as a variable."
+        )
     matrix = arrays[choose_part(matrices, request, "matrices")].astype(float)
-    models, subjects = labels(MODEL_HEADINGS), labels(SUBJECT_HEADINGS)
+    models, subjects = labels("strategy"), labels("subject")
     fitting = {
         side: shape
         for side, shape in {"columns": matrix.shape, "rows": matrix.shape[::-1]}.items()

@@ -1,0 +1,1 @@
+"""Tables of model scores, long or wide and from any tool."""
