@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from functools import partial
 
 import numba
 import numpy as np
@@ -9,6 +10,7 @@ from measuring import cpu_seconds, mixed_players
 from scipy.special import logsumexp
 
 import tomfit
+from tomfit.strategies.catalogue import PAPERS_NINE
 
 SPEEDS = (np.arange(100) + 0.5) / 100
 TEMPERATURES = 2 ** (1 - (np.arange(24) + 0.5) / 4)
@@ -70,6 +72,11 @@ def main():
     base, evidence = cpu_seconds(lambda: tomfit.fit(trials, tolerance=None), repeats=3)
     refined, _ = cpu_seconds(lambda: tomfit.fit(trials), repeats=3)
 
+    simulating = max(
+        cpu_seconds(partial(tomfit.simulate, name, name, options.rounds, options.players), 3)[0]
+        for name in PAPERS_NINE
+    )
+
     expected = logsumexp(tables, axis=(2, 3), b=1 / tables[0][0].size)
     found = evidence["log_evidence"].to_numpy().reshape(-1, 9)[:, 4:]
     np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8)
@@ -77,6 +84,9 @@ def main():
     print(f"plain loop, five orders       {plain:6.2f} s")
     print(f"fit, nine, base grid          {base:6.2f} s  {plain / base:5.1f} times as fast")
     print(f"fit, nine, refined to 0.05    {refined:6.2f} s  {plain / refined:5.1f} times as fast")
+    print(
+        f"simulate, the slowest pair    {simulating:6.2f} s  {simulating / base:5.3f} of the base fit"
+    )
 
 
 if __name__ == "__main__":

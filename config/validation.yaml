@@ -50,3 +50,12 @@ recovery:
     parameters: *usual
     opponent: *people
     rounds: [240, 600]
+
+  # And all three at once, against an opponent who really is of order 1.
+  - name: all at once
+    generators: *bayesian
+    parameters: &cold {log_volatility: -2, log_temperature: -4, bias: 0}
+    opponent:
+      - {strategy: tom1, parameters: *sharp, name: tom1}
+      - {strategy: bayes_tom1, parameters: *cold, name: bayes_tom1}
+    rounds: [60, 600]

@@ -6,6 +6,9 @@ import sys
 
 import pandas as pd
 
+from tomfit.pipeline.config_file import load_config
+from tomfit.pipeline.plan import make_plan
+
 CLEAN = (
     "subject,round,role,action,opponent_action\n"
     "a,1,matcher,0,1\na,2,matcher,1,1\na,3,matcher,,0\nb,1,mismatcher,1,0\nb,2,mismatcher,0,0\n"
@@ -22,6 +25,10 @@ def write_study(folder, trials=CLEAN, data=None, **settings):
     return folder / "config.yaml"
 
 
+def plan_of(config):
+    return make_plan(config, load_config(config))
+
+
 def command(*arguments, module="tomfit", cwd=None, succeeds=True):
     line = [sys.executable, "-m", module, *map(str, arguments)]
     done = subprocess.run(line, capture_output=True, text=True, cwd=cwd, timeout=900)
@@ -34,8 +41,9 @@ def tables_in(out):
     return {path.stem: pd.read_parquet(path) for path in sorted(out.glob("*.parquet"))}
 
 
-def assert_same_tables(first, second):
+def assert_same_tables(first, second, only_first=False):
     one, other = tables_in(first), tables_in(second)
-    assert list(one) == list(other) != []
+    assert one
+    assert only_first or list(one) == list(other)
     for name in one:
         pd.testing.assert_frame_equal(one[name], other[name], check_exact=True, obj=name)

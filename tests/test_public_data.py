@@ -5,6 +5,9 @@ import pytest
 from making import ROOT
 from studies import command, tables_in
 
+import tomfit
+from tomfit.pipeline.config_file import load_config
+
 
 @pytest.fixture(scope="module")
 def out(public_data, tmp_path_factory):
@@ -48,3 +51,23 @@ def test_the_bids_computer_of_stage_1_is_in_the_randomising_family(public_data, 
         "player == 'opponent' and condition == '1' and method == 'exact'"
     )
     assert computer.loc[computer["frequency"].idxmax(), "family"] == "randomising"
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_bayesian_theory_of_mind_gives_the_probabilities_that_the_bots_logged(public_data, level):
+    """At level 2 tomsup, which ran the bots, departs from VBA."""
+    config = load_config(ROOT / "config" / "examples" / "students_both_families.yaml")
+    raw = pd.read_csv(next(public_data.glob("students/CogSci*.csv"))).query(f"tom_level == {level}")
+    names = {
+        some[0]: key for key, some in config.data.columns.headings().items() if key != "payoff"
+    }
+    trials = raw.rename(columns=names).assign(
+        role=raw["player_role"].map({0: "matcher", 1: "mismatcher"})
+    )
+    usual = {"log_volatility": -2, "log_temperature": -1, "bias": 0}
+    found = tomfit.predict(
+        trials, f"bayes_tom{level}", usual, config.game.model_dump(), player="opponent"
+    )
+    second = raw["tom_state"].str.extract(r".*'p_self': (?:array\(\[)?([\d.e-]+)")[0].astype(float)
+    logged = second.where(raw["tom_decision"] == 1, 1 - second)
+    assert found["probability"].tolist() == pytest.approx(logged.tolist(), abs=1e-4)

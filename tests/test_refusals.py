@@ -107,6 +107,25 @@ CONFIGS = {
         "line 2, grid: tom0 would have over",
     ),
     "negative count": (DATA + "bms: {prior: -1}", "line 2, bms.prior: -1 does not fit"),
+    "fitted without data": ("recovery: {opponent: fitted}", '"fitted" needs data'),
+    "unknown fixed parameter": (
+        "recovery: {parameters: {speed: 1}}",
+        'No generator has a parameter "speed"',
+    ),
+    "fixed out of range": (
+        "recovery:\n generators: {strategy: biased, parameters: {bias: 65}}",
+        "line 2, recovery.generators: bias must lie",
+    ),
+    "one design twice": ("recovery: {rounds: [20, 20]}", '"20 rounds against nash" comes twice'),
+    "unknown share": ("plan: {question: leader, population: {tom9x: 1}}", "plan.population.tom9x"),
+    "no leader": (
+        "plan: {question: leader, population: {tom1: 1, nash: 1}}",
+        "leader needs one of",
+    ),
+    "no second group": (
+        "plan: {question: groups, population: {tom1: 1}}",
+        "needs an other_population",
+    ),
     "later format": (DATA + "format_version: 99", "line 2, format_version: 99 does not fit"),
     "repeated key": (DATA + "seed: 1\nseed: 2", "line 3: found duplicate key"),
     "broken YAML": (DATA + "strategies: [nash\nseed: 1", "config.yaml, line 3"),

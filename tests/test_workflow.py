@@ -10,16 +10,15 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from making import NINE, PENNIES, ROOT, random_trials
-from studies import assert_same_tables, command, tables_in, write_study
+from studies import assert_same_tables, command, plan_of, tables_in, write_study
 
 import tomfit
 from tomfit.pipeline.folder import claim
-from tomfit.pipeline.plan import make_plan
 
 AWKWARD = "<b>$x^$ & [red]'é\"字{y}"
 SETTINGS = {
     "game": PENNIES,
-    "recovery": {"players": 6},
+    "recovery": {"players": 6, "studies": 5},
     "data": {"players": ["subject", "opponent"]},
 }
 
@@ -70,7 +69,7 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
 
 def test_the_terminal_shows_progress_results_and_the_report_but_not_snakemakes_log(finished):
     _, out, printed = finished
-    assert "25 of 25 jobs done" in printed
+    assert "10 of 10 jobs done" in printed
     assert f"opponents, group y, condition {AWKWARD}" in printed
     assert printed.endswith(f"Report: {out / 'report.html'}\n")
     assert "localrule" not in printed
@@ -92,7 +91,7 @@ def test_tables_carry_their_format_and_provenance_and_no_unmapped_column(finishe
     for path in finished[1].glob("*.parquet"):
         stamp = json.loads(pq.read_schema(path).metadata[b"tomfit"])
         assert (stamp["format_version"], stamp["seed"]) == (1, 0)
-        assert stamp["config"]["recovery"]["players"] == 6
+        assert stamp["config"]["recovery"][0]["players"] == 6
         assert list(stamp["inputs"]) == ["trials.csv"]
     for path in finished[1].rglob("*.parquet"):
         assert "email" not in pq.read_schema(path).names
@@ -100,18 +99,16 @@ def test_tables_carry_their_format_and_provenance_and_no_unmapped_column(finishe
 
 def test_other_shards_cores_and_row_order_give_the_same_tables(finished, tmp_path):
     shuffled = study_trials().sample(frac=1, random_state=0)
-    config = write_study(tmp_path, shuffled, **SETTINGS, execution={"shard_rounds": 1500})
-    jobs = make_plan(config)["jobs"]
-    assert len(jobs["recover"]) > 9
-    command("run", config, "--out", tmp_path / "batches", "--cores", 3)
+    config = write_study(tmp_path, shuffled, **SETTINGS, execution={"shard_rounds": 2000})
+    assert len(plan_of(config)["jobs"]["recover"]) > 2
+    command("run", config, "--out", tmp_path / "batches", "--cores", 5)
     assert_same_tables(finished[1], tmp_path / "batches")
 
     settings = SETTINGS | {"recovery": False, "execution": {"shard_rounds": 200}}
     config = write_study(tmp_path, shuffled, **settings)
-    assert len(make_plan(config)["jobs"]["check_trials"]) > 1
+    assert len(plan_of(config)["jobs"]["check_trials"]) > 1
     command("run", config, "--out", tmp_path / "shards", "--cores", 1)
-    shutil.copy(finished[1] / "confusion.parquet", tmp_path / "shards")
-    assert_same_tables(finished[1], tmp_path / "shards")
+    assert_same_tables(tmp_path / "shards", finished[1], only_first=True)
 
 
 def test_a_finished_run_has_nothing_left_to_do(finished):
@@ -122,13 +119,14 @@ def test_a_finished_run_has_nothing_left_to_do(finished):
 
 def test_a_dry_run_counts_the_jobs_and_writes_nothing(finished, tmp_path):
     printed = command("run", finished[0], "--out", tmp_path / "out", "--dry-run").stdout
-    assert re.search(r"fit +9\b", printed)
+    assert re.search(r"recover +1\b", printed)
+    assert re.search(r"tom4 +[\d,]+ +54\b.*of CPU time, [\d.]+ MB of disk", printed, re.DOTALL)
     assert not list(tmp_path.iterdir())
 
 
 def test_results_follow_the_settings_there_and_back_without_refitting(finished, copy):
     config, out = copy
-    fits = {path: path.stat().st_mtime_ns for path in out.glob("work/fit/*/*")}
+    fits = {path: path.stat().st_mtime_ns for path in out.glob("work/store/*/*")}
     write_study(config.parent, study_trials(), **SETTINGS | {"recovery": False}, bms={"prior": 0.1})
     command("run", config, "--out", out)
     assert not (out / "confusion.parquet").exists()
@@ -136,21 +134,36 @@ def test_results_follow_the_settings_there_and_back_without_refitting(finished, 
     write_study(config.parent, study_trials(), **SETTINGS)
     command("run", config, "--out", out)
     assert_same_tables(finished[1], out)
-    assert fits == {path: path.stat().st_mtime_ns for path in out.glob("work/fit/*/*")}
+    assert fits == {path: path.stat().st_mtime_ns for path in out.glob("work/store/*/*")}
 
 
-def test_a_failed_job_names_its_log_and_leaves_the_earlier_results(finished, copy):
+def test_a_shard_that_was_cut_short_is_fitted_again(finished, copy):
     config, out = copy
-    next(out.glob("work/fit/*/evidence.parquet")).write_text("damaged")
-    shutil.rmtree(out / "work" / "combine")
+    shard = next(out.glob("work/store/*/evidence.parquet"))
+    shard.write_bytes(shard.read_bytes()[:-50])
+    command("run", config, "--out", out)
+    assert_same_tables(finished[1], out)
+    assert len(pd.read_parquet(shard)) == 8
+
+
+def test_a_failed_job_names_its_cause_and_log_and_leaves_the_earlier_results(finished, copy):
+    config, out = copy
+    # It passes the contract's few lanes, and fails on a real grid.
+    example = (ROOT / "config" / "examples" / "regret_matching.py").read_text()
+    (config.parent / "mine.py").write_text(
+        example.replace("lanes):", "lanes):\n    assert lanes < 50")
+    )
+    write_study(config.parent, study_trials(), **SETTINGS, strategies=["nash", "mine.py"])
     message = command("run", config, "--out", out, succeeds=False).stderr
-    assert re.search(r"The run failed.*Parquet.*work/logs/combine/\w+\.log", message, re.DOTALL)
+    assert re.search(
+        r"mine.py, line 10: AssertionError.*work/logs/fit/\w+\.log", message, re.DOTALL
+    )
     assert_same_tables(finished[1], out)
 
 
 def test_a_second_run_on_one_folder_is_refused(copy):
     config, out = copy
-    with claim(out, make_plan(config)):
+    with claim(out, plan_of(config)):
         assert "Another run" in command("run", config, "--out", out, succeeds=False).stderr
 
 

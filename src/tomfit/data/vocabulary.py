@@ -101,6 +101,7 @@ def read_moves(
         seat, rows = game.seats[role], np.flatnonzero(roles == role)
         actions = _meanings(seat.actions, reading.actions)
         aliases = {"false", "true"} - set(map(label_key, [*seat.actions, *reading.actions]))
+        accepted = listed(key for key in actions if key not in aliases)
         owner = game.name if seat.actions == seat.other_actions else f"the {game.roles[role]}"
         remedy = "add it to data.missing" if table.is_file else "make it NaN"
         renaming = " If it is your word for an action, add it to data.actions." * table.is_file
@@ -108,7 +109,7 @@ def read_moves(
             dict.fromkeys(EMPTY, MISSED)
             | actions
             | dict.fromkeys(map(label_key, reading.missing), MISSED),
-            f"is not an action of {owner} ({listed(key for key in actions if key not in aliases)}).\n"
+            f"is not an action of {owner} ({accepted}).\n"
             f"If it marks a missed move, {remedy}.{renaming}",
         )
         moves[rows] = translate(table, column, words, rows)

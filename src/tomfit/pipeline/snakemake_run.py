@@ -6,10 +6,12 @@ import re
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 from tomfit.errors import TomfitError
 from tomfit.fingerprints import PACKAGE
@@ -44,7 +46,7 @@ def run_workflow(
     on_line: Callable[[str], None],
 ) -> None:
     check_is_ours(out)
-    with claim(out, plan):
+    with claim(out, plan), _terminated_as_interrupted():
         reopen_damaged_jobs(plan, out)
         log_path = out / SNAKEMAKE_LOG
         log_path.parent.mkdir(exist_ok=True)
@@ -104,13 +106,33 @@ def _snakemake(folder: Path, plan: Path, cores: int, *options: str) -> Generator
         try:
             yield from iter(process.stdout.readline, "")
         except BaseException:
-            process.send_signal(signal.SIGINT)
-            process.communicate()
+            _stop(process.pid)
             raise
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
 
 
+@contextmanager
+def _terminated_as_interrupted() -> Iterator[None]:
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+
+
+def _stop(pid: int) -> None:
+    """End Snakemake and its jobs at once. They write whole files or none, so nothing is harmed."""
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        parent.suspend()
+        for process in [*parent.children(recursive=True), parent]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
 def _last_words(log: Path) -> str:
     lines = log.read_text(errors="replace").strip().splitlines() if log.exists() else []
-    return lines[-1] if lines else "A job ended without a word; it may have run out of memory."
+    # tomfit's own errors are a line of cause and a line of remedy; a crash ends in its cause.
+    lines = lines[-1:] if len(lines) > 3 else lines
+    return "\n".join(lines) or "A job ended without a word; it may have run out of memory."

@@ -11,8 +11,8 @@ from tomfit.inference.group.exact import Precision
 from tomfit.inference.group.result import GroupFit
 from tomfit.inference.group.selector import Selector
 
-# Results are averaged over many studies, so each needs only the fewest islands.
-_ROUGH = Precision(np.inf, np.inf, np.inf, particles=40)
+# Results are averaged over many studies, so each needs few particles.
+_ROUGH = Precision(np.inf, np.inf, np.inf, islands=2, particles=150)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ _SYNONYMS = {
     "log_evidence": r"marginal|evidence|lme|free_energy",
     "max_log_likelihood": r"max_likelihood|log_likelihood|loglik",
     "negative_log_likelihood": r"nll|neg_log_likelihood",
-    "subject": r"(subj(ects?)?|sub|participants?|pp|vp)(_?(id|no|nr|num|number|code|name))?|[ps]?id",
+    "subject": r"(subj(ects?)?|sub|participants?|pp|vp)(_?(id|no|nr|num|code|name))?|[ps]?id",
     "strategy": r"(models?|strateg(y|ies))(_?(id|names?))?",
     "": r"unnamed:_\d+",
 }

@@ -23,11 +23,11 @@ class Precision:
     exceedance: float = 0.005
     risk: float = 0.004
     log_bayes_factor: float = np.inf
-    # In each island.
+    # The islands to start with, and the particles in each.
+    islands: int = 16
     particles: int = 250
 
 
-FEWEST_ISLANDS = 16
 MOST_ISLANDS = 1024
 # In particles x subjects x models; about a minute.
 _MOST_WORK = 3e9
@@ -64,7 +64,7 @@ def exact_fit(
         return _Island(log_marginal, assignments, draws / draws.sum(axis=1, keepdims=True))
 
     most = min(MOST_ISLANDS, _MOST_WORK / (precision.particles * evidence.size))
-    islands = [island(number) for number in range(FEWEST_ISLANDS)]
+    islands = [island(number) for number in range(precision.islands)]
     while True:
         fit = _merge(islands, family_prior)
         excess = max(

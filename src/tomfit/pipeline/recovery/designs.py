@@ -84,7 +84,7 @@ class Design:
         parts = {
             study.name: study.name,
             f"{length if self.rounds else 'as recorded'} against {opponent}": True,
-            f"parameters {parameters}": self.parameters != "prior",
+            f"parameters {self._swept_parameters}": self._swept_parameters,
             f"noise {self.noise:g}": self.noise,
             evidence: study.evidence != ["marginal"],
             f"Eq. 8 {reading}": study.opponent_confidence,
@@ -100,6 +100,17 @@ class Design:
             "evidence": evidence,
             "opponent_confidence": reading,
         }
+
+    @property
+    def _swept_parameters(self) -> str:
+        """Say what sets these parameters apart from the study's others."""
+        if isinstance(self.parameters, str):
+            return "" if self.parameters == "prior" else self.parameters
+        others = [one if isinstance(one, dict) else {} for one in self.study.parameters]
+        own = self.parameters.items()
+        return _assigned(
+            {key: value for key, value in own if any(one.get(key) != value for one in others)}
+        )
 
     def judgements(self) -> list[tuple[OpponentConfidence, EvidenceKind]]:
         return list(product(self.readings, self.study.evidence))
