@@ -28,9 +28,7 @@ def main():
     print(f"Simulating 2-ToM for {ROUNDS} rounds. tomsup: {theirs * 1e3:.1f} ms a player")
     for players in (1, 100, 1000, 10_000):
         ours = cpu_seconds(partial(with_tomfit, players), repeats=3)[0] / players
-        print(
-            f"{players:6} at once: {ours * 1e3:7.3f} ms a player, {theirs / ours:5.1f} times as fast"
-        )
+        print(f"{players:6} at once: {ours * 1e3:7.3f} ms each, {theirs / ours:5.1f} times as fast")
 
     trials = mixed_players(200, ROUNDS, seed=0)
     tomfit.fit(trials[:ROUNDS], strategies=["tom2", "bayes_tom0"])

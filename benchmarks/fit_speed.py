@@ -84,9 +84,7 @@ def main():
     print(f"plain loop, five orders       {plain:6.2f} s")
     print(f"fit, nine, base grid          {base:6.2f} s  {plain / base:5.1f} times as fast")
     print(f"fit, nine, refined to 0.05    {refined:6.2f} s  {plain / refined:5.1f} times as fast")
-    print(
-        f"simulate, the slowest pair    {simulating:6.2f} s  {simulating / base:5.3f} of the base fit"
-    )
+    print(f"simulate, the slowest pair    {simulating:6.2f} s  {simulating / base:5.3f} of the fit")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A million simulated players through the real workflow: overhead, memory, cores and calibration."""
+"""A million simulated players through the workflow: overhead, memory, cores and calibration."""
 
 import argparse
 import json
@@ -52,9 +52,7 @@ def main():
         whole, out = run(Path(scratch), players, cores=2)
         bare = (before + bare_seconds_a_player()) / 2
         print(f"bare simulation and fit: {bare * 1e3:.2f} ms a player")
-        print(
-            f"wall time over the bare work shared by two cores: {whole.wall / (bare * players / 2):.2f}"
-        )
+        print(f"wall time over half the bare CPU time: {whole.wall / (bare * players / 2):.2f}")
         print(f"peak memory over that of a tenth: {whole.peak_mib / tenth.peak_mib:.2f}")
         print(f"two cores against one, at a tenth: {single.wall / tenth.wall:.2f}")
         print(f"disk: {sum(path.stat().st_size for path in out.rglob('*')) / 1e6:.0f} MB")

@@ -1,5 +1,6 @@
 import pytest
 from making import NINE
+from studies import command, tables_in, write_study
 
 import tomfit
 
@@ -38,3 +39,11 @@ def test_all_nine_strategies_are_fitted_and_a_clear_tom1_is_recovered(game):
     )
     assert evidence["strategy"].tolist() == NINE * 3
     assert evidence.groupby("strategy")["log_evidence"].sum().idxmax() == "tom1"
+
+
+def test_a_game_with_unlike_roles_goes_through_recovery_and_the_report(tmp_path):
+    trials = tomfit.simulate("tom0", "tom1", 30, 4, game="inspection", role="inspector")
+    config = write_study(tmp_path, trials, game="inspection", recovery={"players": 5, "studies": 2})
+    command("run", config, "--out", tmp_path / "out")
+    assert tables_in(tmp_path / "out")["confusion"]["count"].sum() == 9 * 5
+    assert "not an equilibrium of this game" in (tmp_path / "out" / "report.html").read_text()

@@ -150,13 +150,13 @@ def test_with_certain_players_power_and_false_alarms_are_binomial_sums(question)
             for share in (0.8, 0.5)
         ]
     elif question == "theory_of_mind":
-        expected = [chances(share) @ (posterior.ppf(0.05) > 0.6) for share in (0.8, 0)]
+        expected = [chances(share) @ (posterior.ppf(0.05) > 0.57) for share in (0.8, 0)]
     else:
         apart = np.outer(marginal(counts, size), marginal(counts, size))
         differ = apart / marginal(counts[:, None] + counts, 2 * size) > 19
         expected = [chances(0.8) @ differ @ chances(share) for share in (0.3, 0.8)]
     expectation = Expectation(
-        np.array([0.2, 0.8]), np.array([0.7, 0.3]), np.array([False, True]), 0.6
+        np.array([0.2, 0.8]), np.array([0.7, 0.3]), np.array([False, True]), 0.57
     )
     found = count_yeses(CERTAIN, question, expectation, size, 500, np.random.default_rng(0))
     assert np.array(found) / 500 == pytest.approx(expected, abs=0.07)

@@ -93,10 +93,12 @@ def test_the_papers_studies_recover_the_confederate_and_the_simple_agents(tmp_pa
 def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_path):
     plan = {
         "question": ["theory_of_mind", "groups"],
-        "population": {"tom1": 0.7, "nash": 0.3},
-        "other_population": {"tom1": 0.65, "nash": 0.35},
+        "population": {"tom1": 0.9, "nash": 0.1},
+        # Two subjects can never show this much: Beta(3, 1) has its 5% point at 0.37.
+        "least_share": 0.5,
+        "other_population": {"tom1": 0.85, "nash": 0.15},
         "parameters": {"learning_speed": 0.5, "temperature": 0.2},
-        "rounds": [3, 80],
+        "rounds": [2, 80],
         "subjects": [2, 16],
         "players": 60,
         "studies": 40,
@@ -107,5 +109,5 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
         "present: the smallest design that reaches the target is 16 subjects, 80 rounds" in printed
     )
     assert "differ: no design reaches the target" in printed
-    assert re.search(r"opponent +strategy right at 3 rounds", printed)
+    assert re.search(r"opponent +strategy right at 2 rounds", printed)
     assert (tmp_path / "out" / "report.html").read_text().count('alt="Power and false alarms') == 2

@@ -44,7 +44,7 @@ _CONFUSION = _schema(
 SCHEMAS = {
     "trials": _schema("subject group condition block", whole="round role action opponent_action"),
     "evidence": _schema(
-        "player subject group condition strategy family payoff_scale",
+        "player subject group condition strategy payoff_scale family",
         "log_evidence error max_log_likelihood bic aic chance_log_likelihood",
         "free_parameters rounds",
     ),

@@ -23,7 +23,7 @@ def frequency_figure(frequencies: pd.DataFrame, of: str) -> Figure:
         axes.hlines(places, table["lower"], table["upper"], color="black", linewidth=1)
         axes.set_yticks(places, strategies)
         axes.set(xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xlabel="frequency")
-        title = f"{population_title(*key)} (n = {table['subjects'].iloc[0]})"
+        title = f"{population_title(*key)} (n\xa0=\xa0{table['subjects'].iloc[0]})"
         axes.set_title(wrapped(title, 36, 4))
     for axes in grid.flat[len(panels) :]:
         axes.set_visible(False)
