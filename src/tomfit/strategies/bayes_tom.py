@@ -10,12 +10,12 @@ A state is flat: the entries of the simulated opponent of level j have keys that
 import math
 
 import numpy as np
-from scipy.special import expit, logit
 
 from tomfit.arrays import Floats, Integers
 from tomfit.errors import TomfitError
 from tomfit.games.matrix import MatrixGame, Seat
-from tomfit.strategies.biased_logistic import BIASED_LOGISTIC, FLOOR, second_action, squash
+from tomfit.strategies import bayes_tom_kernel as steps
+from tomfit.strategies.biased_logistic import BIASED_LOGISTIC, FLOOR, squash
 from tomfit.strategies.priors import Normal
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 
@@ -23,7 +23,6 @@ from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, St
 Tables = tuple[Floats, Floats]
 
 _LIMITS = (-math.inf, math.inf)
-_STEP = 1e-4
 _OPENING_LOGIT_DILUTION = -2.0
 
 
@@ -52,7 +51,14 @@ def bayesian_theory_of_mind(level: int, game: MatrixGame) -> Strategy:
         state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
     ) -> State:
         tables = seat.payoffs, seat.other_payoffs
-        return _update(level, state, tables, learning_of(parameters), action, other)
+        return _update(
+            level,
+            state,
+            tables,
+            np.array(learning_of(parameters)),
+            action.astype(float),
+            other.astype(float),
+        )
 
     def describe(state: State, seat: Seat) -> dict[str, Floats]:
         second = _prediction(level, state)
@@ -92,67 +98,52 @@ def _start(level: int, tables: Tables, count: int, lanes: int) -> State:
 def _prediction(level: int, state: State) -> Floats:
     """Return her probability that the other plays her second action."""
     if level == 0:
-        return squash(state["mean"] / np.sqrt(1 + 0.36 * state["variance"]))
-    total = np.zeros(state["levels"].shape[1])
-    for lower, belief in enumerate(state["levels"]):
-        total += belief * squash(state[f"odds{lower}"] / np.sqrt(1 + 0.36 * _spread(lower, state)))
-    return total
+        return steps.predict_from_mean(state["mean"], state["variance"])
+    first, *rest = (
+        belief * steps.predict_from_opponent(*_forecast(lower, state))
+        for lower, belief in enumerate(state["levels"])
+    )
+    return sum(rest, first)
+
+
+def _forecast(lower: int, state: State) -> tuple[Floats, Floats, Floats]:
+    return state[f"odds{lower}"], state[f"variances{lower}"], state[f"gradient{lower}"]
 
 
 def _advantage(level: int, state: State, payoffs: Floats) -> Floats:
-    against_first, against_second = payoffs[1] - payoffs[0]
+    against_first, against_second = payoffs[1, 0] - payoffs[0, 0], payoffs[1, 1] - payoffs[0, 1]
     return against_first + (against_second - against_first) * _prediction(level, state)
 
 
-def _spread(lower: int, state: State) -> Floats:
-    """Return the variance of a simulated opponent's log-odds."""
-    terms = state[f"variances{lower}"] * state[f"gradient{lower}"] ** 2
-    return sum(terms[1:], terms[0])
-
-
 def _update(
-    level: int,
-    state: State,
-    tables: Tables,
-    learning: list[Floats],
-    action: Integers,
-    other: Integers,
+    level: int, state: State, tables: Tables, learning: Floats, action: Floats, other: Floats
 ) -> State:
-    volatility = np.exp(np.minimum(learning[0], 700))
     if level == 0:
-        expected = squash(state["mean"])
-        variance = 1 / (1 / (state["variance"] + volatility) + expected * (1 - expected))
-        return {"mean": _clamp(state["mean"] + variance * (other - expected)), "variance": variance}
+        mean, variance = steps.track_mean(state["mean"], state["variance"], learning[0], other)
+        return {"mean": mean, "variance": variance}
     levels = _level_beliefs(state, learning, other) if level > 1 else state["levels"]
     updated = {"levels": levels}
     for lower, belief in enumerate(levels):
-        expected, gradient = squash(state[f"odds{lower}"]), state[f"gradient{lower}"]
-        variances = state[f"variances{lower}"].copy()
-        variances[0] += volatility
-        variances = 1 / (1 / variances + belief * expected * (1 - expected) * gradient**2)
-        means = _clamp(
-            state[f"means{lower}"] + variances * gradient * (belief * (other - expected))
+        odds, variances, gradient = _forecast(lower, state)
+        means, variances = steps.track_parameters(
+            state[f"means{lower}"], variances, odds, gradient, belief, learning[0], other
         )
         prefix = f"{lower}/"
         before = {key[len(prefix) :]: one for key, one in state.items() if key.startswith(prefix)}
-        # The opponent at the means, and again with each learning parameter nudged.
-        nudges = np.eye(len(learning) + 1, len(learning), -1)[..., None] * _steps(means[:-2])
         opponents = [
-            _update(lower, before, tables[::-1], list(means[:-2] + nudge), other, action)
-            for nudge in nudges
+            _update(lower, before, tables[::-1], variant, other, action)
+            for variant in steps.nudged(means)
         ]
         updated |= _model_of(lower, opponents, tables[1], means, variances)
     return updated
 
 
-def _level_beliefs(state: State, learning: list[Floats], other: Integers) -> Floats:
+def _level_beliefs(state: State, learning: Floats, other: Floats) -> Floats:
     levels = state["levels"].copy()
     if len(learning) > 1:
         levels += squash(learning[1]) * (1 / len(levels) - levels)
     for lower in range(len(levels)):
-        # VBA's approximation of exp(E[log likelihood]).
-        odds, spread = state[f"odds{lower}"] * (2 * other - 1), _spread(lower, state)
-        levels[lower] *= expit((odds - 0.319 * spread**0.781) / np.sqrt(1 + 0.205 * spread**0.870))
+        levels[lower] *= steps.level_likelihood(*_forecast(lower, state), other)
     # VBA stores all but the last as log-odds, and reads them back with a floor.
     levels = FLOOR + (1 - 2 * FLOOR) * levels / np.maximum(sum(levels[1:], levels[0]), 1e-300)
     levels[-1] = np.maximum(1 - sum(levels[1:-1], levels[0]), 0)
@@ -163,26 +154,9 @@ def _model_of(
     lower: int, opponents: list[State], payoffs: Floats, means: Floats, variances: Floats
 ) -> State:
     """Store the first opponent, her log-odds and their gradient. The others were nudged."""
-    advantage, *nudged = (_advantage(lower, opponent, payoffs) for opponent in opponents)
-    steps, (log_temperature, bias) = _steps(means), means[-2:]
-    odds, *moved = (
-        logit(second_action(*arguments))
-        for arguments in [
-            *((one, log_temperature, bias) for one in [advantage, *nudged]),
-            (advantage, log_temperature + steps[-2], bias),
-            (advantage, log_temperature, bias + steps[-1]),
-        ]
-    )
-    own = {"odds": odds, "gradient": (moved - odds) / steps, "means": means, "variances": variances}
+    advantages = np.array([_advantage(lower, opponent, payoffs) for opponent in opponents])
+    odds, gradient = steps.odds_and_gradient(advantages, means)
+    own = {"odds": odds, "gradient": gradient, "means": means, "variances": variances}
     return {f"{key}{lower}": one for key, one in own.items()} | {
         f"{lower}/{key}": one for key, one in opponents[0].items()
     }
-
-
-def _steps(means: Floats) -> Floats:
-    return _STEP * np.where(np.abs(means) >= 1, means, 1.0)
-
-
-def _clamp(log_odds: Floats) -> Floats:
-    """Leave log-odds nearly as they are, but within about 20.7 of zero."""
-    return logit(squash(log_odds))

@@ -21,12 +21,9 @@ def squash(log_odds: Floats) -> Floats:
     return FLOOR + (1 - 2 * FLOOR) * expit(log_odds)
 
 
-def second_action(advantage: Floats, log_temperature: Floats, bias: Floats) -> Floats:
-    return squash(advantage * np.exp(-log_temperature) + bias)
-
-
 def _probabilities(values: Floats, parameters: Mapping[str, Floats]) -> Floats:
-    second = second_action(values[1] - values[0], parameters["log_temperature"], parameters["bias"])
+    rate = np.exp(-parameters["log_temperature"])
+    second = squash((values[1] - values[0]) * rate + parameters["bias"])
     return np.array([1 - second, second])
 
 
