@@ -46,11 +46,11 @@ def main():
     tomfit.fit_parameters(tomfit.simulate("tom2", "nash", players=2))
     tomfit.bms([[-1.5, -2], [-2, -1.5]])
     with TemporaryDirectory() as scratch:
-        single, _ = run(Path(scratch), players // 10, cores=1)
-        tenth, _ = run(Path(scratch), players // 10, cores=2)
         before = bare_seconds_a_player()
         whole, out = run(Path(scratch), players, cores=2)
         bare = (before + bare_seconds_a_player()) / 2
+        single, _ = run(Path(scratch), players // 10, cores=1)
+        tenth, _ = run(Path(scratch), players // 10, cores=2)
         print(f"bare simulation and fit: {bare * 1e3:.2f} ms a player")
         print(f"wall time over half the bare CPU time: {whole.wall / (bare * players / 2):.2f}")
         print(f"peak memory over that of a tenth: {whole.peak_mib / tenth.peak_mib:.2f}")

@@ -1,7 +1,9 @@
 """Decide a run's jobs, and give each a key that changes when its result could."""
 
+import math
 from dataclasses import asdict
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from platform import python_version
 from typing import Any
@@ -115,10 +117,11 @@ def _add_design(
     keys = [simulated_keys(config, design, generator, taken) for generator in design.generators]
 
     # Players are taken in one line, generator after generator, and the line is cut into jobs.
-    size = max(1, config.execution.shard_rounds // (rounds + ROUNDS_OF_OVERHEAD))
     total, simulations = len(keys) * study.players, []
-    for first in range(0, total, size):
-        stop = min(first + size, total)
+    count = math.ceil(total * (rounds + ROUNDS_OF_OVERHEAD) / config.execution.shard_rounds)
+    # Equal jobs, in fours, leave no core of a laptop idle while the last one runs.
+    count = 1 if count == 1 else min(4 * math.ceil(count / 4), total)
+    for first, stop in pairwise(total * job // count for job in range(count + 1)):
         parts = [
             (generator, max(first - start, 0), min(stop - start, study.players))
             for generator, start in enumerate(range(0, total, study.players))

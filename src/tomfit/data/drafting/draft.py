@@ -1,10 +1,8 @@
-"""Write the draft, with every guess marked."""
+"""Guess the game, the roles and the rest of a config, and try the result on the data."""
 
-import json
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from difflib import get_close_matches
 from itertools import permutations
 from pathlib import Path
@@ -14,10 +12,11 @@ import pandas as pd
 from tomfit.data.cells import in_natural_order
 from tomfit.data.drafting.columns import ROLE_WORDS, Guesses, guess_columns, is_placeholder, own_key
 from tomfit.data.drafting.sample import take_sample
+from tomfit.data.drafting.writing import Draft, as_yaml, inline
 from tomfit.data.paths import find_sources
 from tomfit.data.reading import read_trials
 from tomfit.data.section import Columns, Data
-from tomfit.errors import TomfitError, listed
+from tomfit.errors import TomfitError
 from tomfit.games.catalogue import GAMES, named_game
 from tomfit.games.labels import label_key
 from tomfit.games.matrix import MatrixGame
@@ -26,17 +25,6 @@ from tomfit.settings.faults import validated
 _MISSED = re.compile(r"-9+|-1|time.?out|miss(ed|ing)?|none|no.?response|[-.?x]")
 _PRACTICE = re.compile(r"practi[cs]e|training|warm.?up|demo")
 _SMALL_ENOUGH_TO_TRY = 2**26
-
-
-@dataclass
-class _Draft:
-    data: dict[str, object]
-    game: MatrixGame
-    # Why a setting is only a guess.
-    doubts: dict[str, str] = field(default_factory=dict)
-
-    def guess(self, key: str, value: object, doubt: str) -> None:
-        self.data[key], self.doubts[key] = value, doubt
 
 
 def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple[str, str | None]:
@@ -57,7 +45,7 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
         **({"sheet": sheet} if sheet else {}),
         "columns": columns | ignored,
     }
-    draft = _Draft(data, GAMES["matching_pennies"], dict(guesses.doubts))
+    draft = Draft(data, GAMES["matching_pennies"], dict(guesses.doubts))
     _guess_game(draft, guesses)
     _guess_roles(draft, guesses)
     _guess_filter(draft, guesses)
@@ -73,7 +61,7 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
         one if Path(one).is_absolute() else os.path.relpath(one, folder) for one in sample.paths
     ]
     draft.data["path"] = paths[0] if len(paths) == 1 else paths
-    return _as_yaml(draft, guesses), problem
+    return as_yaml(draft, guesses), problem
 
 
 def _problem(data: dict[str, object], game: MatrixGame) -> str | None:
@@ -85,7 +73,7 @@ def _problem(data: dict[str, object], game: MatrixGame) -> str | None:
     return None
 
 
-def _guess_game(draft: _Draft, guesses: Guesses) -> None:
+def _guess_game(draft: Draft, guesses: Guesses) -> None:
     headings = [
         one for key in ("action", "opponent_action") for one in guesses.columns.get(key, [])
     ]
@@ -118,7 +106,7 @@ def _guess_game(draft: _Draft, guesses: Guesses) -> None:
         draft.guess("actions", meanings, "your word: the game's")
 
 
-def _guess_roles(draft: _Draft, guesses: Guesses) -> None:
+def _guess_roles(draft: Draft, guesses: Guesses) -> None:
     roles = draft.game.roles
     if "role" in guesses.columns and not draft.game.is_symmetric:
         words = in_natural_order(guesses.values(guesses.columns["role"][0]))
@@ -134,7 +122,7 @@ def _guess_roles(draft: _Draft, guesses: Guesses) -> None:
         draft.guess("role", roles[0], f"CHECK THIS: or {roles[1]}, which reverses every conclusion")
 
 
-def _guess_filter(draft: _Draft, guesses: Guesses) -> None:
+def _guess_filter(draft: Draft, guesses: Guesses) -> None:
     for heading in guesses.frame:
         values = guesses.values(heading)
         marks = values & {"1", "true", "yes"} if _PRACTICE.search(heading.casefold()) else set()
@@ -144,7 +132,7 @@ def _guess_filter(draft: _Draft, guesses: Guesses) -> None:
             return
 
 
-def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> str | None:
+def _confirm_by_payoffs(draft: Draft, guesses: Guesses) -> str | None:
     """Map a payoff column that fits under some reading of the roles, or say why none does."""
     columns, roles = draft.data["columns"], draft.data.get("roles")
     assert isinstance(columns, dict)
@@ -163,55 +151,6 @@ def _confirm_by_payoffs(draft: _Draft, guesses: Guesses) -> str | None:
             if problems[-1] is None:
                 draft.data = data
                 draft.doubts["payoff"] = "by its name; it must be the subject's, not the opponent's"
-                draft.doubts |= {key: f"it fits {_inline(heading)}" for key in option}
+                draft.doubts |= {key: f"it fits {inline(heading)}" for key in option}
                 return None
     return f"No payoff column is mapped, since none fits.\n{problems[0]}" if problems else None
-
-
-def _as_yaml(draft: _Draft, guesses: Guesses) -> str:
-    def line(indent: int, key: str, value: object, doubt: str | None) -> str:
-        setting = f"{' ' * indent}{key}: {_inline(value)}"
-        return f"{setting:44}  # GUESS: {doubt}" if doubt else setting
-
-    lines = [
-        "# A draft: confirm each GUESS, then run `tomfit check` on it.",
-        "format_version: 1",
-        "",
-        "data:",
-    ]
-    in_name = guesses.columns.get("subject") == ["{subject}"]
-    for key, value in draft.data.items():
-        if key == "columns" and isinstance(value, dict) and value:
-            lines += [
-                "  columns:",
-                *(line(4, *item, draft.doubts.get(item[0])) for item in value.items()),
-            ]
-        elif key != "columns":
-            doubt = draft.doubts.get("subject" if key == "path" and in_name else key)
-            lines.append(line(2, key, value, doubt))
-    if "pair" not in guesses.columns:
-        lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
-    lines += ["", line(0, "game", draft.game.name, draft.doubts["game"])]
-    columns = draft.data["columns"]
-    assert isinstance(columns, dict)
-    if unused := [_inline(one) for one in guesses.unused if one != columns.get("payoff")]:
-        lines += ["", f"# Not read: {listed(unused, 20)}"]
-    return "\n".join(lines) + "\n"
-
-
-def _inline(value: object) -> str:
-    """Write a value as YAML on one line, quoting any text that YAML could take for more."""
-    if isinstance(value, dict):
-        return (
-            "{" + ", ".join(f"{_inline(key)}: {_inline(one)}" for key, one in value.items()) + "}"
-        )
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_inline, value)) + "]"
-    if value is None:
-        return "null"
-    text = str(value)
-    is_plain = re.fullmatch(r"(\.*/|[A-Za-z_])[\w./-]*|0|-?[1-9]\d*", text, re.ASCII)
-    is_word = text.casefold() in ("true", "false", "null", "yes", "no", "on", "off")
-    return (
-        text if is_plain and not is_word else json.dumps(text, ensure_ascii=not text.isprintable())
-    )

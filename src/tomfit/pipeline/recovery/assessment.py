@@ -1,11 +1,10 @@
-"""The tables that judge one design, from its simulated players' stored fits."""
+"""Go through a design's stored fits, and keep what is needed to judge it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from tomfit.fingerprints import fingerprint
 from tomfit.inference.evidence.result import Evidence
@@ -15,12 +14,11 @@ from tomfit.pipeline.recovery.designs import Design
 from tomfit.pipeline.recovery.settings import EvidenceKind
 from tomfit.pipeline.store import Series, batches
 from tomfit.play.streams import Streams
-from tomfit.validation.classification import BINS, Scorecard, parameter_recovery, proportion
-from tomfit.validation.pools import Pool, frequencies_when_pure, frequency_errors
+from tomfit.validation.classification import Scorecard
+from tomfit.validation.pools import Pool
 
 # So many of each generator's players serve for simulated groups and for parameter recovery.
 POOL_PLAYERS = 2000
-_PURE_STUDIES = 10
 _BATCH = 10_000
 
 
@@ -73,107 +71,3 @@ def _score(fit: dict[str, np.ndarray], kind: EvidenceKind) -> np.ndarray:
     evidence = Evidence(log_evidence, error, best, free, {})
     scores = {"bic": -evidence.bic(fit["rounds"]) / 2, "aic": -evidence.aic / 2}
     return (scores | {"marginal": log_evidence, "max_likelihood": best})[kind]
-
-
-def classification_tables(one: Assessment) -> dict[str, pd.DataFrame]:
-    config, generators, card = one.config, one.design.generators, one.scorecard
-    counts = pd.DataFrame(card.confusion, [each.label for each in generators], config.names)
-    family_of = {name: family for family, names in config.families.items() for name in names}
-    true_families = [family_of.get(each.strategy.name, each.strategy.family) for each in generators]
-    families = (
-        counts.groupby(true_families, sort=False).sum().T.groupby(family_of, sort=False).sum().T
-    )
-    without = counts[[not each.strategy.has_theory_of_mind for each in generators]]
-    without = pd.concat([without, without.sum().to_frame("all").T]) if len(without) else without
-    credited = without.loc[:, [each.has_theory_of_mind for each in config.built_strategies]].sum(
-        axis=1
-    )
-    right_family = sum(families.loc[name, name] for name in families.index if name in families)
-    strategies = [*config.built_strategies, *one.design.strategies]
-    with np.errstate(invalid="ignore"):
-        stated, overall = card.stated / card.players, card.stated.sum() / card.players.sum()
-    summary = {
-        "payoff_scale": config.built_game.payoff_scale
-        if any(each.uses_payoff_scale for each in strategies)
-        else None,
-        "players": card.confusion.sum(),
-        **proportion("accuracy", card.right.sum(), card.players.sum()),
-        "stated_probability": overall,
-        "family_accuracy": right_family / card.confusion.sum(),
-        "largest_error": one.largest_error,
-    }
-    calibration = {
-        "bin_lower": np.arange(BINS) / BINS,
-        "players": card.players.astype(int),
-        "stated": stated,
-        **proportion("observed", card.right, card.players),
-    }
-    false_credit = {
-        "generator": without.index,
-        "players": without.sum(axis=1),
-        "credited": credited,
-    }
-    return {
-        "designs": pd.DataFrame(
-            [one.facts | {key: np.asarray(value).item() for key, value in summary.items()}]
-        ),
-        "confusion": _both_directions(counts),
-        "family_confusion": _both_directions(families),
-        "calibration": pd.DataFrame(calibration).query("players > 0"),
-        "false_credit": pd.DataFrame(
-            false_credit | proportion("share", credited, without.sum(axis=1))
-        ),
-    }
-
-
-def _both_directions(counts: pd.DataFrame) -> pd.DataFrame:
-    table = (
-        counts.rename_axis(index="generator", columns="fitted")
-        .stack()
-        .rename("count")
-        .reset_index()
-    )
-    by_true, by_fitted = (
-        table.groupby(key)["count"].transform("sum") for key in ("generator", "fitted")
-    )
-    return table.assign(
-        **proportion("fitted_given_true", table["count"], by_true),
-        **proportion("true_given_fitted", table["count"], by_fitted),
-    )
-
-
-def parameter_table(design: Design, reading: str, keys: list[dict[str, Any]]) -> pd.DataFrame:
-    rows = []
-    for generator, own in zip(design.generators, keys, strict=True):
-        if key := own["posteriors"][reading]:
-            stored = Series(key).read(range(min(design.study.players, POOL_PLAYERS)))
-            for name in generator.strategy.parameters:
-                columns = (stored[f"{part} {name}"] for part in ("true", "mean", "lower", "upper"))
-                rows.append(
-                    {"generator": generator.label, "parameter": name} | parameter_recovery(*columns)
-                )
-    return pd.DataFrame(rows)
-
-
-def group_tables(one: Assessment, sizes: list[int]) -> dict[str, pd.DataFrame]:
-    studies, names = one.design.study.studies, one.config.names
-    labels = pd.Index([each.label for each in one.design.generators], name="generator")
-    errors, pure = [pd.DataFrame()], [pd.DataFrame()]
-    for subjects in sizes if studies else []:
-        found = frequencies_when_pure(
-            one.pool, subjects, _PURE_STUDIES, one.random("pure", subjects)
-        )
-        table = (
-            pd.DataFrame(found, labels, pd.Index(names, name="fitted")).stack().rename("frequency")
-        )
-        pure.append(table.reset_index().assign(subjects=subjects))
-        if any(truth is not None for truth in one.truths):
-            columns = frequency_errors(
-                one.pool, one.truths, subjects, studies, one.random("mixed", subjects)
-            )
-            errors.append(
-                pd.DataFrame({"strategy": names, **columns}).assign(
-                    subjects=subjects, studies=studies
-                )
-            )
-    return {"group_recovery": pd.concat(errors), "recovered_frequencies": pd.concat(pure)}

@@ -2,12 +2,8 @@
 
 import pandas as pd
 
-from tomfit.pipeline.recovery.assessment import (
-    assess,
-    classification_tables,
-    group_tables,
-    parameter_table,
-)
+from tomfit.pipeline.recovery.assessment import assess
+from tomfit.pipeline.recovery.findings import classification_tables, group_tables, parameter_table
 from tomfit.pipeline.recovery.planning import power_table
 from tomfit.pipeline.stages.job import Job
 
