@@ -1,6 +1,7 @@
 """Simulated worlds, and the statistics that judge a design."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,7 @@ from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.pipeline.recovery.casting import build_world
+from tomfit.pipeline.recovery.planning import mark_smallest
 from tomfit.pipeline.store import Series
 from tomfit.validation.classification import Scorecard, best_strategies, proportion
 from tomfit.validation.pools import Pool, frequency_errors
@@ -53,6 +55,25 @@ def test_fitted_parameters_come_from_the_players_whom_the_strategy_fits():
     histories, players = world_of(parameters="fitted").simulate(range(50))
     assert set(players.parameters["bias"]) == {1.0}
     assert recorded_schedules(histories) == [SHORT] * 50
+
+
+def test_with_another_length_a_recorded_player_keeps_both_her_roles():
+    schedules = recorded_schedules(world_of(rounds=7).simulate(range(900))[0])
+    assert np.mean([schedule == [(0, 7)] for schedule in schedules]) == pytest.approx(
+        1 / 3, abs=0.05
+    )
+
+
+def test_each_assumed_noise_gets_its_own_smallest_design():
+    columns = ["assuming", "subjects", "rounds", "reaches_target"]
+    rows = [
+        ("quiet", 10, 20, True),
+        ("quiet", 20, 20, True),
+        ("noisy", 10, 20, False),
+        ("noisy", 20, 20, True),
+    ]
+    power = pd.DataFrame(rows, columns=columns).assign(question="leader", power=0.9)
+    assert mark_smallest(power)["is_smallest"].tolist() == [True, False, False, True]
 
 
 def test_opponents_react_to_the_simulated_player():
@@ -156,7 +177,7 @@ def test_with_certain_players_power_and_false_alarms_are_binomial_sums(question)
         differ = apart / marginal(counts[:, None] + counts, 2 * size) > 19
         expected = [chances(0.8) @ differ @ chances(share) for share in (0.3, 0.8)]
     expectation = Expectation(
-        np.array([0.2, 0.8]), np.array([0.7, 0.3]), np.array([False, True]), 0.57
+        np.array([0.2, 0.8]), np.array([0.7, 0.3]), 1, 0, np.arange(2), 1, 0.57
     )
     found = count_yeses(CERTAIN, question, expectation, size, 500, np.random.default_rng(0))
     assert np.array(found) / 500 == pytest.approx(expected, abs=0.07)

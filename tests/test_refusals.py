@@ -126,6 +126,14 @@ CONFIGS = {
         "plan: {question: groups, population: {tom1: 1}}",
         "needs an other_population",
     ),
+    "small pool": (
+        "plan: {question: leader, population: {tom1: 1}, players: 50}",
+        "needs 400 or more",
+    ),
+    "fitted, with parameters": (
+        DATA + "recovery: {opponent: {strategy: fitted, parameters: {bias: 1}}}",
+        "brings its own parameters",
+    ),
     "later format": (DATA + "format_version: 99", "line 2, format_version: 99 does not fit"),
     "repeated key": (DATA + "seed: 1\nseed: 2", "line 3: found duplicate key"),
     "broken YAML": (DATA + "strategies: [nash\nseed: 1", "config.yaml, line 3"),

@@ -25,7 +25,12 @@ def stored(out):
 def test_more_players_and_another_strategy_cost_only_themselves(tmp_path):
     def run(out, players, strategies, *options):
         recovery = {"players": players, "generators": ["biased", "tom2"], "studies": 3}
-        config = write_config(tmp_path, strategies=strategies, recovery=recovery)
+        config = write_config(
+            tmp_path,
+            strategies=strategies,
+            recovery=recovery,
+            bms={"families": {name: name for name in strategies}},
+        )
         return command("run", config, "--out", tmp_path / out, *options).stdout
 
     run("grown", 20, STRATEGIES[:3])
@@ -52,7 +57,9 @@ def test_more_players_and_another_strategy_cost_only_themselves(tmp_path):
     ].sum().tolist() == pytest.approx([1] * 4)
     credited = confusion.query("generator == 'biased' and fitted == 'tom1'")["count"].item()
     assert tables["false_credit"]["credited"].tolist() == [credited, credited]
-    assert tables["family_confusion"]["count"].sum() == 60
+    # Each strategy is its own family here, and tom2's was not fitted.
+    assert tables["designs"]["family_accuracy"].item() == tables["designs"]["accuracy"].item()
+    assert tables["group_recovery"]["coverage"].isna().all()
     assert tables["parameter_recovery"][["generator", "parameter"]].to_numpy().tolist() == [
         ["biased", "bias"]
     ]
@@ -100,7 +107,7 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
         "parameters": {"learning_speed": 0.5, "temperature": 0.2},
         "rounds": [2, 80],
         "subjects": [2, 16],
-        "players": 60,
+        "players": 80,
         "studies": 40,
     }
     config = write_config(tmp_path, strategies=STRATEGIES, plan=plan, data={"path": "to come.csv"})

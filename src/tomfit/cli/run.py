@@ -4,10 +4,11 @@ from argparse import Namespace
 from pathlib import Path
 
 from tomfit.cli.terminal import progress, say, show_frame, show_table
-from tomfit.pipeline.backlog import find_backlog, fitting_seconds
+from tomfit.pipeline.backlog import find_backlog
 from tomfit.pipeline.caveats import run_caveats
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
+from tomfit.pipeline.estimate import JOB_SECONDS, fitting_seconds, study_seconds
 from tomfit.pipeline.folder import Plan, result_names
 from tomfit.pipeline.plan import make_plan
 from tomfit.pipeline.snakemake_run import BUNDLED, pending_jobs, run_workflow
@@ -42,16 +43,16 @@ def _preview(plan: Plan, config: Config, options: Namespace) -> None:
         say("Nothing would run: the results are up to date.")
         return
     show_table(["stage", "jobs to run"], pending.items())
-    if not backlog.jobs:
+    seconds = JOB_SECONDS * sum(pending.values()) + study_seconds(plan, config, options.out)
+    if backlog.jobs:
+        recorded, simulated = backlog.recorded_rounds, backlog.simulated_players
+        rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in config.names]
+        show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)
+        seconds += fitting_seconds(backlog, plan, config)
+    else:
         say("No evidence would be computed: every fit is stored.")
-        return
-    recorded, simulated = backlog.recorded_rounds, backlog.simulated_players
-    rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in config.names]
-    show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)
-    seconds = fitting_seconds(backlog, plan, config)
     cpu = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
-    say(f"Estimate for these fits: {cpu} of CPU time, {backlog.disk_bytes / 1e6:,.1f} MB of disk.")
-    say("Each job adds some 2 s to start, and each simulated study some 10 ms.")
+    say(f"Estimate: {cpu} of CPU time, {backlog.disk_bytes / 1e6:,.1f} MB of disk.")
 
 
 def _summarise(plan: Plan, out: Path) -> None:

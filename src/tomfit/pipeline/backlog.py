@@ -1,25 +1,18 @@
-"""What a run still has to fit, and what that will cost."""
+"""What a run still has to fit."""
 
-import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
-
-from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.pipeline.folder import Plan, products
 from tomfit.pipeline.recovery.assessment import POOL_PLAYERS
 from tomfit.pipeline.store import Series, is_whole, recorded_fit
-from tomfit.validation.worlds import Cast, World
 
 # Measured on results of matching pennies: a fit's row in Parquet, and a file's own size.
 _BYTES_A_SIMULATED_FIT = 26
 _BYTES_A_RECORDED_ROUND = 4
 _BYTES_A_FILE = 4096
-_SAMPLE_ROUNDS = 20_000
 
 
 @dataclass
@@ -78,37 +71,3 @@ def reopen_damaged_jobs(plan: Plan, out: Path) -> None:
             for path in (out / name for name in products(stage, key)):
                 if (stage, key) in unfinished or (path.suffix == ".parquet" and not is_whole(path)):
                     path.unlink(missing_ok=True)
-
-
-def fitting_seconds(backlog: Backlog, plan: Plan, config: Config) -> float:
-    """Time each strategy on a small sample of simulated players, and scale that up."""
-    lengths = [design["rounds"] for design in plan["designs"]]
-    if plan["data"]:
-        lengths.append(
-            sum(share * sum(block[1] for block in one) for one, share in plan["data"]["schedules"])
-        )
-    rounds = max(1, round(float(np.mean(lengths))))
-    count = _SAMPLE_ROUNDS // (rounds + ROUNDS_OF_OVERHEAD) + 1
-    sample = _sample_world(config, rounds).simulate(range(count))[0]
-    seconds = 0.0
-    for strategy in config.built_strategies:
-        name = strategy.name
-        work = backlog.recorded_rounds[name] * (1 + ROUNDS_OF_OVERHEAD / rounds)
-        work += (
-            backlog.simulated_rounds[name] + ROUNDS_OF_OVERHEAD * backlog.simulated_players[name]
-        )
-        if work:
-            compute_evidence(sample.units(0, 1), [strategy], config.tolerance)  # Loads the kernels.
-            start = time.process_time()
-            compute_evidence(sample, [strategy], config.tolerance)
-            seconds += (
-                (time.process_time() - start) * work / (count * (rounds + ROUNDS_OF_OVERHEAD))
-            )
-    return seconds
-
-
-def _sample_world(config: Config, rounds: int) -> World:
-    casts = [Cast(strategy, {}, np.ones(1)) for strategy in config.built_strategies]
-    return World(
-        config.built_game, [[(0, rounds)]], casts[len(casts) // 2], casts, 0.0, 0, "sample"
-    )

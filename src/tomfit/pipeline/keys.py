@@ -16,6 +16,8 @@ _RECORDED_CODE = ("data/units.py", "pipeline/fitting.py", "pipeline/stages/fit.p
 _SIMULATED_CODE = (
     "validation/worlds.py",
     "pipeline/recovery/casting.py",
+    "pipeline/recovery/recorded.py",
+    "pipeline/stages/combine.py",
     "pipeline/stages/recover.py",
 )
 

@@ -93,7 +93,7 @@ SCHEMAS = {
     ),
     "recovered_frequencies": _schema("design generator fitted", "frequency", "subjects"),
     "power": _schema(
-        "question design opponent",
+        "question design opponent assuming",
         f"{_share('power')} {_share('false_alarm')}",
         "rounds subjects studies",
         "reaches_target is_smallest",

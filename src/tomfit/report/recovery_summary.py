@@ -65,7 +65,7 @@ def rounded(table: pd.DataFrame) -> pd.DataFrame:
 
 def opponent_ranking(designs: pd.DataFrame, power: pd.DataFrame) -> pd.DataFrame:
     """Rank the planner's opponents by the share of players whose strategy is recovered."""
-    planned = designs[designs["design"].isin(power["design"])]
+    planned = designs[["design", "accuracy"]].merge(power.drop_duplicates("design"))
     table = planned.pivot_table("accuracy", "opponent", "rounds")
     table = table.loc[table.mean(axis=1).sort_values(ascending=False, kind="stable").index]
     named = table.rename(columns=lambda rounds: f"strategy right at {rounds:.0f} rounds")
@@ -74,7 +74,8 @@ def opponent_ranking(designs: pd.DataFrame, power: pd.DataFrame) -> pd.DataFrame
 
 def advice(power: pd.DataFrame) -> list[str]:
     sentences = []
-    for question, rows in power.groupby("question", sort=False):
+    for (question, assuming), rows in power.groupby(["question", "assuming"], sort=False):
+        premise = f", with {assuming}" * (power["assuming"].nunique() > 1)
         found = rows["is_smallest"].any()
         row = rows.loc[rows["is_smallest" if found else "power"].idxmax()]
         lead = (
@@ -83,7 +84,7 @@ def advice(power: pd.DataFrame) -> list[str]:
             else "no design reaches the target. The strongest is"
         )
         sentences.append(
-            f"{_QUESTIONS[question]}: {lead} {row['subjects']} subjects"
+            f"{_QUESTIONS[question]}{premise}: {lead} {row['subjects']} subjects"
             f"{' a group' * (question == 'groups')}, "
             f"{row['design'].removeprefix('plan, ')}, with power {_with_interval(row, 'power')} "
             f"and false alarms {_with_interval(row, 'false_alarm')}."

@@ -53,10 +53,12 @@ def frequency_errors(
     found, lower, upper = np.array(
         [(one.frequency, one.lower, one.upper) for one in fits]
     ).swapaxes(0, 1)
+    covered = (lower <= true) & (true <= upper)
     return {
         "bias": (found - true).mean(axis=0),
         "mean_absolute_error": np.abs(found - true).mean(axis=0),
-        "coverage": ((lower <= true) & (true <= upper)).mean(axis=0),
+        # No interval holds a share of exactly 0 or 1, which the prior rules out.
+        "coverage": np.where((true[0] > 0) & (true[0] < 1 - 1e-12), covered.mean(axis=0), np.nan),
         "leader_found": (found.argmax(axis=1) == true.argmax(axis=1)).mean(),
     }
 

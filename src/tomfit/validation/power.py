@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from tomfit.arrays import Flags, Floats
+from tomfit.arrays import Floats, Integers
 from tomfit.inference.intervals import TAILS
 from tomfit.validation.pools import Pool
 
@@ -23,7 +23,12 @@ class Expectation:
     population: Floats
     # Of the second group, for the question "groups".
     other_population: Floats
-    has_theory_of_mind: Flags
+    # The two most frequent strategies.
+    leader: int
+    runner_up: int
+    # Each strategy's family, and which of them is theory of mind.
+    families: Integers
+    family_of_mind: int
     # Theory of mind counts as present above this share.
     least_share: float
 
@@ -38,15 +43,15 @@ def count_yeses(
 ) -> tuple[int, int]:
     """Return how many studies say yes under the expectation, and how many under its null."""
     population = expected.population
-    leader, runner_up = np.argsort(-population, kind="stable")[:2]
+    leader, runner_up = expected.leader, expected.runner_up
 
     def says_yes(shares: Floats) -> bool:
         group = pool.draw(shares, subjects, random)
         if question == "leader":
             return pool.select(group, random).protected_exceedance[leader] > CERTAINTY
         if question == "theory_of_mind":
-            families = expected.has_theory_of_mind.astype(np.int64)
-            return pool.select(group, random, families).lower[1] > expected.least_share
+            fit = pool.select(group, random, expected.families)
+            return fit.lower[expected.family_of_mind] > expected.least_share
         other = pool.draw(population, subjects, random)
         one, two, both = (
             pool.select(evidence, random).log_bayes_factor
@@ -58,7 +63,7 @@ def count_yeses(
     if question == "leader":
         null[[leader, runner_up]] = population[[leader, runner_up]].mean()
     elif question == "theory_of_mind":
-        others = ~expected.has_theory_of_mind
+        others = expected.families != expected.family_of_mind
         null = others * (population if population[others].any() else np.ones(len(others)))
     else:
         true = expected.other_population

@@ -46,15 +46,19 @@ def build_world(design: Design, generator: Generator, recorded: Recorded, seed: 
 def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float]]:
     study, game = design.study, design.models.built_game
 
-    def configured(role: int) -> Schedule:
+    def configured(roles: list[int], turn: int = 0) -> Schedule:
         assert design.rounds is not None
-        return [(game.role_index(study.role) if study.role else role, design.rounds)] * study.blocks
+        roles = [game.role_index(study.role)] if study.role else roles
+        return [
+            (roles[(turn + block) % len(roles)], design.rounds) for block in range(study.blocks)
+        ]
 
     if design.uses_fits:
-        # One for each recorded unit, to go with what was fitted to it.
+        # One for each recorded unit, to go with what was fitted to it. Her roles take turns.
         return [
-            (configured(one[0][0]) if design.rounds else one, 1.0) for one in recorded["schedules"]
+            (configured([role for role, _ in one], turn) if design.rounds else one, 1.0)
+            for turn, one in enumerate(recorded["schedules"])
         ]
     if design.rounds:
-        return [(configured(0), 0.5), (configured(1), 0.5)]
+        return [(configured([0]), 0.5), (configured([1]), 0.5)]
     return distinct_schedules(recorded["schedules"])

@@ -54,7 +54,7 @@ def check_planning(plan: Planning, models: Models) -> None:
             raise SettingError(("plan", key), "Give at least one strategy a share above 0.")
     first, second = [*sorted(plan.population.values(), reverse=True), 0][:2]
     of_mind = [one.name for one in models.built_strategies if one.has_theory_of_mind]
-    share = sum(plan.population.get(name, 0) for name in of_mind) / sum(plan.population.values())
+    share = sum(_shares(plan.population).get(name, 0) for name in of_mind)
     faults = {
         "leader": (first == second or len(models.names) < 2, "one of several strategies to lead"),
         "theory_of_mind": (
@@ -62,10 +62,15 @@ def check_planning(plan: Planning, models: Models) -> None:
             "a population with more theory of mind than least_share, and a strategy without it",
         ),
         "groups": (
-            plan.other_population in (None, plan.population),
+            _shares(plan.other_population or plan.population) == _shares(plan.population),
             "an other_population that differs from the population",
         ),
     }
     for question in plan.question:
         if faults[question][0]:
             raise SettingError(("plan", "question"), f"{question} needs {faults[question][1]}.")
+
+
+def _shares(population: dict[str, float]) -> dict[str, float]:
+    total = sum(population.values())
+    return {name: round(share / total, 9) for name, share in population.items() if share}

@@ -11,7 +11,7 @@ from tomfit.pipeline.store import Series
 from tomfit.validation.classification import BINS, parameter_recovery, proportion
 from tomfit.validation.pools import frequencies_when_pure, frequency_errors
 
-_PURE_STUDIES = 10
+PURE_STUDIES = 10
 
 
 def classification_tables(one: Assessment) -> dict[str, pd.DataFrame]:
@@ -54,12 +54,14 @@ def _design_row(one: Assessment, families: pd.DataFrame) -> pd.DataFrame:
     strategies = [*config.built_strategies, *one.design.strategies]
     has_scale = any(strategy.uses_payoff_scale for strategy in strategies)
     right_family = families.query("generator == fitted")["count"].sum()
+    # A generator whose family was not fitted can be neither right nor wrong.
+    judged = families.loc[families["generator"].isin(families["fitted"]), "count"].sum()
     return pd.DataFrame([one.facts]).assign(
         payoff_scale=config.built_game.payoff_scale if has_scale else None,
         players=card.confusion.sum(),
         **proportion("accuracy", card.right.sum(keepdims=True), card.players.sum()),
         stated_probability=card.stated.sum() / (card.players.sum() or np.nan),
-        family_accuracy=right_family / card.confusion.sum(),
+        family_accuracy=right_family / (judged or np.nan),
         largest_error=one.largest_error,
     )
 
@@ -106,7 +108,7 @@ def group_tables(one: Assessment, sizes: list[int]) -> dict[str, pd.DataFrame]:
     labels = [generator.label for generator in one.design.generators]
     errors, pure = [pd.DataFrame()], [pd.DataFrame()]
     for size in sizes if studies else []:
-        found = frequencies_when_pure(pool, size, _PURE_STUDIES, one.random("pure", size))
+        found = frequencies_when_pure(pool, size, PURE_STUDIES, one.random("pure", size))
         pure.append(_long(pd.DataFrame(found, labels, names), "frequency").assign(subjects=size))
         if any(truth is not None for truth in one.truths):
             columns = frequency_errors(pool, one.truths, size, studies, one.random("mixed", size))

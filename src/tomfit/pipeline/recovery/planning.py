@@ -3,8 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from tomfit.pipeline.group.settings import family_numbers
 from tomfit.pipeline.recovery.assessment import Assessment
 from tomfit.pipeline.recovery.settings import Planning
+from tomfit.strategies.catalogue import default_families
 from tomfit.validation.classification import proportion
 from tomfit.validation.power import Expectation, count_yeses
 
@@ -13,10 +15,21 @@ def power_table(one: Assessment, plan: Planning) -> pd.DataFrame:
     def shares(population: dict[str, float] | None) -> np.ndarray:
         return np.array([(population or {}).get(name, 0.0) for name in one.config.names])
 
+    names, strategies = one.config.names, one.config.built_strategies
+    # Of equal shares, the one written first counts as the larger.
+    ranked = [*sorted(plan.population, key=plan.population.__getitem__, reverse=True), *names]
+    leader, *rest = map(names.index, dict.fromkeys(ranked))
+    # As a run would report them, unless the user's own families leave no such family.
+    families = one.config.families
+    if "theory_of_mind" not in families:
+        families = default_families(strategies)
     expected = Expectation(
         shares(plan.population),
         shares(plan.other_population),
-        np.array([strategy.has_theory_of_mind for strategy in one.config.built_strategies]),
+        leader,
+        next(iter(rest), leader),
+        family_numbers(families, names),
+        [*families, "theory_of_mind"].index("theory_of_mind"),
         plan.least_share,
     )
     table = pd.MultiIndex.from_product(
@@ -33,6 +46,7 @@ def power_table(one: Assessment, plan: Planning) -> pd.DataFrame:
     studies = np.array(plan.studies)
     return table.to_frame(index=False).assign(
         opponent=one.facts["opponent"],
+        assuming=f"parameters {one.facts['parameters']}, noise {one.design.noise:g}",
         rounds=(one.design.rounds or 0) * plan.blocks,
         studies=plan.studies,
         **proportion("power", hits, studies),
@@ -43,7 +57,12 @@ def power_table(one: Assessment, plan: Planning) -> pd.DataFrame:
 
 
 def mark_smallest(power: pd.DataFrame) -> pd.DataFrame:
-    """Mark, for each question, the design that reaches the target in the fewest rounds overall."""
+    """Mark the design that reaches the target in the fewest rounds overall.
+
+    There is one for each question and assumption: no one can choose her subjects' noise.
+    """
     ranked = power.assign(size=power["subjects"] * power["rounds"])[power["reaches_target"]]
     ranked = ranked.sort_values(["size", "power"], ascending=[True, False], kind="stable")
-    return power.assign(is_smallest=power.index.isin(ranked.groupby("question").head(1).index))
+    return power.assign(
+        is_smallest=power.index.isin(ranked.groupby(["question", "assuming"]).head(1).index)
+    )

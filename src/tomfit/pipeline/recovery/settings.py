@@ -16,12 +16,13 @@ EvidenceKind = Literal["marginal", "bic", "aic", "max_likelihood"]
 
 # In place of a strategy or of parameters: whatever was fitted to the recorded players.
 FITTED = "fitted"
+_POOL_A_SUBJECT = 5
 
 
 class Actor(Section):
     """Simulated players: a strategy, perhaps with some parameters fixed, or an even mix of such."""
 
-    strategy: str | None = None
+    strategy: Annotated[str, Field(min_length=1)] | None = None
     parameters: dict[str, float] = {}
     mix: "Sweep[Actor] | None" = None
     name: Text | None = None
@@ -35,6 +36,10 @@ class Actor(Section):
     def _one_kind(self) -> Self:
         if (self.strategy is None) == (self.mix is None) or (self.mix and self.parameters):
             raise ValueError("Give either a strategy, with its parameters, or a mix.")
+        if self.strategy == FITTED and self.parameters:
+            raise ValueError(f'"{FITTED}" brings its own parameters. Remove these.')
+        if self.name == "all":
+            raise ValueError('"all" names the total in the results. Choose another name.')
         if any(part.mix or part.strategy == FITTED for part in self.mix or []):
             raise ValueError("A mix lists plain strategies.")
         return self
@@ -92,6 +97,15 @@ class Planning(Simulation):
     subjects: Sweep[Count] = [10, 20, 40, 80]
     players: Count = 500
     studies: Count = 200
+
+    @model_validator(mode="after")
+    def _can_be_simulated(self) -> Self:
+        if FITTED in [*self.parameters, *(actor.strategy for actor in self.opponent)]:
+            raise ValueError(f'A plan comes before the data, so nothing in it can be "{FITTED}".')
+        # A small pool's luck would be shared by all studies, and no interval would show it.
+        if self.players < (least := _POOL_A_SUBJECT * max(self.subjects)):
+            raise SettingError(("players",), f"For these groups the pool needs {least} or more.")
+        return self
 
     @property
     def as_recovery(self) -> Recovery:
