@@ -1,4 +1,4 @@
-"""A million simulated players through the workflow: overhead, memory, cores and calibration."""
+"""A million simulated players through the workflow: overhead, memory and calibration."""
 
 import argparse
 import json
@@ -15,6 +15,12 @@ from tomfit.strategies.catalogue import PAPERS_NINE
 
 ROUNDS = 60
 SAMPLE = 1000
+
+
+def warm_up():
+    """Compile the kernels."""
+    tomfit.fit_parameters(tomfit.simulate("tom2", "nash", players=2))
+    tomfit.bms([[-1.5, -2], [-2, -1.5]])
 
 
 def bare_seconds_a_player():
@@ -43,18 +49,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=1_000_000)
     players = parser.parse_args().players
-    tomfit.fit_parameters(tomfit.simulate("tom2", "nash", players=2))
-    tomfit.bms([[-1.5, -2], [-2, -1.5]])
+    warm_up()
     with TemporaryDirectory() as scratch:
         before = bare_seconds_a_player()
         whole, out = run(Path(scratch), players, cores=2)
         bare = (before + bare_seconds_a_player()) / 2
-        single, _ = run(Path(scratch), players // 10, cores=1)
         tenth, _ = run(Path(scratch), players // 10, cores=2)
         print(f"bare simulation and fit: {bare * 1e3:.2f} ms a player")
         print(f"wall time over half the bare CPU time: {whole.wall / (bare * players / 2):.2f}")
         print(f"peak memory over that of a tenth: {whole.peak_mib / tenth.peak_mib:.2f}")
-        print(f"two cores against one, at a tenth: {single.wall / tenth.wall:.2f}")
         print(f"disk: {sum(path.stat().st_size for path in out.rglob('*')) / 1e6:.0f} MB")
         show_results(out)
 
