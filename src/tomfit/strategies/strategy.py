@@ -6,6 +6,7 @@ every array. A strategy draws no random numbers, knows no role and touches no fi
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ State = dict[str, np.ndarray]
 # Takes the next rounds' moves (rounds x lanes, negative where missed) and returns the values
 # held before each of them (rounds x actions x lanes).
 Tracer = Callable[[Integers, Integers], Floats]
+# A matrix game's seat, or a context of the Tiger Task.
+Place = TypeVar("Place")
 
 
 @dataclass(frozen=True)
@@ -39,20 +42,23 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Learner:
+class Learner(Generic[Place]):
     """How a player's state starts, values her actions (actions x lanes) and takes in a round.
 
     `learn` may change the state in place. It always gets valid actions: the loops undo what it
-    learned in lanes whose round was incomplete.
+    learned in lanes whose round was incomplete. Its last argument is the other's action or, in the
+    Tiger Task, the packed step.
     """
 
-    start: Callable[[Seat, Parameters, int], State]
-    value: Callable[[State, Seat, Parameters], Floats]
-    learn: Callable[[State, Seat, Parameters, Integers, Integers], State]
+    start: Callable[[Place, Parameters, int], State]
+    value: Callable[[State, Place, Parameters], Floats]
+    learn: Callable[[State, Place, Parameters, Integers, Integers], State]
     # Columns for `predict`.
-    describe: Callable[[State, Seat], Mapping[str, Floats]] = lambda state, seat: {}
+    describe: Callable[[State, Place], Mapping[str, Floats]] = lambda state, seat: {}
     # A faster replay for the seats that allow one. A test must hold it equal to the three above.
-    shortcut: Callable[[Seat, Parameters], Tracer | None] = lambda seat, parameters: None
+    shortcut: Callable[[Place, Parameters], Tracer | None] = lambda seat, parameters: None
+    # For one who models the other: the probability of each of the other's actions, by lane.
+    foresee: Callable[[State, Place, Parameters], Floats] | None = None
 
 
 @dataclass(frozen=True)
