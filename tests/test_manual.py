@@ -30,7 +30,8 @@ def test_links_lead_somewhere(page):
         path = page.parent / target if target else page
         assert path.exists()
         headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE) if anchor else []
-        assert not anchor or anchor in [one.lower().replace(" ", "-") for one in headings]
+        slugs = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+        assert not anchor or anchor in slugs
 
 
 @pytest.mark.parametrize(

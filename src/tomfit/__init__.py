@@ -1,10 +1,12 @@
 """Which strategy did each player use, and how deeply did they reason about the other?"""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from tomfit.errors import TomfitError, TomfitWarning
 
 if TYPE_CHECKING:
+    from tomfit import tiger
     from tomfit.api import bms, check_strategy, contrast, fit, fit_parameters, predict, simulate
 
 __all__ = [
@@ -17,11 +19,14 @@ __all__ = [
     "fit_parameters",
     "predict",
     "simulate",
+    "tiger",
 ]
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that the command line starts without pandas and Numba.
+    if name == "tiger":
+        return import_module("tomfit.tiger")
     if name in __all__:
         from tomfit import api
 

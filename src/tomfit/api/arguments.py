@@ -1,11 +1,17 @@
 """Check the arguments that the public functions share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
+
+from tomfit.data.reading import Trials, take_trials
+from tomfit.data.section import Player, Reading
 from tomfit.errors import TomfitError
+from tomfit.games.tiger import TigerGame
 from tomfit.pipeline.models import Models
+from tomfit.pipeline.tiger_steps import check_partners_are_known
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import as_list
 from tomfit.strategies.library import Library
@@ -26,6 +32,16 @@ def checked_models(strategies: object, **settings: Any) -> Models:
     models = validated(Models, plain(given), context=library)
     models.check_own_strategies()
     return models
+
+
+def checked_trials(trials: pd.DataFrame, players: Sequence[Player], models: Models) -> Trials:
+    reading, game = Reading(players=[*players]), models.built_game
+    if isinstance(game, TigerGame) and "opponent" in players:
+        raise TomfitError("In the Tiger Task each player has her own rows: fit only the subjects.")
+    checked = take_trials(trials, reading, game)
+    if isinstance(game, TigerGame):
+        check_partners_are_known(checked.frame, models)
+    return checked
 
 
 def plain(value: Any) -> Any:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from tomfit.api.arguments import Game, Settings, checked_models, whole_number
-from tomfit.data.reading import take_trials
+from tomfit.api.arguments import Game, Settings, checked_models, checked_trials, whole_number
 from tomfit.data.section import Reading
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitWarning
@@ -26,6 +25,7 @@ def fit(
     priors: Settings = None,
     grid: Settings = None,
     opponent_confidence: str = "highest",
+    tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
     """Return the evidence for each player, subject, condition and strategy.
@@ -48,6 +48,7 @@ def fit(
         priors=priors,
         grid=grid,
         opponent_confidence=opponent_confidence,
+        tiger=tiger,
     )
     return _tables(trials, models, players, cores, with_parameters=False)[0]
 
@@ -62,6 +63,7 @@ def fit_parameters(
     priors: Settings = None,
     grid: Settings = None,
     opponent_confidence: str = "highest",
+    tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
     """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`."""
@@ -72,6 +74,7 @@ def fit_parameters(
         priors=priors,
         grid=grid,
         opponent_confidence=opponent_confidence,
+        tiger=tiger,
     )
     return _tables(trials, models, players, cores, with_parameters=True)[1]
 
@@ -80,7 +83,7 @@ def _tables(
     trials: pd.DataFrame, models: Models, players: Sequence[str], cores: int, with_parameters: bool
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     reading, game = validated(Reading, {"players": players}), models.built_game
-    checked = take_trials(trials, reading, game)
+    checked = checked_trials(trials, reading.players, models)
     evidence, parameters = fit_tables(
         game,
         units_of(checked.frame, game, reading.players),

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tomfit.api.arguments import Game, Settings, checked_models, whole_number
-from tomfit.data.reading import take_trials
+from tomfit.api.arguments import Game, Settings, checked_models, checked_trials, whole_number
+from tomfit.api.tiger_pairs import simulate as simulate_pairs
 from tomfit.data.section import Reading
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitError, listed
+from tomfit.games.matrix import MatrixGame
 from tomfit.pipeline.models import Models
+from tomfit.play.fixtures import Fixtures
+from tomfit.play.players import draw_players
 from tomfit.play.replay import round_by_round
-from tomfit.play.simulate import Fixtures, draw_players, play
+from tomfit.play.simulate import play
 from tomfit.play.streams import Streams
 
 
@@ -25,22 +28,26 @@ def predict(
     *,
     player: str = "subject",
     opponent_confidence: str = "highest",
+    tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials with the `probability` of each move played, under one set of parameters.
 
     For a theory-of-mind strategy it adds what the player held before the move: `belief_ACTION`
-    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`.
+    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`. In the Tiger Task
+    it adds the `belief` that the tiger is left, and what a planner believes of her partner.
     """
     models = checked_models(
-        game=game, strategies=[strategy], opponent_confidence=opponent_confidence
+        game=game, strategies=[strategy], opponent_confidence=opponent_confidence, tiger=tiger
     )
+    if models.tiger.score_predictions:
+        raise TomfitError("predict gives the probability of actions. Leave out score_predictions.")
     if player not in ("subject", "opponent"):
         raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
     reading, model = Reading.model_validate({"players": player}), models.built_strategies[0]
     values = model.checked_values(parameters, 1)
     if absent := [name for name in model.parameters if name not in values]:
         raise TomfitError(f"{model.name} needs a value for {listed(absent)} in parameters.")
-    checked = take_trials(trials, reading, models.built_game).frame
+    checked = checked_trials(trials, reading.players, models).frame
     (units,) = units_of(checked, models.built_game, reading.players)
     each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
     as_given = np.argsort(checked.index.to_numpy())
@@ -70,8 +77,21 @@ def simulate(
     A parameter is one number or one for each player; those not given are drawn from the priors.
     All appear as columns, the opponent's after "opponent_". Subjects take `role`, by default the
     game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
-    they were.
+    they were. In the Tiger Task the opponents have rows too: see `tomfit.tiger.simulate`.
     """
+    if game == "tiger":
+        return simulate_pairs(
+            strategy,
+            opponent,
+            rounds,
+            players,
+            seed,
+            context=role or "cooperative",
+            parameters=parameters,
+            partner_parameters=opponent_parameters,
+            blocks=blocks,
+            priors=priors,
+        )
     models = checked_models(
         game=game,
         strategies=[strategy] if opponent == strategy else [strategy, opponent],
@@ -80,6 +100,7 @@ def simulate(
     )
     rounds, blocks = whole_number("rounds", rounds), whole_number("blocks", blocks)
     count, built = whole_number("players", players), models.built_game
+    assert isinstance(built, MatrixGame)
     seat = 0 if role is None else built.role_index(role)
     hers, his = models.built_strategies[0], models.built_strategies[-1]
     topic = f"{hers.name} against {his.name}"

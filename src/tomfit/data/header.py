@@ -51,16 +51,17 @@ def find_layout(
 
     present = {
         key for key, names in columns.headings().items() if heading_key(names[0]) in by_key
-    } | {"subject", "round", "action"}
+    } | {"subject", "round", "action", "growl"}
     wanted = {
         key: names
         for key, names in columns.headings().items()
         if columns.is_named(key) or (key in present and key not in known)
     }
-    by_pair = columns.is_named("pair") or ("pair" in wanted and "opponent_action" not in wanted)
-    wanted.pop("opponent_action" if by_pair else "pair", None)
-    if not by_pair:
-        wanted["opponent_action"] = [columns.opponent_action]
+    if not columns.is_tiger:
+        by_pair = columns.is_named("pair") or ("pair" in wanted and "opponent_action" not in wanted)
+        wanted.pop("opponent_action" if by_pair else "pair", None)
+        if not by_pair:
+            wanted["opponent_action"] = [columns.opponent_action]
     wanted |= {filter_key(name): [name] for name in [*reading.keep, *reading.drop]}
 
     rounds: list[str] = [ROUND]

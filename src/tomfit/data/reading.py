@@ -11,8 +11,10 @@ from tomfit.data.rows import playable_rows
 from tomfit.data.section import Data, Reading
 from tomfit.data.sources import from_files, from_frame
 from tomfit.data.table import Table
+from tomfit.data.tiger.steps import checked_steps
 from tomfit.data.trials import coded_trials, in_playing_order
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.catalogue import Game
+from tomfit.games.tiger import TigerGame
 
 
 @dataclass(frozen=True)
@@ -23,16 +25,20 @@ class Trials:
     notes: list[str]
 
 
-def read_trials(sources: Sequence[Source], data: Data, game: MatrixGame) -> Trials:
+def read_trials(sources: Sequence[Source], data: Data, game: Game) -> Trials:
+    data = data.for_game(isinstance(game, TigerGame))
     return _checked(from_files(sources, data), data, game)
 
 
-def take_trials(frame: pd.DataFrame, reading: Reading, game: MatrixGame) -> Trials:
-    return _checked(from_frame(frame), reading, game)
+def take_trials(frame: pd.DataFrame, reading: Reading, game: Game) -> Trials:
+    reading = reading.for_game(isinstance(game, TigerGame))
+    return _checked(from_frame(frame, reading), reading, game)
 
 
-def _checked(table: Table, reading: Reading, game: MatrixGame) -> Trials:
+def _checked(table: Table, reading: Reading, game: Game) -> Trials:
     table = playable_rows(table, reading)
+    if isinstance(game, TigerGame):
+        return Trials(*checked_steps(table, reading, game))
     coded = coded_trials(table, reading, game)
     ordered = in_playing_order(table, coded)
     if "payoff" in table.frame:

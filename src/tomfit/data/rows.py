@@ -25,7 +25,7 @@ def playable_rows(table: Table, reading: Reading) -> Table:
     if not kept.all():
         table = table.with_note(f"The row filter left out {(~kept).sum():,} of {len(kept):,} rows.")
     alone = None
-    if "pair" in table.frame:
+    if "pair" in table.frame and not reading.columns.is_tiger:
         if "opponent" in reading.players:
             raise TomfitError(
                 f"{table.name}: each player has her own row, so all are fitted as subjects.\n"
@@ -33,7 +33,8 @@ def playable_rows(table: Table, reading: Reading) -> Table:
             )
         table, alone = _with_partners(table, kept)
     if reading.columns.is_wide:
-        unplayed = kept & _is_empty(table, "action") & _is_empty(table, "opponent_action")
+        answer = "growl" if reading.columns.is_tiger else "opponent_action"
+        unplayed = kept & _is_empty(table, "action") & _is_empty(table, answer)
         if unplayed.any():
             table = table.with_note(f"{unplayed.sum():,} rounds were empty, and count as unplayed.")
         kept &= ~unplayed

@@ -2,16 +2,19 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import AliasChoices, BeforeValidator, Field, field_validator, model_validator
 
 from tomfit.settings.faults import SettingError
-from tomfit.settings.fields import Section, Text, Texts, as_list
+from tomfit.settings.fields import ROLE_OR_CONTEXT, Section, Text, Texts, as_list
 
 Player = Literal["subject", "opponent"]
 SomeTexts = Annotated[Texts, Field(min_length=1)]
 
 # In a heading, this stands for the number of a round: the table is then wide.
 ROUND = "{round}"
+
+MATRIX_COLUMNS = ("opponent_action", "payoff")
+TIGER_COLUMNS = ("growl", "creak", "partner_action", "prediction", "tiger", "timed_out")
 
 
 class Columns(Section):
@@ -23,12 +26,29 @@ class Columns(Section):
     opponent_action: Text = "opponent_action"
     # In place of opponent_action, where each player has a row of her own.
     pair: SomeTexts | None = ["pair"]
-    role: Text | None = "role"
+    role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
     block: SomeTexts | None = ["block"]
     condition: SomeTexts | None = ["condition"]
     group: SomeTexts | None = ["group"]
     # No default: exports are full of columns named payoff that mean something else.
     payoff: Text | None = None
+    growl: Text = "growl"
+    creak: Text | None = "creak"
+    partner_action: Text | None = "partner_action"
+    prediction: Text | None = "prediction"
+    tiger: Text | None = "tiger"
+    timed_out: Text | None = "timed_out"
+
+    def for_game(self, is_tiger: bool) -> Self:
+        """Leave out the other kind of game's columns."""
+        values = dict(self) | dict.fromkeys(MATRIX_COLUMNS if is_tiger else TIGER_COLUMNS)
+        if is_tiger and "role" not in self.model_fields_set:
+            values["role"] = "context"
+        return self.model_construct(self.model_fields_set, **values)
+
+    @property
+    def is_tiger(self) -> bool:
+        return self.opponent_action is None
 
     def headings(self) -> dict[str, list[str]]:
         return {key: [name] if isinstance(name, str) else name for key, name in self if name}
@@ -59,15 +79,20 @@ class Reading(Section):
 
     columns: Columns = Columns()
     # The subject's role on every row.
-    role: Text | None = None
+    role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
     # From the table's words to the game's. A word may name one action for each role.
-    roles: dict[Text, Text] = {}
+    roles: dict[Text, Text] = Field(default={}, validation_alias=AliasChoices("roles", "contexts"))
     actions: dict[Text, SomeTexts] = {}
+    # For growls, creaks and the tiger's side.
+    sounds: dict[Text, Literal["left", "right", "silence"]] = {}
     missing: Texts = []
     # From a heading to the values whose rows are kept, or dropped.
     keep: dict[Text, SomeTexts] = {}
     drop: dict[Text, SomeTexts] = {}
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
+
+    def for_game(self, is_tiger: bool) -> Self:
+        return self.model_copy(update={"columns": self.columns.for_game(is_tiger)})
 
     @field_validator("players")
     @classmethod

@@ -17,12 +17,12 @@ from tomfit.data.table import Table
 from tomfit.errors import TomfitError, listed
 
 
-def from_frame(frame: pd.DataFrame) -> Table:
+def from_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     """Wrap a notebook's table, which uses tomfit's column names."""
     if not isinstance(frame, pd.DataFrame):
         raise TomfitError(f"trials must be a pandas DataFrame, not a {type(frame).__name__}.")
     index, frame = frame.index, with_index_as_columns(frame)
-    layout = find_layout(list(frame.columns), Reading(), "trials", (), is_file=False)
+    layout = find_layout(list(frame.columns), reading, "trials", (), is_file=False)
     found = {key: at for key, (at,) in layout.positions[None].items()}
     return Table(
         "trials",

@@ -17,8 +17,8 @@ UNIT = ["subject", "condition"]
 BLOCK = [*UNIT, "block"]
 
 
-def coded_trials(table: Table, reading: Reading, game: MatrixGame) -> pd.DataFrame:
-    """Return the table with its roles and moves as indices into the game."""
+def numbered_rounds(table: Table) -> pd.DataFrame:
+    """Return the columns that say whose round each row is, and which."""
     if not len(table):
         raise TomfitError(f"{table.name}: the table has no rows.\nGive it a row for each round.")
     same = pd.Categorical.from_codes(np.zeros(len(table.frame), dtype=np.int8), [ALL])
@@ -26,6 +26,12 @@ def coded_trials(table: Table, reading: Reading, game: MatrixGame) -> pd.DataFra
         {key: labels(table, key) if key in table.frame else same for key in ["group", *BLOCK]}
     )
     trials["round"] = translate(table, "round", round_number)
+    return trials
+
+
+def coded_trials(table: Table, reading: Reading, game: MatrixGame) -> pd.DataFrame:
+    """Return the table with its roles and moves as indices into the game."""
+    trials = numbered_rounds(table)
     trials["role"] = roles = read_roles(table, reading, game)
     trials["action"] = read_moves(table, "action", roles, reading, game)
     trials["opponent_action"] = read_moves(table, "opponent_action", 1 - roles, reading, game)

@@ -8,8 +8,10 @@ import pandas as pd
 
 from tomfit.data.section import Player
 from tomfit.data.trials import BLOCK, UNIT, continues
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.catalogue import Game
+from tomfit.games.tiger import TigerGame
 from tomfit.play.histories import MOVE, Histories
+from tomfit.play.tiger_record import Record, as_histories
 
 
 @dataclass(frozen=True)
@@ -19,18 +21,24 @@ class Units:
     histories: Histories
 
 
-def units_of(trials: pd.DataFrame, game: MatrixGame, players: Sequence[Player]) -> list[Units]:
+def units_of(trials: pd.DataFrame, game: Game, players: Sequence[Player]) -> list[Units]:
     """Return the units of each player. An opponent goes by the name of the subject she faced."""
     block_starts = np.flatnonzero(~continues(trials, BLOCK))
     unit_rows = np.flatnonzero(~continues(trials, UNIT))
-    subjects = Histories(
-        game.seats,
+    layout = (
         np.append(np.searchsorted(block_starts, unit_rows), len(block_starts)),
         np.append(block_starts, len(trials)),
         trials["role"].to_numpy(dtype=np.int64)[block_starts],
-        trials["action"].to_numpy(dtype=MOVE, copy=True),
-        trials["opponent_action"].to_numpy(dtype=MOVE, copy=True),
     )
+
+    def moves(*columns: str) -> list[np.ndarray]:
+        return [trials[column].to_numpy(dtype=MOVE, copy=True) for column in columns]
+
+    if isinstance(game, TigerGame):
+        subjects = as_histories(game, *layout, Record(*moves(*Record._fields)))
+    else:
+        own, other = moves("action", "opponent_action")
+        subjects = Histories(game.seats, *layout, own, other)
     firsts = trials.iloc[unit_rows]
     names = {key: np.asarray(firsts[key]) for key in ["subject", "group", "condition"]}
     sides = {"subject": subjects, "opponent": subjects.from_the_other_side()}

@@ -8,17 +8,28 @@ import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.cells import EMPTY, BadCell, translate
-from tomfit.data.section import Reading
+from tomfit.data.section import MATRIX_COLUMNS, TIGER_COLUMNS, Reading
 from tomfit.data.table import Table
 from tomfit.errors import TomfitError, listed
+from tomfit.games.catalogue import Game
 from tomfit.games.labels import Label, label_key
 from tomfit.games.matrix import MatrixGame
+from tomfit.games.tiger import TigerGame
 from tomfit.play.histories import MISSED, MOVE
 from tomfit.settings.faults import SettingError, blaming
 
 
-def check_vocabulary(reading: Reading, game: MatrixGame) -> None:
+def check_vocabulary(reading: Reading, game: Game) -> None:
     """Refuse a mapping to something that the game lacks."""
+    is_tiger = isinstance(game, TigerGame)
+    for key in filter(reading.columns.is_named, MATRIX_COLUMNS if is_tiger else TIGER_COLUMNS):
+        remedy = "Remove it." if is_tiger else "Remove it, or set `game: tiger`."
+        raise SettingError(("data", "columns", key), f"{game.name} has no such column. {remedy}")
+    if reading.sounds and not is_tiger:
+        raise SettingError(("data", "sounds"), "Only the Tiger Task has sounds. Remove this.")
+    if is_tiger and "opponent" in reading.players:
+        problem = "In the Tiger Task each player has her own rows. Take opponent out."
+        raise SettingError(("data", "players"), problem)
     roles = {("data", "roles", word): role for word, role in reading.roles.items()}
     for place, role in ({("data", "role"): reading.role} if reading.role else roles).items():
         with blaming(*place):
@@ -40,7 +51,7 @@ def check_vocabulary(reading: Reading, game: MatrixGame) -> None:
 
 
 @dataclass(frozen=True)
-class _Words:
+class Words:
     meanings: Mapping[str, int]
     refusal: str
 
@@ -50,7 +61,7 @@ class _Words:
         return self.meanings[label_key(text)]
 
 
-def _meanings(names: Sequence[Label], words: Mapping[str, Sequence[str]]) -> dict[str, int]:
+def meanings_of(names: Sequence[Label], words: Mapping[str, Sequence[str]]) -> dict[str, int]:
     """A name that the user has a word for is no longer accepted: there, 0 may mean a time-out."""
     own = {label_key(name): index for index, name in enumerate(names)}
     theirs = {
@@ -80,9 +91,9 @@ def read_roles(table: Table, reading: Reading, game: MatrixGame) -> Integers:
             f'{table.name}: it has a column "role", but data.role fixes the role.\n'
             "Remove data.role, or set data.columns.role to null."
         )
-    meanings = _meanings(game.roles, {word: [role] for word, role in reading.roles.items()})
+    meanings = meanings_of(game.roles, {word: [role] for word, role in reading.roles.items()})
     remedy = "Say which it means in data.roles" if table.is_file else "Use those names"
-    words = _Words(meanings, f"is not a role of {game.name} ({listed(meanings)}).\n{remedy}.")
+    words = Words(meanings, f"is not a role of {game.name} ({listed(meanings)}).\n{remedy}.")
     roles = translate(table, "role", words)
     if "opponent_role" in table.frame and not game.is_symmetric:
         theirs = translate(table, "opponent_role", lambda text: meanings.get(label_key(text), -1))
@@ -99,13 +110,13 @@ def read_moves(
     # The role of the first row goes first, so that a fault on every row is reported at the top.
     for role in pd.unique(roles):
         seat, rows = game.seats[role], np.flatnonzero(roles == role)
-        actions = _meanings(seat.actions, reading.actions)
+        actions = meanings_of(seat.actions, reading.actions)
         aliases = {"false", "true"} - set(map(label_key, [*seat.actions, *reading.actions]))
         accepted = listed(key for key in actions if key not in aliases)
         owner = game.name if seat.actions == seat.other_actions else f"the {game.roles[role]}"
         remedy = "add it to data.missing" if table.is_file else "make it NaN"
         renaming = " If it is your word for an action, add it to data.actions." * table.is_file
-        words = _Words(
+        words = Words(
             dict.fromkeys(EMPTY, MISSED)
             | actions
             | dict.fromkeys(map(label_key, reading.missing), MISSED),

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.labels import Label
 from tomfit.games.matrix import MOST_ACTIONS, MatrixGame, matrix_game
+from tomfit.games.tiger import TigerGame
+
+Game = MatrixGame | TigerGame
 
 
 def _symmetric(name: str, actions: Sequence[Label], payoffs: list[list[int]]) -> MatrixGame:
@@ -42,7 +45,7 @@ def named_game(name: str) -> MatrixGame:
     if found := re.fullmatch(r"mod_([0-9]{1,9})", name):
         return _mod_game(int(found[1]))
     if name not in GAMES:
-        known = [*GAMES, "mod_5"]
+        known = [*GAMES, "mod_5", TigerGame.name]
         raise TomfitError(f'"{name}" is not a built-in game. {suggestion(name, known)}')
     return GAMES[name]
 

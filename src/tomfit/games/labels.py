@@ -1,6 +1,9 @@
 """How the names of actions and roles are compared."""
 
 import re
+from collections.abc import Sequence
+
+from tomfit.errors import TomfitError, listed
 
 Label = str | int
 
@@ -16,3 +19,10 @@ def label_key(label: object) -> str:
     text = str(label).strip().casefold()
     whole = _WHOLE_NUMBER.fullmatch(text)
     return str(int(whole[1])) if whole else text
+
+
+def role_position(role: object, roles: Sequence[str], kind: str) -> int:
+    keys = [label_key(name) for name in roles]
+    if label_key(role) not in keys:
+        raise TomfitError(f'"{role}" is not {kind} ({listed(roles)}).')
+    return keys.index(label_key(role))

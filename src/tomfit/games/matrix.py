@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tomfit.arrays import Floats
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.errors import TomfitError, listed
-from tomfit.games.labels import Label, label_key
+from tomfit.games.labels import Label, label_key, role_position
 
 MOST_ACTIONS = 500
 
@@ -30,6 +30,9 @@ class Seat:
     @cached_property
     def scaled_other_payoffs(self) -> Floats:
         return _scaled(self.other_payoffs)
+
+    def teaches_nothing(self, action: Integers, other: Integers) -> Flags:
+        return (action < 0) | (other < 0)
 
 
 def _scaled(payoffs: Floats) -> Floats:
@@ -54,6 +57,11 @@ class MatrixGame:
         return first.actions == second.actions and np.array_equal(first.payoffs, second.payoffs)
 
     @property
+    def identity(self) -> object:
+        """All that results depend on, in a form that JSON holds."""
+        return self.roles, [(seat.actions, seat.payoffs.tolist()) for seat in self.seats]
+
+    @property
     def payoff_scale(self) -> str:
         """Say between what numbers the payoffs run, for results that depend on it."""
         spans = [f"{seat.payoffs.min():g} to {seat.payoffs.max():g}" for seat in self.seats]
@@ -61,10 +69,7 @@ class MatrixGame:
         return spans[0] if spans[0] == spans[1] else by_role
 
     def role_index(self, role: object) -> int:
-        keys = [label_key(name) for name in self.roles]
-        if label_key(role) not in keys:
-            raise TomfitError(f'"{role}" is not a role of {self.name} ({listed(self.roles)}).')
-        return keys.index(label_key(role))
+        return role_position(role, self.roles, f"a role of {self.name}")
 
 
 def matrix_game(

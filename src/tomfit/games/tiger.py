@@ -9,7 +9,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Integers
+from tomfit.games.labels import role_position
 
 # In the order of the ordered logit: the surer she is that the tiger is left, the later the action.
 ACTIONS = ("open_left", "listen", "open_right")
@@ -93,6 +94,42 @@ class Context:
     is_alone: bool = False
     actions: ClassVar[tuple[str, ...]] = ACTIONS
 
+    def teaches_nothing(self, action: Integers, step: Integers) -> Flags:
+        """A time-out is no choice, but it brings hints like any other step."""
+        return step < 0
+
+
+# The context of this name has no partner.
+LONE = "alone"
+
+
+@dataclass(frozen=True)
+class TigerGame:
+    # The names of the contexts, which take the place of a matrix game's roles.
+    roles: tuple[str, ...]
+    seats: tuple[Context, ...]
+    # Whether a player's choice includes her prediction of the partner's action.
+    scores_predictions: bool = False
+    # Whether simulated hints are drawn without replacement, in tens.
+    shuffles_hints: bool = False
+    name: ClassVar[str] = "tiger"
+
+    @property
+    def rules(self) -> Rules:
+        return self.seats[0].rules
+
+    @property
+    def identity(self) -> object:
+        return repr(self)
+
+    @property
+    def payoff_scale(self) -> str:
+        pairs = dict.fromkeys(seat.payoffs.alone for seat in self.seats)
+        return "; ".join(f"gold {own[GOLD]:g} and tiger {own[TIGER]:g} alone" for own in pairs)
+
+    def role_index(self, role: object) -> int:
+        return role_position(role, self.roles, "a context of the Tiger Task")
+
 
 class Step(NamedTuple):
     """What a player did and then perceived, in each lane. All but the action may be UNKNOWN."""
@@ -118,3 +155,12 @@ def unpacked(codes: Integers) -> Step:
     [1, 1, 2, -1, -1]
     """
     return Step(*(((codes >> 2 * place) & 3) - 1 for place in range(len(Step._fields))))
+
+
+def packed_choice(action: Integers, prediction: Integers) -> Integers:
+    """Return one number for both: the action alone if there is no prediction, -1 for neither."""
+    return (action + 4 * (prediction + 1)).astype(np.int16)
+
+
+def unpacked_choice(codes: Integers) -> tuple[Integers, Integers]:
+    return ((codes + 1) & 3) - 1, ((codes + 1) >> 2) - 1

@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tomfit.errors import listed
+from tomfit.games.catalogue import Game
+from tomfit.games.matrix import MatrixGame
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.caveats import group_caveats
@@ -27,10 +29,15 @@ def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
             f"Results for {listed(sorted(scaled))} depend on the payoffs' scale, "
             f"here {config.built_game.payoff_scale}."
         )
-    against_uniform = [seat.scaled_payoffs.mean(axis=1) for seat in config.built_game.seats]
-    if "nash" in config.names and max(map(np.ptp, against_uniform)) > 1e-9:
+    if "nash" in config.names and not _is_uniform_play_stable(config.built_game):
         caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')
     return caveats
+
+
+def _is_uniform_play_stable(game: Game) -> bool:
+    return isinstance(game, MatrixGame) and all(
+        np.ptp(seat.scaled_payoffs.mean(axis=1)) <= 1e-9 for seat in game.seats
+    )
 
 
 def unit_names(table: pd.DataFrame) -> list[str]:

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from tomfit.arrays import Floats
 from tomfit.data.cells import in_natural_order
 from tomfit.data.units import Units
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.catalogue import Game
+from tomfit.games.tiger import TigerGame, unpacked_choice
 from tomfit.inference.evidence.closed_form import closed_form_evidence
 from tomfit.pipeline.dask_tasks import compute_evidence
+from tomfit.play.histories import Histories
 from tomfit.strategies.heuristics import nash
 from tomfit.strategies.strategy import Strategy
 
@@ -15,7 +18,7 @@ _SUMMARIES = ["mean", "lower", "upper"]
 
 
 def fit_tables(
-    game: MatrixGame,
+    game: Game,
     sides: list[Units],
     strategies: list[Strategy],
     tolerance: float | None,
@@ -27,7 +30,7 @@ def fit_tables(
     evidence, parameters = [], []
     for units in sides:
         rounds = units.histories.scored_by_unit
-        chance = closed_form_evidence(units.histories, nash(), with_posteriors=False).log_evidence
+        chance = _chance(game, units.histories)
         fits = compute_evidence(
             units.histories, strategies, tolerance, with_posteriors=with_parameters, cores=cores
         )
@@ -56,6 +59,13 @@ def fit_tables(
     none = names[:0].assign(parameter="", **dict.fromkeys(_SUMMARIES, 0.0))
     order = [strategy.name for strategy in strategies]
     return in_order(evidence, order), in_order(parameters or [none], order)
+
+
+def _chance(game: Game, histories: Histories) -> Floats:
+    if not isinstance(game, TigerGame):
+        return closed_form_evidence(histories, nash(), with_posteriors=False).log_evidence
+    answers = (np.array(unpacked_choice(histories.actions)) >= 0).sum(axis=0)
+    return -np.log(3) * np.add.reduceat(answers, histories.block_starts[histories.unit_starts[:-1]])
 
 
 def in_order(parts: list[pd.DataFrame], strategies: list[str]) -> pd.DataFrame:

@@ -3,13 +3,14 @@
 import math
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
 from tomfit.errors import TomfitError, suggestion
-from tomfit.games.catalogue import named_game
-from tomfit.games.matrix import MatrixGame, matrix_game
+from tomfit.games.catalogue import Game, named_game
+from tomfit.games.matrix import matrix_game
+from tomfit.games.tiger import TigerGame
 from tomfit.inference.evidence.closed_form import has_closed_form
 from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Section, Text, as_list
@@ -18,6 +19,7 @@ from tomfit.strategies.library import Library
 from tomfit.strategies.prior_settings import PriorChoice
 from tomfit.strategies.priors import Prior
 from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.tiger.settings import TigerSettings
 from tomfit.strategies.tom import OpponentConfidence
 from tomfit.validation.contract import check_contract
 
@@ -29,11 +31,19 @@ class CustomGame(Section):
     payoffs: dict[Text, list[list[float]]]
 
 
+def _default_strategies(earlier: dict[str, Any]) -> list[str]:
+    is_tiger = earlier.get("game") == TigerGame.name and "tiger" in earlier
+    return earlier["tiger"].default_strategies if is_tiger else [*PAPERS_NINE]
+
+
 class Models(Section):
     """Validate it with a `Library` as the context, to say where users' strategies are."""
 
     game: str | CustomGame = "matching_pennies"
-    strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = [*PAPERS_NINE]
+    tiger: TigerSettings = TigerSettings()
+    strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = Field(
+        default_factory=_default_strategies
+    )
     # Keyed by a parameter's name, or by strategy.parameter, which takes precedence.
     priors: dict[str, PriorChoice] = {}
     grid: dict[str, Annotated[int, Field(ge=3, strict=True)]] = {}
@@ -42,7 +52,9 @@ class Models(Section):
     _library: Library = PrivateAttr()
 
     @cached_property
-    def built_game(self) -> MatrixGame:
+    def built_game(self) -> Game:
+        if self.game == TigerGame.name:
+            return self.tiger.game
         with blaming("game"):
             if isinstance(self.game, str):
                 return named_game(self.game)
@@ -66,9 +78,11 @@ class Models(Section):
 
     def strategy(self, entry: str, reading: OpponentConfidence | None = None) -> Strategy:
         """Build a strategy with the priors and the grid that these settings give it."""
-        strategy = self._library.strategy(
-            entry, self.built_game, reading or self.opponent_confidence
-        )
+        game = self.built_game
+        if isinstance(game, TigerGame):
+            strategy = self.tiger.strategy(entry)
+        else:
+            strategy = self._library.strategy(entry, game, reading or self.opponent_confidence)
         parameters = dict(strategy.parameters) | {
             name: parameter
             for name, parameter in strategy.optional.items()
@@ -92,12 +106,14 @@ class Models(Section):
 
     def check_own_strategies(self) -> None:
         for entry in dict.fromkeys(entry for _, entry in self.entries_in_play()):
-            if self._library.is_own(entry):
+            if self._library.is_own(entry) and not isinstance(self.built_game, TigerGame):
                 check_contract(self.strategy(entry), self.built_game)
 
     @model_validator(mode="after")
     def _consistent(self, info: ValidationInfo) -> Self:
         self._library = info.context or Library()
+        if "tiger" in self.model_fields_set and self.game != TigerGame.name:
+            raise SettingError(("tiger",), "This needs `game: tiger`. Add that, or remove this.")
         known: dict[str, None] = {}
         for place, entry in self.entries_in_play():
             with blaming(*place):
@@ -112,6 +128,12 @@ class Models(Section):
         for index, name in enumerate(self.names):
             if name in self.names[:index]:
                 raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
+            if self.tiger.score_predictions and not self.built_strategies[index].learner.foresee:
+                raise SettingError(
+                    ("strategies", index),
+                    f"{name} makes no predictions, so its evidence would be of other data. "
+                    "Remove it, or switch tiger.score_predictions off.",
+                )
         for section, keys in (("priors", self.priors), ("grid", self.grid)):
             for key in keys:
                 if key not in known:

@@ -9,6 +9,7 @@ from tomfit.data.section import Data
 from tomfit.errors import TomfitError, listed
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
+from tomfit.pipeline.tiger_steps import check_partners_are_known
 from tomfit.play.histories import MISSED
 
 
@@ -37,4 +38,6 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
                 f"missed, so there is nothing to fit.\n"
                 f"Check data.columns.{column} and data.missing."
             )
+    if config.built_game.name == "tiger":
+        check_partners_are_known(trials.frame, config)
     return Study(config, config.data, sources, trials)

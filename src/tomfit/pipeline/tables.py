@@ -43,6 +43,10 @@ _CONFUSION = _schema(
 
 SCHEMAS = {
     "trials": _schema("subject group condition block", whole="round role action opponent_action"),
+    "tiger_trials": _schema(
+        "subject group condition block pair",
+        whole="round role action growl creak tiger partner_action prediction",
+    ),
     "evidence": _schema(
         "player subject group condition strategy payoff_scale family",
         "log_evidence error max_log_likelihood bic aic chance_log_likelihood",
@@ -102,7 +106,7 @@ SCHEMAS = {
 
 
 def write_table(table: pd.DataFrame, name: str, path: Path) -> None:
-    schema = SCHEMAS[name]
+    schema = SCHEMAS["tiger_trials" if name == "trials" and "growl" in table else name]
     columns = [pa.array(table[field.name]).cast(field.type) for field in schema if len(table)]
     write_arrow(
         pa.table(columns, schema=schema) if columns else schema.empty_table(), path, {"table": name}

@@ -1,11 +1,13 @@
 """Played rounds as flat arrays."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tomfit.arrays import Integers
+from tomfit.arrays import Floats, Integers
 from tomfit.games.matrix import Seat
+from tomfit.games.tiger import Context
 
 MISSED = -1
 MOVE = np.int16
@@ -17,14 +19,17 @@ class Histories:
 
     Unit u holds the blocks from `unit_starts[u]` up to `unit_starts[u + 1]`, and `block_starts`
     cuts the rounds in the same way. A move is an index into its seat's actions, or MISSED.
+    In the Tiger Task, `actions` holds packed choices and `observed` packed steps.
     """
 
-    seats: tuple[Seat, ...]
+    seats: tuple[Seat | Context, ...]
     unit_starts: Integers
     block_starts: Integers
     block_seats: Integers
     actions: Integers
     observed: Integers
+    # By name, a value for each block.
+    covariates: Mapping[str, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.unit_starts) - 1
@@ -50,13 +55,15 @@ class Histories:
         unit_starts = self.unit_starts[first : stop + 1]
         block_starts = self.block_starts[unit_starts[0] : unit_starts[-1] + 1]
         rounds = slice(block_starts[0], block_starts[-1])
+        blocks = slice(unit_starts[0], unit_starts[-1])
         return Histories(
             self.seats,
             unit_starts - unit_starts[0],
             block_starts - block_starts[0],
-            self.block_seats[unit_starts[0] : unit_starts[-1]],
+            self.block_seats[blocks],
             self.actions[rounds],
             self.observed[rounds],
+            {name: values[blocks] for name, values in self.covariates.items()},
         )
 
     def from_the_other_side(self) -> "Histories":

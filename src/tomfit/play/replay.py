@@ -7,6 +7,7 @@ import numpy as np
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
 from tomfit.games.matrix import Seat
+from tomfit.games.tiger import Context
 from tomfit.play.histories import MISSED, MOVE, Histories, positions_within
 from tomfit.strategies.strategy import Learner, Parameters, State, Strategy, Tracer
 
@@ -29,14 +30,24 @@ def log_likelihoods(
     total = np.zeros((len(units), max(map(len, choice.values()), default=1)))
     for seat, lanes in _batches(histories, blocks):
         parameters = {name: values[rows[lanes]] for name, values in learning.items()}
-        trace = strategy.learner.shortcut(seat, parameters) or _stepwise_tracer(
-            strategy.learner, seat, parameters, len(lanes)
-        )
+        trace = _tracer(histories, strategy, seat, parameters, blocks[lanes])
         score = strategy.choice.score(choice, len(lanes))
         for actions, observed in _stretches(histories, blocks[lanes]):
             score.add(trace(actions, observed), actions)
         _add_rows(total, rows[lanes], score.total())
     return total
+
+
+def values_by_round(histories: Histories, strategy: Strategy) -> Floats:
+    """Return rounds x values, for a strategy whose learner has no parameters."""
+    places, values = [], []
+    for seat, blocks in _batches(histories, np.arange(len(histories.block_seats))):
+        trace = _tracer(histories, strategy, seat, {}, blocks)
+        traced = np.concatenate([trace(*moves) for moves in _stretches(histories, blocks)])
+        steps, lanes = np.nonzero(np.arange(len(traced))[:, None] < histories.block_lengths[blocks])
+        places.append(histories.block_starts[blocks][lanes] + steps)
+        values.append(traced[steps, :, lanes])
+    return np.concatenate(values)[np.argsort(np.concatenate(places))]
 
 
 def round_by_round(
@@ -51,6 +62,7 @@ def round_by_round(
     columns: dict[str, Floats] = {}
     for seat, blocks in _batches(histories, np.arange(len(units))):
         own = {name: values[units[blocks]] for name, values in parameters.items()}
+        own |= _covariates(histories, strategy, blocks)
         state = learner.start(seat, own, len(blocks))
         starts, lengths = histories.block_starts[blocks], histories.block_lengths[blocks]
         rounds = (
@@ -68,7 +80,7 @@ def round_by_round(
     return columns
 
 
-def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[Seat, Integers]]:
+def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[Seat | Context, Integers]]:
     """Yield positions in `blocks` that share a seat and are of similar length."""
     seats, lengths = histories.block_seats[blocks], histories.block_lengths[blocks]
     # The sort is stable, so a unit's blocks are added in an order that no other unit affects.
@@ -91,14 +103,30 @@ def _stretches(histories: Histories, blocks: Integers) -> Iterator[tuple[Integer
         )
 
 
-def _stepwise_tracer(learner: Learner, seat: Seat, parameters: Parameters, lanes: int) -> Tracer:
-    state = learner.start(seat, parameters, lanes)
+def _covariates(histories: Histories, strategy: Strategy, blocks: Integers) -> dict[str, Floats]:
+    return {name: histories.covariates[name][blocks] for name in strategy.covariates}
+
+
+def _tracer(
+    histories: Histories,
+    strategy: Strategy,
+    seat: Seat | Context,
+    parameters: Parameters,
+    blocks: Integers,
+) -> Tracer:
+    learner = strategy.learner
+    parameters = {**parameters, **_covariates(histories, strategy, blocks)}
+    if shortcut := learner.shortcut(seat, parameters):
+        return shortcut
+    state = learner.start(seat, parameters, len(blocks))
 
     def trace(actions: Integers, observed: Integers) -> Floats:
         nonlocal state
-        values = np.empty((len(actions), len(seat.actions), lanes))
         for step, (action, other) in enumerate(zip(actions, observed, strict=True)):
-            values[step] = learner.value(state, seat, parameters)
+            held = learner.value(state, seat, parameters)
+            if not step:
+                values = np.empty((len(actions), *held.shape))
+            values[step] = held
             state = _learn_if_complete(learner, state, seat, parameters, action, other)
         return values
 
@@ -108,12 +136,12 @@ def _stepwise_tracer(learner: Learner, seat: Seat, parameters: Parameters, lanes
 def _learn_if_complete(
     learner: Learner,
     state: State,
-    seat: Seat,
+    seat: Seat | Context,
     parameters: Parameters,
     action: Integers,
     other: Integers,
 ) -> State:
-    incomplete = np.flatnonzero((action == MISSED) | (other == MISSED))
+    incomplete = np.flatnonzero(seat.teaches_nothing(action, other))
     if not len(incomplete):
         return learner.learn(state, seat, parameters, action, other)
     before = {name: array[..., incomplete] for name, array in state.items()}

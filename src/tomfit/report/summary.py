@@ -30,7 +30,8 @@ def _frequency(row: pd.Series) -> str:
 def data_rows(overview: pd.DataFrame) -> pd.DataFrame:
     unused = [name for name in ("group", "condition") if (overview[name] == "all").all()]
     shares = {
-        name: overview[name].map("{:.0%}".format).replace("nan%", "") for name in ("won", "lost")
+        name: overview[name].map("{:.0%}".format).replace("nan%", "")
+        for name in overview.columns.intersection(["won", "lost", "gold"])
     }
     return (
         overview.drop(columns=unused)

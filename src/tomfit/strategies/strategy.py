@@ -6,13 +6,12 @@ every array. A strategy draws no random numbers, knows no role and touches no fi
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.errors import TomfitError, listed
-from tomfit.games.matrix import Seat
 from tomfit.strategies.choice import ChoiceRule
 from tomfit.strategies.priors import Fixed, Prior
 
@@ -72,7 +71,7 @@ class Tally:
     """
 
     simplexes: tuple[tuple[str, ...], ...]
-    classify: Callable[[Seat, Integers, Integers, Integers], tuple[Integers, Floats]]
+    classify: Callable[[Any, Integers, Integers, Integers], tuple[Integers, Floats]]
 
 
 @dataclass(frozen=True)
@@ -89,6 +88,10 @@ class Strategy:
     optional: Mapping[str, Parameter] = field(default_factory=dict)
     # Whether its results depend on the units in which the payoffs are given.
     uses_payoff_scale: bool = False
+    # Facts about a whole block that its learner gets among its parameters.
+    covariates: tuple[str, ...] = ()
+    # Its learner has no parameters, so each player is replayed once and gets a grid of her own.
+    replays_once: bool = False
 
     @property
     def all_parameters(self) -> dict[str, Parameter]:

@@ -7,9 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.catalogue import Game
+from tomfit.play.fixtures import Fixtures, Schedule
 from tomfit.play.histories import Histories
-from tomfit.play.simulate import Fixtures, Players, Schedule, draw_players, play
+from tomfit.play.players import Players, draw_players
+from tomfit.play.simulate import play
 from tomfit.play.streams import Streams
 from tomfit.strategies.strategy import Strategy
 
@@ -26,7 +28,7 @@ class Cast:
 
 @dataclass(frozen=True)
 class World:
-    game: MatrixGame
+    game: Game
     schedules: Sequence[Schedule]
     subjects: Cast
     opponents: Sequence[Cast]

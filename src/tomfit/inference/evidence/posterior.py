@@ -35,7 +35,7 @@ def posteriors(cells: Cells, integral: Integral) -> dict[str, Floats]:
             )
         else:
             slabs = np.arange(count), np.full(count, 0.5), np.ones(count), np.ones(count)
-        summaries[name] = _summarise(slabs, grid_prior(parameter.prior), count)
+        summaries[name] = summarise(slabs, grid_prior(parameter.prior), count)
     return summaries
 
 
@@ -50,14 +50,8 @@ def _choice_slabs(cells: Cells, integral: Integral, axis: int) -> Slabs:
         units, owners = np.unique(cells.unit[leaves], return_inverse=True)
         margins = np.zeros((len(units), points))
         np.add.at(margins, owners, mass[:, None] * weights.reshape(len(leaves), points, -1).sum(2))
-        floor = np.maximum(margins.max(axis=1, keepdims=True) * _NEGLIGIBLE, 1e-300)
-        spline = CubicSpline((np.arange(points) + 0.5) / points, np.log(margins + floor), axis=1)
-        width = 1 / (points * _SUBDIVISIONS)
-        centres = (np.arange(points * _SUBDIVISIONS) + 0.5) * width
-        logs = np.ascontiguousarray(spline(centres))
-        fine = np.exp(logs - logs.max(axis=1, keepdims=True))
-        fine *= (margins.sum(axis=1) / fine.sum(axis=1))[:, None]
-        widths = np.full(fine.size, width)
+        centres, fine = subdivided(margins)
+        widths = np.full(fine.size, 1 / len(centres))
         parts.append(
             (units.repeat(len(centres)), np.tile(centres, len(units)), widths, fine.ravel())
         )
@@ -65,7 +59,18 @@ def _choice_slabs(cells: Cells, integral: Integral, axis: int) -> Slabs:
     return unit, centre, widths, mass
 
 
-def _summarise(slabs: Slabs, prior: Prior, count: int) -> Floats:
+def subdivided(margins: Floats) -> tuple[Floats, Floats]:
+    """Spread each row's masses over a finer grid on (0, 1). Return its centres, and the masses."""
+    points = margins.shape[1]
+    floor = np.maximum(margins.max(axis=1, keepdims=True) * _NEGLIGIBLE, 1e-300)
+    spline = CubicSpline((np.arange(points) + 0.5) / points, np.log(margins + floor), axis=1)
+    centres = (np.arange(points * _SUBDIVISIONS) + 0.5) / (points * _SUBDIVISIONS)
+    logs = np.ascontiguousarray(spline(centres))
+    fine = np.exp(logs - logs.max(axis=1, keepdims=True))
+    return centres, fine * (margins.sum(axis=1) / fine.sum(axis=1))[:, None]
+
+
+def summarise(slabs: Slabs, prior: Prior, count: int) -> Floats:
     kept = np.flatnonzero(slabs[3] > _NEGLIGIBLE)
     kept = kept[np.argsort(slabs[0][kept], kind="stable")]
     units, centre, width, mass = slabs[0][kept], slabs[1][kept], slabs[2][kept], slabs[3][kept]

@@ -13,6 +13,7 @@ from tomfit.inference.evidence.grid import Grid, Rows, midpoints
 from tomfit.inference.evidence.posterior import posteriors
 from tomfit.inference.evidence.refine import integrate, refine
 from tomfit.inference.evidence.result import Evidence
+from tomfit.inference.evidence.zoom import zoomed_evidence
 from tomfit.play.histories import Histories
 from tomfit.strategies.strategy import Strategy
 
@@ -40,6 +41,11 @@ def plan_fit(
             for block in _unit_blocks(histories, terms_a_round=200)
         ]
     grid = Grid(strategy, with_posteriors)
+    if strategy.replays_once:
+        return [
+            BlockFit([], partial(zoomed_evidence, block, grid, tolerance))
+            for block in _unit_blocks(histories, terms_a_round=10_000)
+        ]
     firsts = range(0, grid.cell_count, GRID_BLOCK_CELLS)
     terms = grid.cell_count * max(math.prod(grid.choice_shape(0)), 24)
     return [

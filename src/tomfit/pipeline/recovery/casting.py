@@ -5,7 +5,7 @@ import numpy as np
 from tomfit.pipeline.recovery.designs import Design, Generator
 from tomfit.pipeline.recovery.recorded import Recorded, distinct_schedules
 from tomfit.pipeline.recovery.settings import FITTED
-from tomfit.play.simulate import Schedule
+from tomfit.play.fixtures import Schedule
 from tomfit.strategies.strategy import Strategy
 from tomfit.validation.worlds import Cast, World
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import BeforeValidator, Field, NonNegativeFloat, model_validator
 
 from tomfit.settings.faults import SettingError
-from tomfit.settings.fields import Count, Section, Text, as_list
+from tomfit.settings.fields import ROLE_OR_CONTEXT, Count, Section, Text, as_list
 from tomfit.strategies.tom import OpponentConfidence
 from tomfit.validation.power import Question
 
@@ -54,7 +54,7 @@ class Simulation(Section):
 
     blocks: Count = 1
     # None gives the recorded roles, or else each role to half of the players.
-    role: Text | None = None
+    role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
     parameters: Sweep[Literal["prior", "fitted"] | dict[str, float]] = ["prior"]
     noise: Sweep[Share] = [0.0]
 

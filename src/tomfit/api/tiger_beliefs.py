@@ -1,0 +1,69 @@
+"""`tiger.beliefs`."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.api.arguments import checked_models
+from tomfit.data.section import Reading
+from tomfit.data.sources import from_frame
+from tomfit.data.tiger.partners import with_partners
+from tomfit.data.tiger.words import read_record
+from tomfit.data.trials import in_playing_order, numbered_rounds
+from tomfit.data.units import units_of
+from tomfit.errors import TomfitError, listed
+from tomfit.games.tiger import LONE
+from tomfit.pipeline.tiger_steps import check_partners_are_known
+from tomfit.play.replay import values_by_round
+from tomfit.strategies.tiger.beliefs import BELIEF_MODELS
+
+
+def beliefs(
+    steps: pd.DataFrame,
+    model: str,
+    growl: float = 0.7,
+    creak: float = 0.8,
+    partner_opens: float | None = None,
+    *,
+    beta_prior: float = 2.0,
+    updates_on: str = "every_sound",
+    first: str = "growl",
+) -> pd.DataFrame:
+    """Return the steps with the `belief` that the tiger is left, as held before each of them.
+
+    `steps` has subject, round, action, growl and creak, and optionally block and context. `social`
+    also needs partner_action, unless `partner_opens` fixes how often the partner opens. The other
+    arguments are the config's settings of the same names.
+
+    >>> steps = pd.DataFrame({"subject": 1, "round": [1, 2], "action": "listen", "growl": "left"})
+    >>> beliefs(steps, "bayes")["belief"].round(9).tolist()
+    [0.5, 0.7]
+    """
+    if model not in BELIEF_MODELS:
+        raise TomfitError(f"model must be one of {listed(BELIEF_MODELS)}, not {model!r}.")
+    options = {"beta_prior": beta_prior, "updates_on": updates_on, "first": first}
+    settings = {
+        "growl": growl,
+        "creak": creak,
+        "beliefs": options | {"partner_opens": partner_opens},
+    }
+    models, reading = (
+        checked_models([model], game="tiger", tiger=settings),
+        Reading().for_game(True),
+    )
+    table, game = from_frame(steps, reading), models.tiger.game
+    trials = numbered_rounds(table).join(read_record(table, reading))
+    # Beliefs depend on neither payoffs nor rules, so any context will do, and none is checked.
+    contexts = table.frame.get("role", pd.Series("", trials.index)).astype(str)
+    trials["role"] = np.where(contexts == LONE, game.role_index(LONE), 0)
+    if model == "social" and "creak" not in table.frame and not trials["role"].all():
+        raise TomfitError('steps: there is no column "creak", which the social belief needs.')
+    trials["condition"] = trials.groupby(["condition", contexts], observed=True).ngroup()
+    trials["meeting"] = trials.groupby(["condition", "block"], observed=True).ngroup()
+    trials = in_playing_order(table, trials)
+    if "partner_action" not in table.frame and models.built_strategies[0].covariates:
+        trials, _ = with_partners(table, trials.assign(growl=-1), game, may_infer=False)
+        trials["growl"] = read_record(table, reading)["growl"]
+    check_partners_are_known(trials, models)
+    (units,) = units_of(trials, game, ["subject"])
+    held = values_by_round(units.histories, models.built_strategies[0])[:, 0]
+    return steps.assign(belief=held[np.argsort(trials.index)])

@@ -1,0 +1,1 @@
+"""Read and check steps of the Tiger Task."""

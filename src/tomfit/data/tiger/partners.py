@@ -1,0 +1,129 @@
+"""Find each step's partner, and hold their two rows against each other."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Flags, Integers
+from tomfit.data.cells import EMPTY, translate
+from tomfit.data.table import Table
+from tomfit.errors import listed
+from tomfit.games.tiger import ACTIONS, LISTEN, LONE, SOUNDS, UNKNOWN, TigerGame
+
+_NONE = -1
+# Without a column of pairs, two players are partners when so many of their openings mirror.
+_LEAST_OPENINGS = 6
+_LEAST_AGREEMENT = 0.8
+
+
+def with_partners(
+    table: Table, steps: pd.DataFrame, game: TigerGame, may_infer: bool
+) -> tuple[pd.DataFrame, list[str]]:
+    """Fill in the partner's action from her row, and name each pair after its two players."""
+    steps, is_paired = steps.copy(), (steps["role"] != game.role_index(LONE)).to_numpy()
+    pairs = np.full(len(steps), _NONE)
+    if "pair" in table.frame:
+        numbers = dict.fromkeys(EMPTY, _NONE)
+        pairs = translate(
+            table, "pair", lambda text: numbers.setdefault(text.lower(), len(numbers))
+        )
+        pairs = pairs[steps.index]
+    elif may_infer:
+        pairs = _mirrored_pairs(steps)
+    pairs = np.where(is_paired, pairs, _NONE)
+    partners = _partner_rows(table, steps, pairs)
+    has_row = partners != _NONE
+    _check_agreement(table, steps, partners, game)
+    theirs = steps["action"].replace(UNKNOWN, LISTEN).to_numpy()[partners]
+    steps["partner_action"] = np.where(has_row, theirs, steps["partner_action"])
+    sides = steps["tiger"].to_numpy()
+    steps["tiger"] = np.where(has_row & (sides == UNKNOWN), sides[partners], sides)
+    steps["pair"] = _pair_names(steps, partners)
+    if not (lonely := is_paired & ~has_row).any():
+        return steps, []
+    return steps, [
+        "No partner's rows were found for these subjects, who count as independent of everyone "
+        f"else: {listed(steps['subject'][lonely].unique())} "
+        f"(first at {table.locate(steps.index[lonely.argmax()])})."
+    ]
+
+
+def _mirrored_pairs(steps: pd.DataFrame) -> Integers:
+    """Pair the players whose own openings are each other's partner's, as in the authors' files."""
+    pairs = np.full(len(steps), _NONE)
+    frame = steps.reset_index(drop=True).replace({"action": {UNKNOWN: LISTEN}})
+    frame = frame[frame["partner_action"] != UNKNOWN]
+    opened = frame[(frame["action"] != LISTEN) | (frame["partner_action"] != LISTEN)]
+    keys = ["meeting", "round", "tiger"]
+    places = steps.groupby(["meeting", "subject"], observed=True).indices
+    for meeting, rows in opened.groupby("meeting"):
+        met = rows.merge(
+            rows,
+            left_on=[*keys, "action", "partner_action"],
+            right_on=[*keys, "partner_action", "action"],
+        )
+        sizes = rows["subject"].value_counts()
+        counts = met.groupby(["subject_x", "subject_y"], observed=True).size()
+        found = [
+            (one, other)
+            for (one, other), count in counts[counts >= _LEAST_OPENINGS].items()
+            if one != other and count >= _LEAST_AGREEMENT * max(sizes[one], sizes[other])
+        ]
+        candidates = pd.Series([one for one, _ in found]).value_counts()
+        for one, other in found:
+            if candidates[one] == candidates[other] == 1:
+                rows_of_both = [*places[meeting, one], *places[meeting, other]]
+                pairs[rows_of_both] = min(rows_of_both)
+    return pairs
+
+
+def _partner_rows(table: Table, steps: pd.DataFrame, pairs: Integers) -> Integers:
+    """Return the position of the partner's row for each step, or _NONE."""
+    named = pairs != _NONE
+    moments = steps.groupby([pairs, "meeting", "round"]).ngroup().to_numpy()
+    crowd = np.bincount(moments)[moments]
+    for at in np.flatnonzero(named & (crowd > 2))[:1]:
+        last = steps.index[np.flatnonzero(moments == moments[at])[-1]]
+        raise table.error(
+            steps.index[at],
+            "pair",
+            f"{crowd[at]} rows share this pair and round (also {table.locate(last)}).\n"
+            "If pairs are numbered anew in each session, list both columns under pair.",
+        )
+    members = steps.groupby([pairs, "meeting"])["subject"].transform("nunique").to_numpy()
+    for at in np.flatnonzero(named & (crowd == 1) & (members > 1))[:1]:
+        raise table.error(
+            steps.index[at],
+            "round",
+            "her partner has no row for this round.\nAdd it, or remove this one.",
+        )
+    positions = np.arange(len(steps))
+    sums = np.bincount(moments, positions).astype(np.int64)
+    return np.where(named & (crowd == 2), sums[moments] - positions, _NONE)
+
+
+def _check_agreement(
+    table: Table, steps: pd.DataFrame, partners: Integers, game: TigerGame
+) -> None:
+    other = steps.iloc[partners].replace({"action": {UNKNOWN: LISTEN}})
+    unpair = " If they were no pair, set data.columns.pair to null." * ("pair" not in table.frame)
+    same = {"partner_action": ("action", ACTIONS), "tiger": ("tiger", SOUNDS)}
+    same |= {"growl": ("growl", SOUNDS)} if game.rules.is_experiment else {}
+    for column, (counterpart, names) in same.items():
+        hers, theirs = steps[column].to_numpy(), other[counterpart].to_numpy()
+        differs: Flags = (partners != _NONE) & (np.minimum(hers, theirs) >= 0) & (hers != theirs)
+        for at in np.flatnonzero(differs)[:1]:
+            rules = " If each had her own growl, set tiger.rules to textbook." * (column == "growl")
+            raise table.error(
+                steps.index[at],
+                column,
+                f"{names[hers[at]]} here, but her partner's {counterpart} is {names[theirs[at]]} "
+                f"({table.locate(other.index[at])}).\nMend one of the two rows.{rules}{unpair}",
+            )
+
+
+def _pair_names(steps: pd.DataFrame, partners: Integers) -> pd.Categorical:
+    names, own = steps["subject"].cat.categories, steps["subject"].cat.codes.to_numpy()
+    both = np.sort([own, np.where(partners == _NONE, own, own[partners])], axis=0)
+    distinct, codes = np.unique(both, axis=1, return_inverse=True)
+    labels = [" + ".join(map(str, names[np.unique(members)])) for members in distinct.T]
+    return pd.Categorical(np.array(labels, dtype=object)[codes])

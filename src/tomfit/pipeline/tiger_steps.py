@@ -1,0 +1,62 @@
+"""Checked steps of the Tiger Task, with what the analysis of Kumar et al. derives from them."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.data.trials import BLOCK, continues
+from tomfit.data.units import units_of
+from tomfit.errors import TomfitError, listed
+from tomfit.games.tiger import GOLD, LISTEN, LONE, OUTCOMES, UNKNOWN
+from tomfit.pipeline.models import Models
+from tomfit.play.replay import values_by_round
+from tomfit.strategies.tiger.beliefs import BELIEF_MODELS
+from tomfit.strategies.tiger.settings import TigerSettings
+
+
+def check_partners_are_known(trials: pd.DataFrame, models: Models, always: bool = False) -> None:
+    """Refuse to fit `social` at the partner's observed rate where none was observed."""
+    needs_rate = any(one.covariates for one in models.built_strategies)
+    if not (needs_rate or (always and models.tiger.beliefs.partner_opens is None)):
+        return
+    paired = trials[trials["role"] != models.built_game.role_index(LONE)]
+    known = paired.groupby(["subject", "condition"], observed=True)["partner_action"].max()
+    if len(unknown := known.index[known == UNKNOWN].unique("subject")):
+        raise TomfitError(
+            "The social belief needs to know how often the partner opens, but no action of hers "
+            f"is recorded for: {listed(unknown)}.\n"
+            "Give a column partner_action or pair, or fix the rate in tiger.beliefs.partner_opens."
+        )
+
+
+def steps_table(trials: pd.DataFrame, settings: TigerSettings) -> pd.DataFrame:
+    """Return the input of the model-free and the hierarchical analysis.
+
+    `trials` is the frame that `data.reading.take_trials(table, Reading(), settings.game)` gives.
+    """
+    (units,) = units_of(trials, settings.game, ["subject"])
+    chosen, tiger = trials["action"].to_numpy(), trials["tiger"].to_numpy()
+    action, positions = np.where(chosen == UNKNOWN, LISTEN, chosen), np.arange(len(trials))
+    starts_block = ~continues(trials, BLOCK)
+    # The first step since her last opening, or since the block began.
+    starts_afresh = starts_block | np.roll(action != LISTEN, 1)
+    first = np.maximum.accumulate(np.where(starts_afresh, positions, 0))
+    found = np.where(OUTCOMES[tiger, action] == GOLD, 1, -1) * (tiger != UNKNOWN)
+    beliefs = {
+        f"belief_{name}": values_by_round(units.histories, settings.strategy(name))[:, 0]
+        for name in BELIEF_MODELS
+    }
+    names = ["subject", "pair", "group", "condition", "block"]
+    return pd.DataFrame(
+        {
+            **{name: trials[name].astype(str).to_numpy() for name in names},
+            "context": np.array(settings.game.roles)[trials["role"]],
+            "round": trials["round"].to_numpy(),
+            "action": action,
+            "is_choice": chosen != UNKNOWN,
+            "partner_action": trials["partner_action"].to_numpy(),
+            "prediction": trials["prediction"].to_numpy(),
+            "hints": positions - first,
+            "outcome": np.where(starts_block[first], 0, found[first - 1]),
+            **beliefs,
+        }
+    )

@@ -1,0 +1,62 @@
+"""Who plays which blocks against whom, and the random numbers of each round."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tomfit.arrays import Flags, Floats, Integers
+from tomfit.play.histories import positions_within, starts_of
+from tomfit.play.streams import Streams
+
+# One player's blocks, as (role, rounds).
+Schedule = Sequence[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Heat:
+    """Blocks that share a role and a kind of opponent, and so can be played side by side."""
+
+    role: int
+    opponent: int
+    # The subject in each lane.
+    who: Integers
+    # As rounds x lanes. Shorter blocks play on with other draws, and those rounds are left out.
+    is_real: Flags
+    draw_places: Integers
+    # Where the real rounds go in the histories.
+    places: Integers
+
+
+class Fixtures:
+    """Which schedule each subject follows, and which kind of opponent she faces."""
+
+    def __init__(
+        self, schedules: Sequence[Schedule], schedule_of: Integers, opponent_of: Integers
+    ) -> None:
+        sizes = np.array([len(schedule) for schedule in schedules])
+        block_counts = sizes[schedule_of]
+        self.owners = np.repeat(np.arange(len(block_counts)), block_counts)
+        table = np.array([block for schedule in schedules for block in schedule])
+        rows = starts_of(sizes)[schedule_of][self.owners] + positions_within(block_counts)
+        self.roles, self._lengths = table[rows].T.copy()
+        self.unit_starts, self.block_starts = starts_of(block_counts), starts_of(self._lengths)
+        self._opponents = opponent_of[self.owners]
+        # Each player gets as many draws as the longest schedule needs, whoever is in her batch.
+        self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
+
+    def draws(self, streams: Streams, purpose: str) -> Floats:
+        """Return the numbers that a heat's `draw_places` index."""
+        return streams.uniform(purpose, self._most).ravel()
+
+    def heats(self) -> Iterator[Heat]:
+        role_count = int(self.roles.max()) + 1
+        kinds = role_count * self._opponents + self.roles
+        offsets = self.block_starts[:-1] - self.block_starts[self.unit_starts[self.owners]]
+        for kind in np.unique(kinds).tolist():
+            blocks, (opponent, role) = np.flatnonzero(kinds == kind), divmod(kind, role_count)
+            who, steps = self.owners[blocks], np.arange(self._lengths[blocks].max())[:, None]
+            is_real = steps < self._lengths[blocks]
+            draw_places = who * self._most + np.minimum(offsets[blocks] + steps, self._most - 1)
+            places = (self.block_starts[blocks] + steps)[is_real]
+            yield Heat(role, opponent, who, is_real, draw_places, places)

@@ -1,0 +1,75 @@
+"""Score a player's predictions of her partner beside her actions.
+
+She names an action with a probability proportional to its foreseen one, raised to the power
+1 / `prediction_temperature`: at 1 she matches the probabilities, and near 0 she names the best.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from tomfit.arrays import Floats, Integers
+from tomfit.games.tiger import ACTIONS, Context, unpacked_choice
+from tomfit.strategies.choice import SOFTMAX, ChoiceRule
+from tomfit.strategies.priors import LogUniform
+from tomfit.strategies.strategy import Parameter, Parameters, State, Strategy
+
+_TEMPERATURE = "prediction_temperature"
+# The values are those of her actions, and then the logs of what she foresees.
+_OWN, _FORESEEN = slice(len(ACTIONS)), slice(len(ACTIONS), None)
+
+
+class _Score:
+    def __init__(self, points: Mapping[str, Floats], lanes: int) -> None:
+        # The two parts add, so each needs only its own distinct temperatures.
+        found = [np.unique(points[name], return_inverse=True) for name in _RULE.parameters]
+        self._parts = [SOFTMAX.score({"temperature": one}, lanes) for one, _ in found]
+        self._places = [places for _, places in found]
+
+    def add(self, values: Floats, actions: Integers) -> None:
+        choices = unpacked_choice(actions)
+        for part, rows, chosen in zip(self._parts, (_OWN, _FORESEEN), choices, strict=True):
+            part.add(np.ascontiguousarray(values[:, rows]), chosen)
+
+    def total(self) -> Floats:
+        own, foreseen = (one.total() for one in self._parts)
+        return own[:, self._places[0]] + foreseen[:, self._places[1]]
+
+
+_RULE = ChoiceRule(
+    ("temperature", _TEMPERATURE),
+    lambda values, parameters: SOFTMAX.probabilities(values[_OWN], parameters),
+    _Score,
+)
+
+
+def with_predictions(strategy: Strategy) -> Strategy:
+    learner, foresee = strategy.learner, strategy.learner.foresee
+    assert foresee is not None
+
+    def value(state: State, context: Context, parameters: Parameters) -> Floats:
+        foreseen = np.log(np.maximum(foresee(state, context, parameters), 1e-12))
+        return np.concatenate([learner.value(state, context, parameters), foreseen])
+
+    temperature = Parameter(LogUniform(0.1, 10), 20, (1e-6, math.inf))
+    return replace(
+        strategy,
+        learner=replace(learner, value=value, shortcut=lambda context, parameters: None),
+        choice=_RULE,
+        parameters={**strategy.parameters, _TEMPERATURE: temperature},
+        variant=f"{strategy.variant} with predictions",
+    )
+
+
+def prediction_probabilities(
+    strategy: Strategy, state: State, context: Context, parameters: Parameters
+) -> Floats | None:
+    """Return the probability that she names each action, or None if she has no partner model."""
+    if strategy.learner.foresee is None:
+        return None
+    foreseen = np.log(np.maximum(strategy.learner.foresee(state, context, parameters), 1e-12))
+    return SOFTMAX.probabilities(
+        foreseen, {"temperature": parameters.get(_TEMPERATURE, np.ones(1))}
+    )

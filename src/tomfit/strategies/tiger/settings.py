@@ -1,0 +1,91 @@
+"""The `tiger` section of the config, and the game and strategies that it describes."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from tomfit.errors import TomfitError, listed, suggestion
+from tomfit.games.labels import label_key
+from tomfit.games.tiger import ALONE, LONE, PAYOFFS, RULES, Context, Payoffs, Row, TigerGame
+from tomfit.settings.faults import SettingError
+from tomfit.settings.fields import Count, Section, Text
+from tomfit.strategies.heuristics import nash
+from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.tiger.beliefs import BELIEF_MODELS, BeliefOptions, belief_strategy
+from tomfit.strategies.tiger.predictions import with_predictions
+
+Accuracy = Annotated[float, Field(ge=0.5, lt=1)]
+PLANNERS: tuple[str, ...] = ()
+_USUAL_PAYOFFS = {"cooperative": "cooperative", "competitive": "competitive", LONE: "neutral"}
+
+
+class CustomPayoffs(Section):
+    # As [her outcome][the other's], each in the order gold, listen, tiger.
+    joint: tuple[Row, Row, Row]
+    alone: Row = ALONE
+
+
+class PlannerOptions(Section):
+    horizon: Count = 3
+    discount: Annotated[float, Field(gt=0, le=1)] = 0.95
+    # How often the modelled partner acts at random.
+    partner_noise: Annotated[float, Field(gt=0, le=1)] = 0.05
+
+
+class TigerSettings(Section):
+    rules: Literal["experiment", "textbook"] = "experiment"
+    # None gives the accuracy that the rules have.
+    growl: Accuracy | None = None
+    creak: Accuracy | None = None
+    # By context. It adds to cooperative, competitive and alone, or changes them.
+    payoffs: dict[Text, str | CustomPayoffs] = {}
+    shuffled_hints: bool = False
+    beliefs: BeliefOptions = BeliefOptions()
+    planners: PlannerOptions = PlannerOptions()
+    score_predictions: bool = False
+
+    @cached_property
+    def game(self) -> TigerGame:
+        usual = RULES[self.rules]
+        rules = replace(usual, growl=self.growl or usual.growl, creak=self.creak or usual.creak)
+        given = {
+            label_key(name) if label_key(name) in _USUAL_PAYOFFS else name: payoffs
+            for name, payoffs in self.payoffs.items()
+        }
+        contexts = {
+            name: Context(
+                rules,
+                PAYOFFS[one] if isinstance(one, str) else Payoffs(one.joint, one.alone),
+                is_alone=name == LONE,
+            )
+            for name, one in (_USUAL_PAYOFFS | given).items()
+        }
+        return TigerGame(
+            tuple(contexts), tuple(contexts.values()), self.score_predictions, self.shuffled_hints
+        )
+
+    @property
+    def default_strategies(self) -> list[str]:
+        return [*PLANNERS[1:]] if self.score_predictions else [*BELIEF_MODELS, *PLANNERS]
+
+    def strategy(self, name: str) -> Strategy:
+        if name in BELIEF_MODELS:
+            strategy = belief_strategy(name, self.beliefs)
+        elif name == "nash":
+            strategy = nash()
+        else:
+            known = [*BELIEF_MODELS, *PLANNERS, "nash"]
+            hint = f"Choose from: {listed(known)}." if "." in name else suggestion(name, known)
+            raise TomfitError(f'"{name}" is not a strategy for the Tiger Task. {hint}')
+        predicts = self.score_predictions and strategy.learner.foresee is not None
+        return with_predictions(strategy) if predicts else strategy
+
+    @model_validator(mode="after")
+    def _known_payoffs(self) -> Self:
+        for context, payoffs in self.payoffs.items():
+            if isinstance(payoffs, str) and payoffs not in PAYOFFS:
+                problem = f'"{payoffs}" is not a set of payoffs. {suggestion(payoffs, PAYOFFS)}'
+                raise SettingError(("payoffs", context), problem)
+        return self
