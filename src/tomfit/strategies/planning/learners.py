@@ -1,0 +1,71 @@
+"""The planners as strategies (Gmytrasiewicz & Doshi 2005; proposed by Kumar et al.)."""
+
+from functools import lru_cache
+
+from tomfit.arrays import Floats, Integers
+from tomfit.games.tiger import Context
+from tomfit.strategies.choice import SOFTMAX
+from tomfit.strategies.planning.frame import Frame
+from tomfit.strategies.planning.level_0 import Level0
+from tomfit.strategies.planning.level_1 import Level1
+from tomfit.strategies.planning.level_2 import Level2
+from tomfit.strategies.planning.limits import check_feasible, check_settings
+from tomfit.strategies.priors import LogUniform
+from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
+
+# By level.
+PLANNERS = ("pomdp", "ipomdp1", "ipomdp2")
+# In points of payoff.
+TEMPERATURE = Parameter(LogUniform(0.05, 50), points=48, limits=(1e-9, 1e9))
+
+
+def planner(
+    level: int, horizon: int | None = 3, discount: float = 0.95, partner_noise: float = 0.05
+) -> Strategy:
+    """Return the player who plans `horizon` steps ahead, afresh at each step."""
+    check_settings(level, horizon, discount, partner_noise)
+    discount, partner_noise = float(discount), float(partner_noise)
+
+    # The tables are looked up and never held, so a strategy is small when sent to a worker.
+    def solved(context: Context) -> Level0 | Level1 | Level2:
+        return _solved(level, context, horizon, discount, partner_noise)
+
+    def start(context: Context, parameters: Parameters, lanes: int) -> State:
+        check_feasible(level, horizon, context, discount, partner_noise)
+        return solved(context).start(lanes)
+
+    def value(state: State, context: Context, parameters: Parameters) -> Floats:
+        return solved(context).value(state)
+
+    def learn(
+        state: State, context: Context, parameters: Parameters, action: Integers, steps: Integers
+    ) -> State:
+        return solved(context).learn(state, steps)
+
+    def describe(state: State, context: Context) -> dict[str, Floats]:
+        return solved(context).describe(state)
+
+    def foresee(state: State, context: Context, parameters: Parameters) -> Floats:
+        return solved(context).foresee(state)
+
+    noise = f", partner_noise={partner_noise}" if level else ""
+    return Strategy(
+        PLANNERS[level],
+        "theory_of_mind" if level else "no_theory_of_mind",
+        Learner(start, value, learn, describe, foresee=foresee if level else None),
+        SOFTMAX,
+        {"temperature": TEMPERATURE},
+        variant=f"horizon={horizon}, discount={discount}{noise}",
+        uses_payoff_scale=True,
+    )
+
+
+@lru_cache(maxsize=32)
+def _solved(
+    level: int, context: Context, horizon: int | None, discount: float, noise: float
+) -> Level0 | Level1 | Level2:
+    """Return tables that never change, so that all subjects and threads can share them."""
+    if level == 0 or context.is_alone or horizon is None:
+        return Level0(context, horizon, discount)
+    frame = Frame(context, int(horizon), discount, noise).doubting
+    return Level1(frame) if level == 1 else Level2(frame)
