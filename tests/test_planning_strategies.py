@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from planning_oracle import Oracle
 from planning_play import played, replayed
-from scipy.special import log_softmax
+from scipy.special import log_softmax, logsumexp
 
 from tomfit.api.solving import solve
 from tomfit.errors import TomfitError
@@ -31,11 +31,12 @@ from tomfit.games.tiger import (
     Step,
     unpacked,
 )
+from tomfit.inference.evidence.tasks import plan_fit
+from tomfit.play.histories import MOVE, Histories
 from tomfit.strategies.planning import check_feasible, level_1, level_2, planner
 from tomfit.strategies.planning.frame import Frame
 from tomfit.strategies.planning.level_1 import CountingPartner, Level1, update_belief
-from tomfit.strategies.planning.level_2 import SUMMARIES, Level2
-from tomfit.strategies.planning.memory import Memory
+from tomfit.strategies.planning.level_2 import Level2
 from tomfit.strategies.planning.pooling import pooled
 
 REFERENCE = json.loads((Path(__file__).parent / "reference" / "tiger.json").read_text())
@@ -207,15 +208,12 @@ def test_exchanging_left_and_right_exchanges_the_values(level, rules, history):
 
 
 @given(LEVELS, RULE_NAMES, HISTORIES, HISTORIES)
-def test_a_lane_depends_neither_on_other_lanes_nor_on_what_is_remembered(level, rules, one, other):
+def test_a_lane_does_not_depend_on_other_lanes(level, rules, one, other):
     learner, context = planner(level).learner, context_of(rules)
     codes = np.zeros((12, 3), dtype=np.int16)
     for lane, history in enumerate([one[:3] + other[3:], one, other]):
         codes[: len(history), lane] = codes_of(history)[:, 0]
-    SUMMARIES.clear()
     alone = replayed(learner, context, codes[:, 1:2])
-    SUMMARIES.clear()
-    replayed(learner, context, codes[:2])
     assert np.array_equal(replayed(learner, context, codes)[..., 1:2], alone)
     assert np.array_equal(replayed(learner, context, codes[:, ::-1])[..., 1:2], alone)
 
@@ -267,7 +265,6 @@ def test_pickled_planners_in_threads_give_the_same_bits(level):
     context, codes = long_histories("experiment")
     strategy = planner(level)
     expected, pickled = replayed(strategy.learner, context, codes), cloudpickle.dumps(strategy)
-    SUMMARIES.clear()
     with ThreadPoolExecutor(2) as pool:
         learners = [cloudpickle.loads(pickled).learner for _ in range(2)]
         results = list(pool.map(lambda learner: replayed(learner, context, codes), learners))
@@ -275,19 +272,30 @@ def test_pickled_planners_in_threads_give_the_same_bits(level):
     assert len(pickled) < 20_000
 
 
-def test_the_memory_is_bounded_and_keeps_what_is_used():
-    memory = Memory(10)
-    memory.keep(b"used", b"often")
-    for number in range(100):
-        memory.keep(bytes([number]), b"once")
-        assert memory.recall(b"used") == b"often"
-        assert len(memory) <= 20
-    assert memory.recall(bytes([0])) is None
+@pytest.mark.parametrize("level", [0, 1, 2])
+def test_the_evidence_is_the_mean_likelihood_over_the_prior_of_the_temperature(level):
+    context, codes = long_histories("experiment")
+    strategy, actions = planner(level), unpacked(codes).action
+    # The second block is the shorter, so the replay loop pads it.
+    blocks = [(actions[:, 0], codes[:, 0]), (actions[:20, 1], codes[:20, 1])]
+    histories = Histories(
+        (context,),
+        np.array([0, 2]),
+        np.array([0, 50, 70]),
+        np.zeros(2, dtype=np.int64),
+        *(np.concatenate(parts).astype(MOVE) for parts in zip(*blocks, strict=True)),
+    )
+    (block,) = plan_fit(histories, strategy, 1e-3, False)
+    values = replayed(strategy.learner, context, codes)[..., None]
+    logs = log_softmax(values / (0.05 * 1000 ** ((np.arange(2000) + 0.5) / 2000)), axis=1)
+    chosen = np.take_along_axis(logs, actions[:, None, :, None], axis=1)[:, 0]
+    expected = logsumexp(chosen[:, 0].sum(axis=0) + chosen[:20, 1].sum(axis=0)) - np.log(2000)
+    assert block.finish().log_evidence == pytest.approx([expected], abs=2e-3)
 
 
 def test_strategies_of_one_name_differ_by_their_settings():
-    settings = [{}, {"horizon": 2}, {"discount": 0.9}, {"partner_noise": 0.1}]
-    assert len({planner(1, **one).variant for one in settings}) == len(settings)
+    settings = [{}, {"horizon": 2}, {"discount": 0.9}, {"partner_noise": 0.1}, {"pools": 9}]
+    assert len({planner(2, **one).variant for one in settings}) == len(settings)
     assert [(planner(level).name, planner(level).has_theory_of_mind) for level in range(3)] == [
         ("pomdp", False),
         ("ipomdp1", True),

@@ -8,7 +8,7 @@ from tomfit.strategies.choice import SOFTMAX
 from tomfit.strategies.planning.frame import Frame
 from tomfit.strategies.planning.level_0 import Level0
 from tomfit.strategies.planning.level_1 import Level1
-from tomfit.strategies.planning.level_2 import Level2
+from tomfit.strategies.planning.level_2 import POOLS, Level2
 from tomfit.strategies.planning.limits import check_feasible, check_settings
 from tomfit.strategies.priors import LogUniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
@@ -20,18 +20,26 @@ TEMPERATURE = Parameter(LogUniform(0.05, 50), points=48, limits=(1e-9, 1e9))
 
 
 def planner(
-    level: int, horizon: int | None = 3, discount: float = 0.95, partner_noise: float = 0.05
+    level: int,
+    horizon: int | None = 3,
+    discount: float = 0.95,
+    partner_noise: float = 0.05,
+    pools: int = POOLS,
 ) -> Strategy:
-    """Return the player who plans `horizon` steps ahead, afresh at each step."""
-    check_settings(level, horizon, discount, partner_noise)
-    discount, partner_noise = float(discount), float(partner_noise)
+    """Return the player who plans `horizon` steps ahead, afresh at each step.
+
+    Level 2 tells apart at most `pools` of her partner's possible beliefs: more are slower, and
+    closer to exact.
+    """
+    check_settings(level, horizon, discount, partner_noise, pools)
+    discount, partner_noise, pools = float(discount), float(partner_noise), int(pools)
 
     # The tables are looked up and never held, so a strategy is small when sent to a worker.
     def solved(context: Context) -> Level0 | Level1 | Level2:
-        return _solved(level, context, horizon, discount, partner_noise)
+        return _solved(level, context, horizon, discount, partner_noise, pools)
 
     def start(context: Context, parameters: Parameters, lanes: int) -> State:
-        check_feasible(level, horizon, context, discount, partner_noise)
+        check_feasible(level, horizon, context, discount, partner_noise, pools)
         return solved(context).start(lanes)
 
     def value(state: State, context: Context, parameters: Parameters) -> Floats:
@@ -48,24 +56,25 @@ def planner(
     def foresee(state: State, context: Context, parameters: Parameters) -> Floats:
         return solved(context).foresee(state)
 
-    noise = f", partner_noise={partner_noise}" if level else ""
+    settings = [f"{horizon=}, {discount=}", f"{partner_noise=}", f"{pools=}"]
     return Strategy(
         PLANNERS[level],
         "theory_of_mind" if level else "no_theory_of_mind",
         Learner(start, value, learn, describe, foresee=foresee if level else None),
         SOFTMAX,
         {"temperature": TEMPERATURE},
-        variant=f"horizon={horizon}, discount={discount}{noise}",
+        variant=", ".join(settings[: level + 1]),
         uses_payoff_scale=True,
+        replays_once=True,
     )
 
 
 @lru_cache(maxsize=32)
 def _solved(
-    level: int, context: Context, horizon: int | None, discount: float, noise: float
+    level: int, context: Context, horizon: int | None, discount: float, noise: float, pools: int
 ) -> Level0 | Level1 | Level2:
     """Return tables that never change, so that all subjects and threads can share them."""
     if level == 0 or context.is_alone or horizon is None:
         return Level0(context, horizon, discount)
     frame = Frame(context, int(horizon), discount, noise).doubting
-    return Level1(frame) if level == 1 else Level2(frame)
+    return Level1(frame) if level == 1 else Level2(frame, pools)

@@ -1,7 +1,6 @@
 """Level 2 at a rolling horizon: a belief over the partner's level-1 belief and the tiger's side."""
 
-from hashlib import blake2b
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,46 +15,34 @@ from tomfit.strategies.planning.level_2_kernel import (
     distinct_plans,
     possible_beliefs,
 )
-from tomfit.strategies.planning.memory import Memory
 from tomfit.strategies.planning.plans import outlook_table
 from tomfit.strategies.planning.pooling import pooled
 from tomfit.strategies.planning.search import searcher_at
 from tomfit.strategies.planning.search_kernel import action_values, graph_of
 from tomfit.strategies.strategy import State
 
-# How many of the partner's possible beliefs are told apart.
+# How many of the partner's possible beliefs are told apart, by default.
 POOLS = 96
 # Each count past the last that changes level 0's actions needs a slip, so few are ever likely.
 _MARGIN = 3
-# Summaries by history, so that replaying a subject again costs little. At most about 90 MB.
-SUMMARIES = Memory(200_000)
 
 
-class _Belief(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Belief:
+    """One lane's. It never changes, so lanes share it, and the replay loop can restore it."""
+
     # What the partner may believe, as [belief, count, side]; then [belief, side]; [belief, action].
     held: Floats
     weights: Floats
     policy: Floats
-
-
-class _Lane:
-    """A history. It is never changed, so that the replay loop can restore an earlier one."""
-
-    __slots__ = ("belief", "digest", "is_mirrored", "pending")
-
-    def __init__(
-        self, digest: bytes, belief: _Belief, pending: tuple[int, ...], is_mirrored: bool | None
-    ) -> None:
-        self.digest = digest
-        # While summaries are remembered, the belief lags behind by these packed steps.
-        self.belief, self.pending = belief, pending
-        # Pooling could favour a side, so a history and its mirror image are worked out as one.
-        # The first step that tells them apart decides which.
-        self.is_mirrored = is_mirrored
+    # Pooling could favour a side, so a history and its mirror image are worked out as one.
+    # The first step that tells them apart decides which.
+    is_mirrored: bool | None
+    summary: Floats
 
 
 class Level2(Summarised):
-    def __init__(self, frame: Frame, pools: int = POOLS) -> None:
+    def __init__(self, frame: Frame, pools: int) -> None:
         events = events_under(frame.context.rules)
         self._partner, first = _partner_of(frame)
         self._searcher, self._rewards, self._pools = searcher_at(frame, 2), frame.rewards, pools
@@ -65,45 +52,39 @@ class Level2(Summarised):
         plain = codes[kinds.ravel()]
         self._plain = plain.tolist()
         self._mirrored = plain[mirrored(unpacked(np.arange(len(plain)))).packed()].tolist()
-        belief, summary = self._planned(first[None], np.full((1, 2), 0.5))
-        self._summary = _oriented(summary, None)
-        self._first = _Lane(_digest(repr((frame, pools)).encode()), belief, (), None)
+        self._first = self._planned(first[None], np.full((1, 2), 0.5), None)
 
     def start(self, lanes: int) -> State:
-        summary = self._summary[:, None].repeat(lanes, axis=1)
-        return {"history": np.full(lanes, self._first), "summary": summary}
+        summary = self._first.summary[:, None].repeat(lanes, axis=1)
+        return {"beliefs": np.full(lanes, self._first), "summary": summary}
 
     def learn(self, state: State, codes: Integers) -> State:
-        for at, code in enumerate(codes.tolist()):
+        for lane, code in enumerate(codes.tolist()):
             if self._plain[code]:
-                lane, summary = self._extended(state["history"][at], code)
-                state["history"][at] = lane
-                state["summary"][:, at] = _oriented(summary, lane.is_mirrored)
+                belief = self._updated(state["beliefs"][lane], code)
+                state["beliefs"][lane], state["summary"][:, lane] = belief, belief.summary
         return state
 
-    def _extended(self, lane: _Lane, code: int) -> tuple[_Lane, Floats]:
-        is_mirrored, plain, image = lane.is_mirrored, self._plain[code], self._mirrored[code]
+    def _updated(self, belief: _Belief, code: int) -> _Belief:
+        is_mirrored, plain, image = belief.is_mirrored, self._plain[code], self._mirrored[code]
         if is_mirrored is None and plain != image:
             is_mirrored = image < plain
-        code = image if is_mirrored else plain
-        digest = _digest(lane.digest + code.to_bytes(2))
-        belief, pending = lane.belief, (*lane.pending, code)
-        if (known := SUMMARIES.recall(digest)) is not None:
-            return _Lane(digest, belief, pending, is_mirrored), np.frombuffer(known)
-        for step in pending:
-            places, weights = possible_beliefs(self._partner, *belief, self._chances[step])
-            places, weights = pooled(places, weights, self._pools)
-            belief, summary = self._planned(places[:, :-1].reshape(len(places), -1, 2), weights)
-        SUMMARIES.keep(digest, summary.tobytes())
-        return _Lane(digest, belief, (), is_mirrored), summary
+        chances = self._chances[image if is_mirrored else plain]
+        places, weights = possible_beliefs(
+            self._partner, belief.held, belief.weights, belief.policy, chances
+        )
+        if not len(places):  # The record fits no event.
+            return belief
+        places, weights = pooled(places, weights, self._pools)
+        return self._planned(places[:, :-1].reshape(len(places), -1, 2), weights, is_mirrored)
 
-    def _planned(self, held: Floats, weights: Floats) -> tuple[_Belief, Floats]:
+    def _planned(self, held: Floats, weights: Floats, is_mirrored: bool | None) -> _Belief:
         held, partner, searcher = held.copy(), self._partner, self._searcher
         policy, successors, roots, ending_nodes = distinct_plans(partner, best_sets(partner, held))
         graph = graph_of(searcher, self._rewards, policy, successors, ending_nodes)
         values = action_values(searcher, graph, roots, weights)
-        belief = _Belief(held, weights, policy[roots])
-        return belief, summarise(values, weights, held[:, :, 0].sum(axis=1), belief.policy)
+        summary = summarise(values, weights, held[:, :, 0].sum(axis=1), policy[roots])
+        return _Belief(held, weights, policy[roots], is_mirrored, _oriented(summary, is_mirrored))
 
 
 def _partner_of(frame: Frame) -> tuple[Partner, Floats]:
@@ -132,7 +113,3 @@ def _oriented(summary: Floats, is_mirrored: bool | None) -> Floats:
     image = summary[[2, 1, 0, 3, 4, 7, 6, 5]]
     image[3:5] = 1 - image[3:5]
     return image if is_mirrored else (summary + image) / 2
-
-
-def _digest(text: bytes) -> bytes:
-    return blake2b(text, digest_size=16).digest()

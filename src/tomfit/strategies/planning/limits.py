@@ -11,16 +11,20 @@ from typing import Any
 from tomfit.errors import TomfitError
 from tomfit.games.tiger import Context
 from tomfit.strategies.planning.level_0 import LONGEST_COUNT
+from tomfit.strategies.planning.level_2 import POOLS
 from tomfit.strategies.planning.lone import lattice_radius
 
 _SECONDS_TO_SOLVE = 60
 # Of each player. At this rate, 58 subjects of 300 steps take 6 minutes.
 _SECONDS_A_STEP = 0.02
 _LARGEST_LATTICE = 100_000
+_MOST_POOLS = 2048
 _YEAR = 365 * 86400
 
 
-def check_settings(level: Any, horizon: Any, discount: Any, partner_noise: Any = 0.0) -> None:
+def check_settings(
+    level: Any, horizon: Any, discount: Any, partner_noise: Any = 0.0, pools: Any = POOLS
+) -> None:
     if not _is_a(Integral, level) or not 0 <= level <= 2:
         raise TomfitError(f"level must be 0, 1 or 2, not {level!r}.")
     if horizon is not None and (not _is_a(Integral, horizon) or horizon < 1):
@@ -29,6 +33,8 @@ def check_settings(level: Any, horizon: Any, discount: Any, partner_noise: Any =
         )
     check_share("discount", discount)
     check_share("partner_noise", partner_noise)
+    if not _is_a(Integral, pools) or not 1 <= pools <= _MOST_POOLS:
+        raise TomfitError(f"pools must be a whole number from 1 to {_MOST_POOLS}, not {pools!r}.")
     if horizon is None and level:
         raise TomfitError(
             f"Level {level} cannot be solved at an infinite horizon, because its beliefs about the "
@@ -63,16 +69,17 @@ def check_feasible(
     context: Context,
     discount: float = 0.95,
     partner_noise: float = 0.05,
+    pools: int = POOLS,
 ) -> None:
     """Refuse settings of a strategy that are wrong, or too costly to fit or simulate."""
-    check_settings(level, horizon, discount, partner_noise)
+    check_settings(level, horizon, discount, partner_noise, pools)
     if level == 0 or context.is_alone or horizon is None:
         _check_lone(horizon, context, discount, LONGEST_COUNT)
     elif level == 1:
         cost = _growing(5e-8, _branches(context))
         _check_cost("Each step of each ipomdp1 player", horizon, cost, _SECONDS_A_STEP)
     else:
-        cost = _growing(3e-6, _branches(context))
+        cost = _growing(3e-8 * pools, _branches(context))
         _check_cost("Each step of each ipomdp2 player", horizon, cost, _SECONDS_A_STEP)
 
 
