@@ -1,7 +1,8 @@
-"""Write config/simulated_trials.csv, the bundled example. Every player in it is simulated."""
+"""Write the data of the bundled examples. Every player in them is simulated."""
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import tomfit
@@ -10,9 +11,33 @@ SUBJECTS = 20
 PARAMETERS = {"learning_speed": 0.5, "temperature": 0.2}
 # Each condition's opponent, and the strategies of the first 14 and the last 6 subjects.
 CONDITIONS = {"vs_tom0": ("tom0", "tom1", "nash"), "vs_tom1": ("tom1", "tom2", "nash")}
+CONFIG = Path(__file__).parents[1] / "config"
+# By context: the pairs of Kumar et al., and their mean half-width.
+CONTEXTS = {"cooperative": (15, 0.40), "competitive": (14, 0.33)}
 
 
-def main() -> None:
+def tiger_task() -> None:
+    random, parts = np.random.default_rng(0), []
+    for context, (pairs, mean) in CONTEXTS.items():
+        hers, his = (
+            {"slope": 20, "centre": 0.5, "half_width": random.normal(mean, 0.04, pairs)}
+            for _ in range(2)
+        )
+        parts.append(
+            tomfit.tiger.simulate(
+                "social",
+                pairs=pairs,
+                context=context,
+                blocks=3,
+                parameters=hers,
+                partner_parameters=his,
+            )
+        )
+    table = pd.concat(parts).loc[:, :"prediction"]
+    table.to_parquet(CONFIG / "simulated_tiger.parquet", index=False, compression="zstd")
+
+
+def matching_pennies() -> None:
     parts = []
     for condition, (opponent, most, rest) in CONDITIONS.items():
         for block, role in enumerate(["matcher", "mismatcher"], start=1):
@@ -31,8 +56,9 @@ def main() -> None:
                 parts.append(trials.assign(subject=names, condition=condition, block=block))
     columns = ["subject", "condition", "block", "round", "role", "action", "opponent_action"]
     table = pd.concat(parts)[columns].sort_values(columns[:4])
-    table.to_csv(Path(__file__).parents[1] / "config" / "simulated_trials.csv", index=False)
+    table.to_csv(CONFIG / "simulated_trials.csv", index=False)
 
 
 if __name__ == "__main__":
-    main()
+    matching_pennies()
+    tiger_task()

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from scipy.io import savemat
 
 import tomfit
+from tomfit.cli import main
 from tomfit.pipeline.study import load_study
 from tomfit.pipeline.tiger_steps import steps_table
 
@@ -241,3 +242,24 @@ def test_hints_and_outcomes_count_from_her_last_opening(tmp_path):
     assert steps["outcome"].tolist() == [0, 0, 0, 1, 1, -1, 0]
     assert steps["is_choice"].tolist() == [True, False, *[True] * 5]
     assert steps["belief_beta"][:4].tolist() == [0.5, 2 / 3, 0.75, 0.5]
+
+
+def test_init_drafts_a_config_that_reads_a_labs_table(tmp_path, monkeypatch):
+    expected = read(tmp_path, STEPS)
+    words = {"open_left": "OL", "listen": "L", "open_right": "OR", "silence": "S"}
+    headings = {"subject": "Participant", "context": "Setting", "round": "Trial", "pair": "Dyad"}
+    headings |= {"action": "my_choice", "partner_action": "other_choice", "growl": "growl_side"}
+    theirs = STEPS.replace(words | {"cooperative": "friend", "competitive": "enemy"})
+    theirs.rename(columns=headings).assign(growl_correct=1).to_csv(
+        tmp_path / "lab.csv", index=False
+    )
+    monkeypatch.chdir(tmp_path)
+    assert main(["init", "lab.csv", "--out", "lab.yaml"]) == main(["check", "lab.yaml"]) == 0
+    assert_same(load_study(tmp_path / "lab.yaml").trials, expected)
+
+
+def test_init_takes_a_folder_of_the_authors_files(tmp_path, monkeypatch, capsys):
+    write_sessions(tmp_path, STEPS.assign(subject=pd.factorize(STEPS["subject"])[0], timed_out=0))
+    monkeypatch.chdir(tmp_path)
+    assert main(["init", ".", "--out", "lab.yaml"]) == main(["check", "lab.yaml"]) == 0
+    assert "8 subjects" in capsys.readouterr().out

@@ -7,7 +7,16 @@ from tomfit.errors import TomfitError, TomfitWarning
 
 if TYPE_CHECKING:
     from tomfit import tiger
-    from tomfit.api import bms, check_strategy, contrast, fit, fit_parameters, predict, simulate
+    from tomfit.api import (
+        bms,
+        check_strategy,
+        contrast,
+        fit,
+        fit_parameters,
+        load,
+        predict,
+        simulate,
+    )
 
 __all__ = [
     "TomfitError",
@@ -17,6 +26,7 @@ __all__ = [
     "contrast",
     "fit",
     "fit_parameters",
+    "load",
     "predict",
     "simulate",
     "tiger",

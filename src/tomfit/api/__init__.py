@@ -2,7 +2,17 @@
 
 from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
+from tomfit.api.loading import load
 from tomfit.api.playing import predict, simulate
 from tomfit.api.selecting import bms, contrast
 
-__all__ = ["bms", "check_strategy", "contrast", "fit", "fit_parameters", "predict", "simulate"]
+__all__ = [
+    "bms",
+    "check_strategy",
+    "contrast",
+    "fit",
+    "fit_parameters",
+    "load",
+    "predict",
+    "simulate",
+]

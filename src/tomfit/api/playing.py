@@ -9,7 +9,7 @@ import pandas as pd
 from tomfit.api.arguments import Game, Settings, checked_models, checked_trials, whole_number
 from tomfit.api.tiger_pairs import simulate as simulate_pairs
 from tomfit.data.section import Reading
-from tomfit.data.units import units_of
+from tomfit.data.units import others_of, units_of
 from tomfit.errors import TomfitError, listed
 from tomfit.games.matrix import MatrixGame
 from tomfit.pipeline.models import Models
@@ -33,14 +33,13 @@ def predict(
     """Return the trials with the `probability` of each move played, under one set of parameters.
 
     For a theory-of-mind strategy it adds what the player held before the move: `belief_ACTION`
-    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`. In the Tiger Task
-    it adds the `belief` that the tiger is left, and what a planner believes of her partner.
+    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`. All orders
+    together give `expects_ACTION`, and `prediction_error` is 1 less that of the other's move. In
+    the Tiger Task it adds the `belief` that the tiger is left, and a planner's view of her partner.
     """
     models = checked_models(
         game=game, strategies=[strategy], opponent_confidence=opponent_confidence, tiger=tiger
     )
-    if models.tiger.score_predictions:
-        raise TomfitError("predict gives the probability of actions. Leave out score_predictions.")
     if player not in ("subject", "opponent"):
         raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
     reading, model = Reading.model_validate({"players": player}), models.built_strategies[0]
@@ -51,7 +50,7 @@ def predict(
     (units,) = units_of(checked, models.built_game, reading.players)
     each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
     as_given = np.argsort(checked.index.to_numpy())
-    columns = round_by_round(units.histories, model, each)
+    columns = round_by_round(units.histories, model, each, others_of(checked, reading.players[0]))
     return trials.assign(
         **{name: column[as_given] for name, column in columns.items()}, **_scale(models)
     )

@@ -21,23 +21,37 @@ class Columns(Section):
     """The table's name for each column. `null` ignores a column that bears tomfit's name."""
 
     subject: SomeTexts = ["subject"]
+    """Her name. Several columns are joined, here and in pair, block, condition and group."""
     round: Text = "round"
+    """The number of the round or step."""
     action: Text = "action"
+    """Her move."""
     opponent_action: Text = "opponent_action"
-    # In place of opponent_action, where each player has a row of her own.
+    """The other's move, in a matrix game."""
     pair: SomeTexts | None = ["pair"]
+    """Joins partners, where each player has a row of her own."""
     role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
+    """Her role. In the Tiger Task, write `context`; the default is then "context"."""
     block: SomeTexts | None = ["block"]
+    """Learning restarts in each."""
     condition: SomeTexts | None = ["condition"]
+    """Within subjects. Each is fitted apart."""
     group: SomeTexts | None = ["group"]
-    # No default: exports are full of columns named payoff that mean something else.
+    """Between subjects."""
     payoff: Text | None = None
+    """Her payoff, to check the roles by. No default: many a "payoff" means something else."""
     growl: Text = "growl"
+    """Tiger Task: the growl that followed her action."""
     creak: Text | None = "creak"
+    """Tiger Task: the creak that followed it."""
     partner_action: Text | None = "partner_action"
+    """Tiger Task: her partner's action."""
     prediction: Text | None = "prediction"
+    """Tiger Task: what she said that her partner would do."""
     tiger: Text | None = "tiger"
+    """Tiger Task: the tiger's side during the step."""
     timed_out: Text | None = "timed_out"
+    """Tiger Task: true where she was made to listen."""
 
     def for_game(self, is_tiger: bool) -> Self:
         """Leave out the other kind of game's columns."""
@@ -78,18 +92,23 @@ class Reading(Section):
     """How to read a table of trials, wherever it comes from."""
 
     columns: Columns = Columns()
-    # The subject's role on every row.
+    """Your heading for each column. `null` ignores a column that bears the default one."""
     role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
-    # From the table's words to the game's. A word may name one action for each role.
+    """The subject's role on every row. In the Tiger Task, write `context`."""
     roles: dict[Text, Text] = Field(default={}, validation_alias=AliasChoices("roles", "contexts"))
+    """From your words to the roles. In the Tiger Task, write `contexts`."""
     actions: dict[Text, SomeTexts] = {}
-    # For growls, creaks and the tiger's side.
+    """From your words to the actions. A word may name one for each role."""
     sounds: dict[Text, Literal["left", "right", "silence"]] = {}
+    """Tiger Task: from your words to left, right and silence."""
     missing: Texts = []
-    # From a heading to the values whose rows are kept, or dropped.
+    """Your marks for a missed move, beside empty cells."""
     keep: dict[Text, SomeTexts] = {}
+    """From a heading to the values whose rows are kept."""
     drop: dict[Text, SomeTexts] = {}
+    """From a heading to the values whose rows are dropped."""
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
+    """Whose moves to explain: `subject`, `opponent` or both."""
 
     def for_game(self, is_tiger: bool) -> Self:
         return self.model_copy(update={"columns": self.columns.for_game(is_tiger)})
@@ -108,5 +127,6 @@ class Reading(Section):
 
 class Data(Reading):
     path: SomeTexts
-    # The worksheet, or the file within a zip.
+    """A file, a pattern or a list of them."""
     sheet: Text | None = None
+    """The worksheet, or the file within a zip."""

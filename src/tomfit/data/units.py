@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from tomfit.arrays import Integers
 from tomfit.data.section import Player
 from tomfit.data.trials import BLOCK, UNIT, continues
 from tomfit.games.catalogue import Game
@@ -43,3 +44,9 @@ def units_of(trials: pd.DataFrame, game: Game, players: Sequence[Player]) -> lis
     names = {key: np.asarray(firsts[key]) for key in ["subject", "group", "condition"]}
     sides = {"subject": subjects, "opponent": subjects.from_the_other_side()}
     return [Units(pd.DataFrame({"player": player, **names}), sides[player]) for player in players]
+
+
+def others_of(trials: pd.DataFrame, player: Player) -> Integers:
+    """Return what the player's opponent or partner did in each round."""
+    faced = "opponent_action" if player == "subject" else "action"
+    return trials["partner_action" if "partner_action" in trials else faced].to_numpy()

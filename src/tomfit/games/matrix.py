@@ -31,6 +31,9 @@ class Seat:
     def scaled_other_payoffs(self) -> Floats:
         return _scaled(self.other_payoffs)
 
+    def action_in(self, choice: Integers) -> Integers:
+        return choice
+
     def teaches_nothing(self, action: Integers, other: Integers) -> Flags:
         return (action < 0) | (other < 0)
 

@@ -93,6 +93,10 @@ class Context:
     # With no partner there are no creaks, and only her own openings move the tiger.
     is_alone: bool = False
     actions: ClassVar[tuple[str, ...]] = ACTIONS
+    other_actions: ClassVar[tuple[str, ...]] = ACTIONS
+
+    def action_in(self, choice: Integers) -> Integers:
+        return unpacked_choice(choice)[0]
 
     def teaches_nothing(self, action: Integers, step: Integers) -> Flags:
         """A time-out is no choice, but it brings hints like any other step."""

@@ -40,15 +40,22 @@ class Models(Section):
     """Validate it with a `Library` as the context, to say where users' strategies are."""
 
     game: str | CustomGame = "matching_pennies"
+    """A [name or a mapping](your-data.md#games), or `tiger`."""
     tiger: TigerSettings = TigerSettings()
+    """The [Tiger Task](tiger.md) and its strategies."""
     strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = Field(
         default_factory=_default_strategies
     )
-    # Keyed by a parameter's name, or by strategy.parameter, which takes precedence.
+    """[Built-in names](methods.md) or [your files](your-strategy.md). By default the paper's nine,
+    or the Tiger Task's six."""
     priors: dict[str, PriorChoice] = {}
+    """By `parameter`, for all strategies that have it, or by `strategy.parameter`, which wins."""
     grid: dict[str, Annotated[int, Field(ge=3, strict=True)]] = {}
+    """Points of the base grid, keyed like the priors: `{learning_speed: 200}`."""
     opponent_confidence: OpponentConfidence = "highest"
+    """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""
     tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
+    """The estimated error of each log-evidence, in nats. `null` keeps the base grid."""
     _library: Library = PrivateAttr()
 
     @cached_property

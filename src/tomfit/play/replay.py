@@ -51,11 +51,11 @@ def values_by_round(histories: Histories, strategy: Strategy) -> Floats:
 
 
 def round_by_round(
-    histories: Histories, strategy: Strategy, parameters: Parameters
+    histories: Histories, strategy: Strategy, parameters: Parameters, others: Integers
 ) -> dict[str, Floats]:
     """Return each round's probability of the move played, and what the learner held before it.
 
-    The parameters have one value for each unit.
+    The parameters have one value for each unit, and `others` is the other's action in each round.
     """
     learner = strategy.learner
     units = np.repeat(np.arange(len(histories)), np.diff(histories.unit_starts))
@@ -68,16 +68,28 @@ def round_by_round(
         rounds = (
             moves for both in _stretches(histories, blocks) for moves in zip(*both, strict=True)
         )
-        for step, (action, other) in enumerate(rounds):
+        for step, (choice, observed) in enumerate(rounds):
             play = strategy.choice.probabilities(learner.value(state, seat, own), own)
-            played = np.where(action == MISSED, np.nan, play[action, np.arange(len(blocks))])
+            held = {"probability": _picked(play, seat.action_in(choice))}
+            held |= learner.describe(state, seat)
+            if learner.foresee:
+                foreseen = learner.foresee(state, seat, own)
+                held |= {
+                    f"expects_{x}": row for x, row in zip(seat.other_actions, foreseen, strict=True)
+                }
+                other = others[starts + np.minimum(step, lengths - 1)]
+                held["prediction_error"] = 1 - _picked(foreseen, other)
             playing = step < lengths
-            for name, values in {"probability": played, **learner.describe(state, seat)}.items():
+            for name, values in held.items():
                 if name not in columns:
                     columns[name] = np.full(len(histories.actions), np.nan)
                 columns[name][starts[playing] + step] = values[playing]
-            state = _learn_if_complete(learner, state, seat, own, action, other)
+            state = _learn_if_complete(learner, state, seat, own, choice, observed)
     return columns
+
+
+def _picked(probabilities: Floats, actions: Integers) -> Floats:
+    return np.where(actions == MISSED, np.nan, probabilities[actions, np.arange(len(actions))])
 
 
 def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[Seat | Context, Integers]]:

@@ -5,17 +5,20 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tomfit.report.style import SERIES_COLOURS, as_image, wrapped
+from tomfit.report.style import SERIES_COLOURS, as_image, label, panels, wrapped
 
 
 @as_image
-def matrix_figure(table: pd.DataFrame, panels: dict[str, str]) -> Figure:
+def matrix_figure(table: pd.DataFrame, titles: dict[str, str]) -> Figure:
     """Draw generators x fitted strategies, with a panel for each titled column."""
     generators, fitted = table["generator"].unique(), table["fitted"].unique()
-    size = 2 + len(panels) * (0.6 + 0.42 * len(fitted)), 1.9 + 0.33 * len(generators)
+    # Many strategies would shrink two panels side by side until no number could be read.
+    rows, columns = (1, len(titles)) if len(fitted) <= 10 else (len(titles), 1)
+    margin = 0.8 + 0.05 * min(max(map(len, fitted)), 30)
+    size = 2.2 + columns * (0.6 + 0.38 * len(fitted)), rows * (margin + 0.33 * len(generators))
     figure = Figure(figsize=size)
-    grid = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-    for axes, (column, title) in zip(grid, panels.items(), strict=True):
+    grid = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
+    for axes, (column, title) in zip(grid, titles.items(), strict=True):
         shares = table.pivot(index="generator", columns="fitted", values=column)
         _draw_matrix(axes, shares.loc[generators, fitted])
         axes.set_title(title)
@@ -31,7 +34,9 @@ def _draw_matrix(axes: Axes, shares: pd.DataFrame) -> None:
             "white" if share > 0.55 else "black",
         )
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=8)
-    axes.set_xticks(np.arange(shares.shape[1]) + 0.5, shares.columns, rotation=40, ha="right")
+    axes.set_xticks(
+        np.arange(shares.shape[1]) + 0.5, [*map(label, shares.columns)], rotation=40, ha="right"
+    )
     axes.set_yticks(np.arange(len(shares)) + 0.5, [wrapped(name, 34, 2) for name in shares.index])
     axes.set(xlabel="fitted strategy", ylim=(len(shares), 0))
     axes.spines[:].set_visible(False)
@@ -41,19 +46,16 @@ def _draw_matrix(axes: Axes, shares: pd.DataFrame) -> None:
 @as_image
 def power_figure(power: pd.DataFrame, target: float) -> Figure:
     """Draw one question's curves, with a panel for each opponent."""
-    panels = list(power.groupby("opponent", sort=False))
-    columns = min(len(panels), 3)
-    rows = -(-len(panels) // columns)
-    figure = Figure(figsize=(2.2 + 2.5 * columns, 0.2 + 2.5 * rows))
-    grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
-    for axes, (opponent, table) in zip(grid.flat, panels, strict=False):
+    opponents = power.groupby("opponent", sort=False)
+    figure, grid = panels(len(opponents), 2.5, 2.5, 2.2, sharey=True)
+    for axes, (opponent, table) in zip(grid, opponents, strict=True):
         for index, (design, line) in enumerate(
             table.sort_values("subjects").groupby("design", sort=False)
         ):
             colour, sizes = SERIES_COLOURS[index % len(SERIES_COLOURS)], line["subjects"]
-            label = design.removeprefix("plan, ").replace(f" against {opponent}", "")
+            name = design.removeprefix("plan, ").replace(f" against {opponent}", "")
             axes.plot(
-                sizes, line["power"], "o-", color=colour, label=label, markersize=4, clip_on=False
+                sizes, line["power"], "o-", color=colour, label=name, markersize=4, clip_on=False
             )
             axes.fill_between(
                 sizes, line["power_lower"], line["power_upper"], color=colour, alpha=0.15, lw=0
@@ -68,11 +70,7 @@ def power_figure(power: pd.DataFrame, target: float) -> Figure:
         )
         axes.set_xticks(table["subjects"].unique(), table["subjects"].unique())
         axes.minorticks_off()
-    for axes in grid[:, 0]:
+    for axes in grid[::3]:
         axes.set_ylabel("power (solid)\nfalse alarms (dashed)")
-    for axes in grid.flat[len(panels) :]:
-        axes.set_visible(False)
-    figure.legend(
-        *grid[0, 0].get_legend_handles_labels(), loc="outside right center", frameon=False
-    )
+    figure.legend(*grid[0].get_legend_handles_labels(), loc="outside right center", frameon=False)
     return figure

@@ -1,16 +1,16 @@
 """What all figures share."""
 
-import base64
 import io
 import re
 import textwrap
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
 from itertools import cycle
 from typing import Any, ParamSpec
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 Arguments = ParamSpec("Arguments")
@@ -30,12 +30,26 @@ _COLOURS = {
     "bayes_tom1": "#0077BB",
     "bayes_tom2": "#EE7733",
     "bayes_tom3": "#CC3311",
+    "win_stay_lose_shift": "#CC6677",
+    "q_learning": "#663333",
+    "fictitious_play": "#EE3377",
+    "beta": "#999999",
+    "bayes": "#EE7733",
+    "social": "#332288",
+    "pomdp": "#44AA99",
+    "ipomdp1": "#88CCEE",
+    "ipomdp2": "#882255",
+    "belief_threshold": "#CCBB44",
+    "lone_planning": "#228833",
     "randomising": "#BBBBBB",
     "behaviour_based": "#228833",
     "theory_of_mind": "#4477AA",
 }
 SERIES_COLOURS = ["#EE7733", "#0077BB", "#009988", "#CC3311", "#33BBEE", "#EE3377", "#000000"]
-_SPARE_COLOURS = ["#CC6677", "#663333", "#EE3377", "#666633", "#222255", "#000000"]
+_SPARE_COLOURS = [
+    *("#EE99AA", "#666633", "#222255", "#BBCC33", "#AA3377", "#FFAABB", "#6699CC", "#994455"),
+    *("#EECC66", "#225522", "#EE8866", "#44BB99", "#555555", "#AAAA00", "#004488", "#000000"),
+]
 _SETTINGS: dict[Any, Any] = {
     # Users' text stays text, dollar signs included.
     "text.parse_math": False,
@@ -50,9 +64,31 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def colours(strategies: Sequence[str]) -> list[str]:
+Palette = Mapping[str, str]
+
+
+def palette_of(names: Iterable[str]) -> Palette:
+    """Give each strategy and family the one colour that it has throughout a report."""
     spare = cycle(_SPARE_COLOURS)
-    return [_COLOURS.get(name) or next(spare) for name in strategies]
+    return {name: _COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
+
+
+def panels(
+    count: int, width: float, height: float, margin: float, **shared: Any
+) -> tuple[Figure, list[Axes]]:
+    """Return a figure with so many panels of this size, three in a row."""
+    columns = min(count, 3)
+    rows = -(-count // columns)
+    figure = Figure(figsize=(margin + width * columns, 0.2 + height * rows))
+    grid = figure.subplots(rows, columns, squeeze=False, **shared).ravel().tolist()
+    for axes in grid[count:]:
+        axes.set_visible(False)
+    return figure, grid[:count]
+
+
+def label(name: str) -> str:
+    """Shorten a name for an axis. Long names often differ only at their ends."""
+    return wrapped(name if len(name) <= 30 else f"{name[:15]}...{name[-12:]}", 30, 1)
 
 
 def wrapped(text: str, width: int, lines: int) -> str:
@@ -62,15 +98,15 @@ def wrapped(text: str, width: int, lines: int) -> str:
     )
 
 
-def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, str]:
-    """Make a drawing function return its figure as the address of an embedded image."""
+def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, bytes]:
+    """Make a drawing function return its figure as SVG."""
 
     @wraps(draw)
-    def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
+    def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> bytes:
         picture = io.BytesIO()
         with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
             draw(*arguments, **keywords).savefig(picture, format="svg", metadata={"Date": None})
-        return "data:image/svg+xml;base64," + base64.b64encode(picture.getvalue()).decode()
+        return picture.getvalue()
 
     return image

@@ -177,3 +177,23 @@ def unclassified(absolute_fit: pd.DataFrame) -> pd.DataFrame:
         }
         for key, part in rows.groupby([*POPULATION, "verdict"], sort=False)
     )
+
+
+def best_parameters(parameters: pd.DataFrame, absolute_fit: pd.DataFrame) -> pd.DataFrame:
+    """Keep each player's parameters under the strategy that fits her best."""
+    best = absolute_fit[absolute_fit["verdict"] != "no_moves"]
+    return parameters.merge(best[["player", "subject", "condition", "strategy"]])
+
+
+def parameter_rows(best: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(*key[:3]),
+            "strategy": key[3],
+            "parameter": key[4],
+            "n": len(rows),
+            "median": f"{rows['mean'].median():.3g}",
+            "range": f"{rows['mean'].min():.3g} to {rows['mean'].max():.3g}",
+        }
+        for key, rows in best.groupby([*POPULATION, "strategy", "parameter"])
+    )

@@ -10,12 +10,17 @@ from tomfit.strategies import priors
 
 class PriorChoice(Section):
     uniform: tuple[float, float] | None = None
+    """The two limits. Give exactly one kind of prior."""
     log_uniform: tuple[PositiveFloat, PositiveFloat] | None = None
-    # Mean and standard deviation.
+    """The two limits, both above 0."""
     normal: tuple[float, PositiveFloat] | None = None
+    """The mean and the standard deviation."""
     beta: tuple[PositiveFloat, PositiveFloat] | None = None
+    """The two counts."""
     ends: Annotated[float, Field(ge=0, lt=0.5)] | None = None
+    """With `beta`: the mass at 0, and as much at 1."""
     fixed: float | None = None
+    """One value, which BIC and AIC do not count as a parameter."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

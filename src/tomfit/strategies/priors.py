@@ -16,6 +16,9 @@ class Uniform:
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"uniform on ({self.low:g}, {self.high:g})"
+
     def quantile(self, share: Floats) -> Floats:
         return self.low + share * (self.high - self.low)
 
@@ -25,6 +28,9 @@ class LogUniform:
     low: float
     high: float
 
+    def __str__(self) -> str:
+        return f"log-uniform on ({self.low:g}, {self.high:g})"
+
     def quantile(self, share: Floats) -> Floats:
         return self.low * (self.high / self.low) ** share
 
@@ -33,6 +39,9 @@ class LogUniform:
 class Normal:
     mean: float
     deviation: float
+
+    def __str__(self) -> str:
+        return f"normal with mean {self.mean:g} and SD {self.deviation:g}"
 
     def quantile(self, share: Floats) -> Floats:
         return self.mean + self.deviation * ndtri(share)
@@ -46,6 +55,10 @@ class Beta:
     b: float
     ends: float = 0.0
 
+    def __str__(self) -> str:
+        ends = f" with a mass of {self.ends:g} at each end" * bool(self.ends)
+        return f"beta({self.a:g}, {self.b:g}){ends}"
+
     def quantile(self, share: Floats) -> Floats:
         inner = np.clip((share - self.ends) / (1 - 2 * self.ends), 0, 1)
         return betaincinv(self.a, self.b, inner)
@@ -54,6 +67,9 @@ class Beta:
 @dataclass(frozen=True)
 class Fixed:
     value: float
+
+    def __str__(self) -> str:
+        return f"fixed at {self.value:g}"
 
     def quantile(self, share: Floats) -> Floats:
         return np.full(np.shape(share), float(self.value))

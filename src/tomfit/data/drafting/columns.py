@@ -58,18 +58,18 @@ class Guesses:
         hints = _WORDS[key].split()
 
         def rank(heading: str) -> tuple[bool, int, int]:
-            words = _words(heading)
+            words = words_in(heading)
             best = min(hints.index(word) for word in words & set(hints))
             return bool(words & _THE_OTHER) and key != "condition", best, len(words)
 
-        named = [heading for heading in self.unused if _words(heading) & set(hints)]
+        named = [heading for heading in self.unused if words_in(heading) & set(hints)]
         return sorted(filter(is_fit, named), key=rank)
 
 
 def guess_columns(sample: Sample) -> Guesses:
     guesses, frame = Guesses(sample.frame), sample.frame
     for heading in frame:
-        if (key := own_key(heading)) in Columns().headings():
+        if (key := own_key(heading)) in Columns().for_game(is_tiger=False).headings():
             guesses.columns[key] = [heading]
     for key in ("subject", "block"):
         if f"{{{key}}}" in frame:
@@ -116,7 +116,7 @@ def is_placeholder(heading: str) -> bool:
     return bool(re.fullmatch(r"\{\w+\}", heading))
 
 
-def _words(heading: str) -> set[str]:
+def words_in(heading: str) -> set[str]:
     own_part = heading.rsplit(f"{ROUND}.", 1)[-1]
     return set(re.split(r"[\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own_part).casefold()))
 
@@ -139,7 +139,9 @@ def _guess_moves(guesses: Guesses) -> None:
     """The two players' moves are columns with the same few values."""
 
     def is_move(heading: str) -> bool:
-        return 2 <= len(guesses.values(heading)) <= _MOST_ACTIONS and not _words(heading) & _NO_MOVE
+        return (
+            2 <= len(guesses.values(heading)) <= _MOST_ACTIONS and not words_in(heading) & _NO_MOVE
+        )
 
     guesses.settle("action", guesses.by_name("action", is_move)[:1], "by its name")
     own_fields = [one for one in guesses.unused if f"{ROUND}.player." in one and is_move(one)]
@@ -156,7 +158,7 @@ def _guess_moves(guesses: Guesses) -> None:
 
 
 def _likeness(guesses: Guesses, heading: str, action: str) -> int:
-    words = _words(heading)
+    words = words_in(heading)
     by_name = sum(bool(words & some) for some in (set(_WORDS["action"].split()), _THE_OTHER))
     return by_name + 2 * (guesses.values(heading) == guesses.values(action))
 
@@ -168,7 +170,7 @@ def _guess_blocks(guesses: Guesses) -> None:
     levelled = [
         one
         for one in changes
-        if 2 <= frame[one].nunique() <= _MOST_LEVELS and "round" not in _words(one)
+        if 2 <= frame[one].nunique() <= _MOST_LEVELS and "round" not in words_in(one)
     ]
     (subject,) = guesses.columns["subject"]
     for heading in guesses.by_name("condition", levelled.__contains__)[:1]:

@@ -12,6 +12,7 @@ import pandas as pd
 from tomfit.data.cells import in_natural_order
 from tomfit.data.drafting.columns import ROLE_WORDS, Guesses, guess_columns, is_placeholder, own_key
 from tomfit.data.drafting.sample import take_sample
+from tomfit.data.drafting.tiger import draft_tiger_task, is_tiger_task
 from tomfit.data.drafting.writing import Draft, as_yaml, inline
 from tomfit.data.paths import find_sources
 from tomfit.data.reading import read_trials
@@ -19,8 +20,8 @@ from tomfit.data.section import Columns, Data
 from tomfit.errors import TomfitError
 from tomfit.games.catalogue import GAMES, named_game
 from tomfit.games.labels import label_key
-from tomfit.games.matrix import MatrixGame
 from tomfit.settings.faults import validated
+from tomfit.strategies.tiger.settings import TigerSettings
 
 _MISSED = re.compile(r"-9+|-1|time.?out|miss(ed|ing)?|none|no.?response|[-.?x]")
 _PRACTICE = re.compile(r"practi[cs]e|training|warm.?up|demo")
@@ -30,32 +31,18 @@ _SMALL_ENOUGH_TO_TRY = 2**26
 def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple[str, str | None]:
     """Return a config to be kept in `folder`, and what stops it from running, if anything."""
     sample = take_sample(given, sheet)
-    guesses = guess_columns(sample)
-    columns = {
-        key: headings[0] if len(headings) == 1 else headings
-        for key in Columns.model_fields
-        if (headings := guesses.columns.get(key))
-        if (headings := [one for one in headings if not is_placeholder(one)])
-        if list(map(own_key, headings)) != [key]
-    }
-    # A column named group that turned out to be something else must not be read as one.
-    ignored = {"group": None} if "group" in sample.frame and "group" not in guesses.columns else {}
-    data: dict[str, object] = {
-        "path": sample.paths,
-        **({"sheet": sheet} if sheet else {}),
-        "columns": columns | ignored,
-    }
-    draft = Draft(data, GAMES["matching_pennies"], dict(guesses.doubts))
-    _guess_game(draft, guesses)
-    _guess_roles(draft, guesses)
-    _guess_filter(draft, guesses)
+    data: dict[str, object] = {"path": sample.paths, **({"sheet": sheet} if sheet else {})}
+    if is_tiger_task(guesses := Guesses(sample.frame)):
+        draft = draft_tiger_task(guesses, data)
+    else:
+        draft = _draft_matrix_game(guesses := guess_columns(sample), data)
     problem = None
     if (
         sum(Path(one.path).stat().st_size for one in find_sources(sample.paths, Path()))
         < _SMALL_ENOUGH_TO_TRY
     ):
         problem = _problem(draft.data, draft.game)
-        if problem is None:
+        if problem is None and draft.game != "tiger":
             problem = _confirm_by_payoffs(draft, guesses)
     paths = [
         one if Path(one).is_absolute() else os.path.relpath(one, folder) for one in sample.paths
@@ -64,7 +51,25 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
     return as_yaml(draft, guesses), problem
 
 
-def _problem(data: dict[str, object], game: MatrixGame) -> str | None:
+def _draft_matrix_game(guesses: Guesses, data: dict[str, object]) -> Draft:
+    columns = {
+        key: headings[0] if len(headings) == 1 else headings
+        for key in Columns.model_fields
+        if (headings := guesses.columns.get(key))
+        if (headings := [one for one in headings if not is_placeholder(one)])
+        if list(map(own_key, headings)) != [key]
+    }
+    # A column named group that turned out to be something else must not be read as one.
+    ignored = {"group": None} if "group" in guesses.frame and "group" not in guesses.columns else {}
+    draft = Draft(data | {"columns": columns | ignored}, "matching_pennies", dict(guesses.doubts))
+    _guess_game(draft, guesses)
+    _guess_roles(draft, guesses)
+    _guess_filter(draft, guesses)
+    return draft
+
+
+def _problem(data: dict[str, object], name: str) -> str | None:
+    game = TigerSettings().game if name == "tiger" else named_game(name)
     try:
         section = validated(Data, data)
         read_trials(find_sources(section.path, Path()), section, game)
@@ -87,12 +92,12 @@ def _guess_game(draft: Draft, guesses: Guesses) -> None:
         draft.guess("missing", sorted(missed), "these look like marks of a missed move")
     for game in GAMES.values():
         if words == {label_key(action) for seat in game.seats for action in seat.actions}:
-            draft.game, draft.doubts["game"] = game, "by its actions"
+            draft.game, draft.doubts["game"] = game.name, "by its actions"
             return
     if len(words) > 2:
-        draft.game = named_game("rock_paper_scissors" if len(words) == 3 else f"mod_{len(words)}")
+        draft.game = "rock_paper_scissors" if len(words) == 3 else f"mod_{len(words)}"
     draft.doubts["game"] = "by the number of actions"
-    actions = draft.game.seats[0].actions
+    actions = named_game(draft.game).seats[0].actions
     by_name = {label_key(action): action for action in actions}
     close = {
         word: [name for name in by_name if name.startswith(word)]
@@ -107,8 +112,9 @@ def _guess_game(draft: Draft, guesses: Guesses) -> None:
 
 
 def _guess_roles(draft: Draft, guesses: Guesses) -> None:
-    roles = draft.game.roles
-    if "role" in guesses.columns and not draft.game.is_symmetric:
+    game = named_game(draft.game)
+    roles = game.roles
+    if "role" in guesses.columns and not game.is_symmetric:
         words = in_natural_order(guesses.values(guesses.columns["role"][0]))
         if not set(words) <= set(roles):
             meanings = dict(zip(words, roles, strict=False))
@@ -118,7 +124,7 @@ def _guess_roles(draft: Draft, guesses: Guesses) -> None:
     elif "role" in guesses.columns:
         assert isinstance(draft.data["columns"], dict)
         draft.data["columns"]["role"], draft.doubts["role"] = None, "the game is symmetric"
-    elif not draft.game.is_symmetric:
+    elif not game.is_symmetric:
         draft.guess("role", roles[0], f"CHECK THIS: or {roles[1]}, which reverses every conclusion")
 
 
@@ -136,13 +142,12 @@ def _confirm_by_payoffs(draft: Draft, guesses: Guesses) -> str | None:
     """Map a payoff column that fits under some reading of the roles, or say why none does."""
     columns, roles = draft.data["columns"], draft.data.get("roles")
     assert isinstance(columns, dict)
+    names = named_game(draft.game).roles
     options: list[dict[str, object]] = [{}]
     if isinstance(roles, dict):
-        options = [
-            {"roles": dict(zip(roles, one, strict=False))} for one in permutations(draft.game.roles)
-        ]
+        options = [{"roles": dict(zip(roles, one, strict=False))} for one in permutations(names)]
     elif "role" in draft.data:
-        options = [{"role": role} for role in draft.game.roles]
+        options = [{"role": role} for role in names]
     problems = []
     for heading in guesses.by_name("payoff", lambda one: len(guesses.values(one)) > 1)[:2]:
         for option in options:

@@ -17,7 +17,7 @@ from tomfit.data.section import ROUND
 from tomfit.errors import TomfitError
 
 _ROWS = 200_000
-_TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".zip")
+_TABLES = (".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".zip", ".mat")
 _OTREE = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\..+)")
 _BLOCK_WORDS = {"run", "ses", "session", "block"}
 
@@ -33,7 +33,14 @@ class Sample:
 def take_sample(given: Sequence[str], sheet: str | None) -> Sample:
     patterns = [name for one in given for name in _expanded(one)]
     sources = find_sources(patterns, Path())
-    if len(sources) > 1 and not sources[0].labels and (pattern := _pattern_of(sources)):
+    # The authors' files name their subject inside.
+    is_named_inside = sources[0].name.endswith(".mat")
+    if (
+        len(sources) > 1
+        and not is_named_inside
+        and not sources[0].labels
+        and (pattern := _pattern_of(sources))
+    ):
         labelled = find_sources([pattern], Path())
         if {source.path for source in labelled} == {source.path for source in sources}:
             patterns, sources = [pattern], labelled

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 
 from tomfit.data.drafting.columns import Guesses
 from tomfit.errors import listed
-from tomfit.games.matrix import MatrixGame
 
 
 @dataclass
 class Draft:
     data: dict[str, object]
-    game: MatrixGame
+    game: str
     # Why a setting is only a guess.
     doubts: dict[str, str] = field(default_factory=dict)
 
@@ -41,9 +40,9 @@ def as_yaml(draft: Draft, guesses: Guesses) -> str:
         elif key != "columns":
             doubt = draft.doubts.get("subject" if key == "path" and in_name else key)
             lines.append(line(2, key, value, doubt))
-    if "pair" not in guesses.columns:
+    if "pair" not in guesses.columns and draft.game != "tiger":
         lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
-    lines += ["", line(0, "game", draft.game.name, draft.doubts["game"])]
+    lines += ["", line(0, "game", draft.game, draft.doubts["game"])]
     columns = draft.data["columns"]
     assert isinstance(columns, dict)
     if unused := [inline(one) for one in guesses.unused if one != columns.get("payoff")]:

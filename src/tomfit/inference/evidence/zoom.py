@@ -100,13 +100,14 @@ def _unit_evidence(surface: _Surface, tolerance: float | None) -> Evidence:
             outside = np.logaddexp(outside, _log_sum(masses))
             edges = _cut(edges, box, masses.shape)
             masses = surface.log_masses(edges)
-        # Two grids can agree by chance, and the margins can look smooth, but seldom both at once.
-        error = np.inf
+        # Two grids can agree by chance where both miss a thin ridge, so it takes three.
+        error = change = np.inf
         while error > tolerance and (error == np.inf or masses.size < _MOST_POINTS):
             shape = [math.ceil(points * _GROWTH) for points in masses.shape]
             edges = _cut(edges, tuple(map(slice, masses.shape)), shape)
             coarser, masses = _log_sum(masses), surface.log_masses(edges)
-            error = 2 * abs(_log_sum(masses) - coarser) + _smoothness_error(masses)
+            earlier, change = change, abs(_log_sum(masses) - coarser)
+            error = max(2 * change, earlier / 2) + _smoothness_error(masses)
         surface.climb([one[1] - one[0] for one in edges])
     return Evidence(
         np.array([np.logaddexp(outside, _log_sum(masses))]),

@@ -19,8 +19,9 @@ from tomfit.strategies.catalogue import default_families, named_strategy
 
 class Comparison(Section):
     prior: Annotated[float, Field(ge=1e-4, le=1e6, strict=True)] | Literal["1/K"] = 1.0
-    # None takes each strategy's own family.
+    """Each strategy's or family's prior count, or `1/K`."""
     families: dict[Text, Annotated[Texts, Field(min_length=1)]] | None = None
+    """`{name: [strategies]}`, with each strategy in one. By default, the strategies' own."""
 
 
 class Question(Comparison):

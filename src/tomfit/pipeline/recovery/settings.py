@@ -53,26 +53,35 @@ class Simulation(Section):
     """What a recovery study and the planner share."""
 
     blocks: Count = 1
-    # None gives the recorded roles, or else each role to half of the players.
+    """The blocks that each player has, where `rounds` is given."""
     role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
+    """With `rounds`: her role or `context`. By default half take each of the first two, or with
+    `fitted` the recorded ones take turns."""
     parameters: Sweep[Literal["prior", "fitted"] | dict[str, float]] = ["prior"]
+    """Sweep: `prior`, `fitted`, or values to fix, such as `{temperature: 0.2}`."""
     noise: Sweep[Share] = [0.0]
+    """Sweep: the probability that a move is replaced by a random one."""
 
 
 class Recovery(Simulation):
     name: Text | None = None
+    """Starts the names of the study's designs."""
     players: Count = 200
-    # None gives the fitted strategies.
+    """For each generator."""
     generators: Sweep[Actor] | None = None
-    # None gives the recorded opponents' fitted strategies, or without data a random player.
+    """The actors to simulate, who need not be fitted. By default, `strategies`."""
     opponent: Sweep[Actor] | None = None
-    # None gives the recorded blocks.
+    """Sweep: an actor, or `fitted`. By default `fitted`, or without data `nash`."""
     rounds: Sweep[Count] | None = None
+    """Sweep: the length of a block. By default as recorded, or without data 60."""
     evidence: Sweep[EvidenceKind] = ["marginal"]
+    """Sweep: `marginal`, `bic`, `aic` or `max_likelihood`."""
     opponent_confidence: Sweep[OpponentConfidence] | None = None
-    # The sizes of simulated groups. None gives the recorded size, or without data 30.
+    """Sweep: the fitted strategies' reading of Eq. 8."""
     subjects: Sweep[Count] | None = None
+    """Sweep: the size of simulated groups. By default as recorded, or without data 30."""
     studies: Annotated[int, Field(ge=0, strict=True)] = 100
+    """Mixed groups of each size. Ten more come from each generator alone; 0 skips both."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -86,17 +95,27 @@ class Recovery(Simulation):
 
 class Planning(Simulation):
     question: Sweep[Question]
-    # The expected share of each strategy; they need not sum to 1.
+    """Any of `leader`, `theory_of_mind` and `groups`."""
     population: dict[str, NonNegativeFloat]
+    """The expected share of each strategy. They need not sum to 1."""
     other_population: dict[str, NonNegativeFloat] | None = None
+    """The second group's, for `groups`."""
     least_share: Share = 0.1
+    """Theory of mind counts as present above this share."""
     power: Share = 0.8
+    """The least power that a design must have."""
     false_alarm: Share = 0.05
+    """The most false alarms that it may have."""
     opponent: Sweep[Actor] = [Actor(strategy="nash")]
+    """Sweep: an actor."""
     rounds: Sweep[Count] = [20, 60, 200]
+    """Sweep: the length of a block."""
     subjects: Sweep[Count] = [10, 20, 40, 80]
+    """Sweep: the size of each group."""
     players: Count = 500
+    """The pool of each strategy: at least five times the largest group. Up to 2,000 are used."""
     studies: Count = 200
+    """Simulated studies behind each point."""
 
     @model_validator(mode="after")
     def _can_be_simulated(self) -> Self:

@@ -17,12 +17,14 @@ PARTNER_OPENS = "partner_opens"
 
 
 class BeliefOptions(Section):
-    # Both counts of the beta distribution, before any growl.
     beta_prior: Annotated[float, Field(ge=1)] = 2.0
-    # None gives the partner's observed rate.
+    """Both counts of the beta distribution, before any growl."""
     partner_opens: Annotated[float, Field(ge=0, le=1)] | None = None
+    """How often the partner opens a door. By default, her observed rate."""
     updates_on: Literal["every_sound", "creaks"] = "every_sound"
+    """`every_sound`, silence too, or only on `creaks`."""
     first: Literal["growl", "creak"] = "growl"
+    """Whether the `growl` or the `creak` is taken in first."""
 
 
 def belief_strategy(name: str, options: BeliefOptions) -> Strategy:

@@ -29,22 +29,30 @@ class CustomPayoffs(Section):
 
 class PlannerOptions(Section):
     horizon: Count = 3
+    """How many steps she plans, afresh at each step."""
     discount: Annotated[float, Field(gt=0, le=1)] = 0.95
-    # How often the modelled partner acts at random.
+    """The worth of a reward that comes one step later."""
     partner_noise: Annotated[float, Field(gt=0, le=1)] = 0.05
+    """How often the modelled partner acts at random."""
 
 
 class TigerSettings(Section):
     rules: Literal["experiment", "textbook"] = "experiment"
-    # None gives the accuracy that the rules have.
+    """`experiment` or `textbook`."""
     growl: Accuracy | None = None
+    """How often a growl is right. By default, as the rules have it."""
     creak: Accuracy | None = None
-    # By context. It adds to cooperative, competitive and alone, or changes them.
+    """How often a creak is right. By default, as the rules have it."""
     payoffs: dict[Text, str | CustomPayoffs] = {}
+    """By context: the name of a set, or `{joint: 3 x 3, alone: 3 numbers}`."""
     shuffled_hints: bool = False
+    """Whether simulated hints are drawn without replacement, in tens."""
     beliefs: BeliefOptions = BeliefOptions()
+    """The options of `beta` and `social`."""
     planners: PlannerOptions = PlannerOptions()
+    """The options of `pomdp`, `ipomdp1` and `ipomdp2`."""
     score_predictions: bool = False
+    """Whether predictions of the partner's action count in the evidence."""
 
     @cached_property
     def game(self) -> TigerGame:

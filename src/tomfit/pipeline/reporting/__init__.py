@@ -1,0 +1,1 @@
+"""What the report stage adds to the stored tables."""

@@ -1,0 +1,32 @@
+"""Tables as CSV that a spreadsheet opens as it is meant."""
+
+import re
+from typing import TextIO
+
+import pandas as pd
+
+# With this mark, Excel reads the file as UTF-8.
+ENCODING = "utf-8-sig"
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
+_NUMBER = re.compile(r"-\d+(\.\d+)?")
+
+
+def as_text(cell: object) -> object:
+    """Keep users' text from being run as a formula.
+
+    >>> [as_text(cell) for cell in ("=1+1", "-1", "tom1", -2.5)]
+    ["'=1+1", '-1', 'tom1', -2.5]
+    """
+    if pd.api.types.is_list_like(cell):
+        cell = "; ".join(cell)  # type: ignore[arg-type]
+    is_formula = isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell)
+    return f"'{cell}" if is_formula else cell
+
+
+def write_csv(table: pd.DataFrame, file: TextIO, header: bool = True) -> None:
+    texts = {
+        name: table[name].map(as_text) for name in table.select_dtypes(exclude=["number", "bool"])
+    }
+    table.assign(**texts).rename(columns=as_text).to_csv(
+        file, header=header, index=False, lineterminator="\r\n"
+    )
