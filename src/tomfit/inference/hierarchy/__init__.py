@@ -1,0 +1,1 @@
+"""The hierarchical ordered logit of the Tiger Task: arrays in, arrays out."""
