@@ -1,0 +1,59 @@
+"""Run one hierarchical fit. Importing this needs the optional packages."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from tomfit.fingerprints import fingerprint
+from tomfit.inference.hierarchy.leave_one_out import leave_one_out
+from tomfit.inference.hierarchy.sampling import sample
+from tomfit.pipeline.tables import write_arrow
+from tomfit.pipeline.tiger import estimates, predictive
+from tomfit.pipeline.tiger.design import design_of
+from tomfit.pipeline.tiger.diagnostics import diagnose
+from tomfit.pipeline.tiger.draws_file import write_draws
+from tomfit.pipeline.tiger.fit_folder import DRAWS, POINTWISE
+from tomfit.pipeline.tiger.schemas import TIGER_SCHEMAS, tidy
+from tomfit.pipeline.tiger.settings import FitSpec, Hierarchy
+
+_PREDICTIVE_DRAWS = 500
+
+
+def run_fit(
+    steps: pd.DataFrame, spec: FitSpec, settings: Hierarchy, seed: int, folder: Path
+) -> None:
+    """Write FIT_FILES. They depend on the seed and this fit alone, not on what else is fitted."""
+    design = design_of(steps, spec)
+    # nutpie takes a seed of 64 bits.
+    own_seed = int(fingerprint(seed, spec["name"])[:15], 16)
+    posterior = sample(design.model, seed=own_seed, **settings.sampling)
+    write_draws(design, posterior, spec, folder / DRAWS)
+
+    group = estimates.group_parameters(design, posterior)
+    diagnosis = diagnose(group, posterior)
+    draws = posterior.units.reshape(-1, *posterior.units.shape[2:])
+    # As in ArviZ, one efficiency serves all choices. It only sets the length of the Pareto tail.
+    efficiency = float(np.nan_to_num(group["ess_bulk"].mean() / len(draws)).clip(0.1, 1))
+    pointwise = leave_one_out(design.model, draws, efficiency)
+    write_arrow(pa.table(pointwise._asdict()), folder / POINTWISE, {"table": "pointwise_loo"})
+
+    few = draws[:: max(1, len(draws) // _PREDICTIVE_DRAWS)]
+    tables = {
+        "tiger_diagnostics": [diagnosis | spec],
+        "tiger_group_parameters": group,
+        "tiger_subject_parameters": estimates.subject_rows(design, posterior),
+        "tiger_thresholds": estimates.threshold_rows(design, posterior),
+        "tiger_threshold_contrasts": estimates.threshold_contrast_rows(design, posterior),
+        "tiger_choice_curves": predictive.curve_rows(design, few),
+        "tiger_predictive_check": predictive.check_rows(
+            design, few, np.random.default_rng(own_seed)
+        ),
+    }
+    for name, rows in tables.items():
+        table = tidy(
+            name, pd.DataFrame(rows).assign(fit=spec["name"], converged=diagnosis["converged"])
+        )
+        arrow = pa.Table.from_pandas(table, TIGER_SCHEMAS[name], preserve_index=False)
+        write_arrow(arrow, folder / f"{name}.parquet", {"table": name})

@@ -1,0 +1,32 @@
+"""Gather the Tiger Task's tables. This works without the optional sampler."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from tomfit.errors import TomfitError
+from tomfit.pipeline.tables import read_table
+from tomfit.pipeline.tiger.comparison import comparison_table
+from tomfit.pipeline.tiger.design import scored
+from tomfit.pipeline.tiger.fit_folder import POINTWISE, TABLES
+from tomfit.pipeline.tiger.model_free import PAIR, model_free_tables
+from tomfit.pipeline.tiger.schemas import tidy
+
+
+def tiger_tables(steps: pd.DataFrame, folders: Sequence[Path] = ()) -> dict[str, pd.DataFrame]:
+    """Return every table of TIGER_SCHEMAS. Without fits, those of fits are empty."""
+    tables = model_free_tables(steps)
+    for name in TABLES:
+        parts = [read_table(folder / f"{name}.parquet") for folder in folders]
+        tables[name] = tidy(name, pd.concat(parts, ignore_index=True) if parts else [])
+
+    pairs = scored(steps).groupby(PAIR, observed=True).ngroup().to_numpy()
+    pointwise = [read_table(folder / POINTWISE) for folder in folders]
+    for folder, scores in zip(folders, pointwise, strict=True):
+        if len(scores) != len(pairs):
+            raise TomfitError(
+                f"{folder} holds a fit to {len(scores)} choices, but the steps have {len(pairs)}."
+            )
+    comparison = comparison_table(tables["tiger_diagnostics"], pointwise, pairs)
+    return tables | {"tiger_comparison": comparison}
