@@ -55,6 +55,12 @@ def _design_caveats(steps: pd.DataFrame, has_fits: bool) -> Iterator[str]:
             f"Some contexts have under {FEW_PAIRS} pairs or lone players: {counts}. "
             "Little can be said about their populations, and one pair gives no t test."
         )
+    for kind in steps.columns.intersection(["group", "condition"]):
+        if steps.groupby("context", observed=True)[kind].nunique().max() > 1:
+            yield (
+                "The model-free results and any hierarchical fits compare contexts only. "
+                f"They pool the {kind}s within each."
+            )
     if len(again := units.loc[units.duplicated(["context", "subject"]), "subject"].unique()):
         yield (
             f"Pairs are treated as independent, though {listed(again)} played in several "
