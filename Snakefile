@@ -2,23 +2,19 @@
 #     snakemake --cores 2 [--configfile CONFIG] [--config out=DIR]
 import shlex
 import sys
-from pathlib import Path
 
-from tomfit.pipeline.folder import needed_files, products, result_names
+from tomfit.pipeline.execution.resources import slurm_resources
+from tomfit.pipeline.folder import job_log, products
 from tomfit.pipeline.snakefile import Launch
 
-launch = Launch(
-    Path(workflow.basedir) / "config" / "config.yaml",
-    workflow.overwrite_configfiles,
-    workflow.config_settings.config,
-)
+launch = Launch(workflow)
 PLAN = launch.plan
 
 
 workdir: launch.out
 
 
-launch.check_folder()
+launch.take_folder()
 
 
 include: "workflow/rules/common.smk"

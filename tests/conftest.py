@@ -2,7 +2,9 @@ import os
 from pathlib import Path
 
 import pytest
+from gated import write_gated_study
 from hypothesis import HealthCheck, settings
+from studies import in_process
 
 settings.register_profile(
     "seeded",
@@ -23,3 +25,11 @@ def public_data():
         reason = "the public data is not in ../shared/data; config/examples says where it is from"
         pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
     return folder
+
+
+@pytest.fixture(scope="session")
+def undisturbed(tmp_path_factory):
+    """The results of the gated study, from a plain run on this machine."""
+    config = write_gated_study(tmp_path_factory.mktemp("undisturbed"))
+    in_process("run", config, "--out", config.with_name("out"), "--cores", 2)
+    return config.with_name("out")

@@ -3,9 +3,12 @@
 import json
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 import pandas as pd
 
+from tomfit.cli import main
 from tomfit.pipeline.config_file import load_config
 from tomfit.pipeline.plan import make_plan
 
@@ -29,12 +32,26 @@ def plan_of(config):
     return make_plan(config, load_config(config))
 
 
-def command(*arguments, module="tomfit", cwd=None, succeeds=True):
+def command(*arguments, module="tomfit", succeeds=True, **options):
     line = [sys.executable, "-m", module, *map(str, arguments)]
-    done = subprocess.run(line, capture_output=True, text=True, cwd=cwd, timeout=900)
+    done = subprocess.run(line, capture_output=True, text=True, timeout=900, **options)
     assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
     assert "Traceback" not in done.stdout + done.stderr
     return done
+
+
+def in_process(*arguments, succeeds=True):
+    """Return what a command prints. Its jobs are real, but it need not start a Python itself."""
+    with redirect_stdout(printed := StringIO()), redirect_stderr(printed):
+        status = main(list(map(str, arguments)))
+    assert (status == 0) == succeeds, printed.getvalue()
+    return printed.getvalue()
+
+
+def stored_fits(out):
+    """Return when each fit in the store was written."""
+    paths = out.glob("work/store/*/[!.]*.parquet")
+    return {path: path.stat().st_mtime_ns for path in paths if path.stem != "trials"}
 
 
 def tables_in(out):

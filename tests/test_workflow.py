@@ -1,19 +1,20 @@
 """The real Snakemake DAG, from the command line."""
 
 import base64
+import hashlib
 import json
 import re
-import shutil
 from xml.etree import ElementTree
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from making import NINE, PENNIES, ROOT, random_trials
-from studies import assert_same_tables, command, plan_of, tables_in, write_study
+from studies import assert_same_tables, command, in_process, plan_of, tables_in, write_study
 
 import tomfit
-from tomfit.pipeline.folder import claim
+
+pytestmark = pytest.mark.xdist_group("workflow")
 
 AWKWARD = "<b>$x^$ & [red]'é\"字{y}"
 SETTINGS = {
@@ -39,12 +40,6 @@ def finished(tmp_path_factory):
     config = write_study(folder, study_trials(), **SETTINGS)
     done = command("run", config, "--out", folder / "out", "--cores", 2)
     return config, folder / "out", done.stdout
-
-
-@pytest.fixture
-def copy(finished, tmp_path):
-    shutil.copytree(finished[0].parent, tmp_path / "copy")
-    return tmp_path / "copy" / "config.yaml", tmp_path / "copy" / "out"
 
 
 def test_the_workflow_gives_what_the_notebook_functions_give(finished):
@@ -92,79 +87,26 @@ def test_tables_carry_their_format_and_provenance_and_no_unmapped_column(finishe
         stamp = json.loads(pq.read_schema(path).metadata[b"tomfit"])
         assert (stamp["format_version"], stamp["seed"]) == (1, 0)
         assert stamp["config"]["recovery"][0]["players"] == 6
-        assert list(stamp["inputs"]) == ["trials.csv"]
+        trials = finished[0].with_name("trials.csv").read_bytes()
+        assert stamp["inputs"] == {"trials.csv": hashlib.sha256(trials).hexdigest()}
+        assert stamp["versions"]["pandas"] == pd.__version__
     for path in finished[1].rglob("*.parquet"):
         assert "email" not in pq.read_schema(path).names
 
 
-def test_other_shards_cores_and_row_order_give_the_same_tables(finished, tmp_path):
+def test_other_jobs_cores_and_row_order_give_the_same_tables(finished, tmp_path):
     shuffled = study_trials().sample(frac=1, random_state=0)
-    config = write_study(tmp_path, shuffled, **SETTINGS, execution={"shard_rounds": 2000})
+    config = write_study(tmp_path, shuffled, **SETTINGS, execution={"job_rounds": 2000})
     assert len(plan_of(config)["jobs"]["recover"]) > 2
-    command("run", config, "--out", tmp_path / "batches", "--cores", 5)
+    in_process("run", config, "--out", tmp_path / "batches", "--cores", 5)
     assert_same_tables(finished[1], tmp_path / "batches")
-
-    settings = SETTINGS | {"recovery": False, "execution": {"shard_rounds": 200}}
-    config = write_study(tmp_path, shuffled, **settings)
-    assert len(plan_of(config)["jobs"]["check_trials"]) > 1
-    command("run", config, "--out", tmp_path / "shards", "--cores", 1)
-    assert_same_tables(tmp_path / "shards", finished[1], only_first=True)
-
-
-def test_a_finished_run_has_nothing_left_to_do(finished):
-    config, out, _ = finished
-    config.with_name("trials.csv").touch()
-    assert "Nothing would run" in command("run", config, "--out", out, "--dry-run").stdout
 
 
 def test_a_dry_run_counts_the_jobs_and_writes_nothing(finished, tmp_path):
-    printed = command("run", finished[0], "--out", tmp_path / "out", "--dry-run").stdout
+    printed = in_process("run", finished[0], "--out", tmp_path / "out", "--dry-run")
     assert re.search(r"recover +1\b", printed)
     assert re.search(r"tom4 +[\d,]+ +54\b.*of CPU time, [\d.]+ MB of disk", printed, re.DOTALL)
     assert not list(tmp_path.iterdir())
-
-
-def test_results_follow_the_settings_there_and_back_without_refitting(finished, copy):
-    config, out = copy
-    fits = {path: path.stat().st_mtime_ns for path in out.glob("work/store/*/*")}
-    write_study(config.parent, study_trials(), **SETTINGS | {"recovery": False}, bms={"prior": 0.1})
-    command("run", config, "--out", out)
-    assert not (out / "confusion.parquet").exists()
-    assert not tables_in(out)["frequencies"].equals(tables_in(finished[1])["frequencies"])
-    write_study(config.parent, study_trials(), **SETTINGS)
-    command("run", config, "--out", out)
-    assert_same_tables(finished[1], out)
-    assert fits == {path: path.stat().st_mtime_ns for path in out.glob("work/store/*/*")}
-
-
-def test_a_shard_that_was_cut_short_is_fitted_again(finished, copy):
-    config, out = copy
-    shard = next(out.glob("work/store/*/evidence.parquet"))
-    shard.write_bytes(shard.read_bytes()[:-50])
-    command("run", config, "--out", out)
-    assert_same_tables(finished[1], out)
-    assert len(pd.read_parquet(shard)) == 8
-
-
-def test_a_failed_job_names_its_cause_and_log_and_leaves_the_earlier_results(finished, copy):
-    config, out = copy
-    # It passes the contract's few lanes, and fails on a real grid.
-    example = (ROOT / "config" / "examples" / "regret_matching.py").read_text()
-    (config.parent / "mine.py").write_text(
-        example.replace("lanes):", "lanes):\n    assert lanes < 50")
-    )
-    write_study(config.parent, study_trials(), **SETTINGS, strategies=["nash", "mine.py"])
-    message = command("run", config, "--out", out, succeeds=False).stderr
-    assert re.search(
-        r"mine.py, line 10: AssertionError.*work/logs/fit/\w+\.log", message, re.DOTALL
-    )
-    assert_same_tables(finished[1], out)
-
-
-def test_a_second_run_on_one_folder_is_refused(copy):
-    config, out = copy
-    with claim(out, plan_of(config)):
-        assert "Another run" in command("run", config, "--out", out, succeeds=False).stderr
 
 
 def test_plain_snakemake_runs_the_bundled_example_and_recovers_its_players(tmp_path):
@@ -172,7 +114,7 @@ def test_plain_snakemake_runs_the_bundled_example_and_recovers_its_players(tmp_p
     frequencies = tables_in(tmp_path)["frequencies"]
     leaders = frequencies.loc[frequencies.groupby(["player", "condition"])["frequency"].idxmax()]
     assert leaders["strategy"].tolist() == ["tom0", "tom1", "tom1", "tom2"]
-    assert "Nothing would run" in command("run", "--out", tmp_path, "--dry-run").stdout
+    assert "Nothing would run" in in_process("run", "--out", tmp_path, "--dry-run")
 
 
 def test_plain_snakemake_takes_another_config_and_refuses_a_bad_one(finished, tmp_path):

@@ -1,16 +1,23 @@
 """Numba's options and cache, in one place."""
 
 import os
+import pickle
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
+from uuid import uuid4
 
 import numba
-from llvmlite import binding
+import numpy as np
+from numba.core import serialize
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
 from platformdirs import user_cache_dir
 
-from tomfit.fingerprints import fingerprint, source_fingerprint
+from tomfit.fingerprints import code_fingerprint, fingerprint, with_imports
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -19,27 +26,60 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
 
 
+class _KernelCache(NullCache):
+    """A file for each kernel, signature, source and processor, named by their hash.
+
+    Numba's own cache misses a change in a helper from another file. It also numbers its files
+    through an index, in which nodes that compile at once can swap their machine code.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def load_overload(self, signature: object, context: Any) -> CompileResult | None:
+        context.refresh()
+        try:
+            stored = pickle.loads(self._path(signature, context).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        return CompileResult._rebuild(context, *stored)
+
+    def save_overload(self, signature: object, result: CompileResult) -> None:
+        if result.library.has_dynamic_globals:  # These are addresses in this process.
+            return
+        path = self._path(signature, result.target_context)
+        partial = path.with_suffix(f".{uuid4().hex}")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(serialize.dumps(result._reduce()))
+            partial.replace(path)
+        except OSError:  # A read-only or full disk only means compiling in every process.
+            with suppress(OSError):
+                partial.unlink()
+
+    def _path(self, signature: object, context: Any) -> Path:
+        module, name = self._function.__module__, self._function.__qualname__
+        key = fingerprint(
+            (module, name, repr(signature), _code_behind(module)),
+            (sys.version, numba.__version__, np.__version__),
+            context.codegen().magic_tuple(),  # The system, the processor and its features.
+        )
+        folder = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("tomfit")
+        return Path(folder, "kernels", f"{name}-{key}")
+
+
 @cache
-def _cache_folder() -> str:
-    # Numba misses a change in a helper from another file, so the folder is keyed on the sources.
-    key = fingerprint(
-        source_fingerprint("compiled.py", "strategies", "play", "inference"),
-        numba.__version__,
-        binding.get_host_cpu_features().flatten(),
-    )
-    return str(Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("tomfit"), key))
+def _code_behind(module: str) -> str:
+    return code_fingerprint(with_imports([module]))
 
 
 def kernel(function: Function) -> Function:
     """Compile a function on first use, and keep the machine code for later processes."""
-    # The setting is global and read at decoration; the user's own Numba code keeps hers.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:  # No folder can be written: compile in every process instead.
-        return cast(Function, numba.njit(**_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
+    compiled = numba.njit(**_OPTIONS)(function)
+    # Only tomfit's source is hashed, and it does not say what a closure holds.
+    if function.__module__.startswith("tomfit.") and not function.__closure__:
+        compiled._cache = _KernelCache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

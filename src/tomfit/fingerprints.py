@@ -1,8 +1,11 @@
 """Short content hashes, which name whatever must be redone when its content changes."""
 
+import ast
 import hashlib
 import json
+from collections.abc import Iterable
 from functools import cache
+from importlib.util import resolve_name
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
@@ -19,10 +22,63 @@ def file_sha256(path: Path) -> str:
 
 
 @cache
-def source_fingerprint(*places: str) -> str:
-    """Hash tomfit's own source in the given files and folders, named from the package's top."""
-    files = []
-    for place in places:
-        path = PACKAGE / place
-        files += [*path.rglob("*.py"), *path.rglob("*.jinja")] if path.is_dir() else [path]
+def package_fingerprint() -> str:
+    """Hash all of tomfit's source."""
+    files = [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.jinja")]
     return fingerprint([file_sha256(file) for file in sorted(files)])
+
+
+def code_fingerprint(modules: Iterable[str]) -> str:
+    """Hash the source of some of tomfit's modules, as it was when this process first read it."""
+    return fingerprint({module: _source(module) for module in modules})
+
+
+def with_imports(modules: Iterable[str]) -> set[str]:
+    """Return those modules that are tomfit's, and all of tomfit that they import, at any depth."""
+    found: set[str] = set()
+    pending = set(filter(_source_file, modules))
+    while pending:
+        found.add(module := pending.pop())
+        pending |= _imports_of(module) - found
+    return found
+
+
+def imports_in(source: str, package: str = "") -> set[str]:
+    """Return the modules of tomfit that a source imports, even inside functions.
+
+    >>> sorted(imports_in("import os, tomfit.errors; from . import choice", "tomfit.strategies"))
+    ['tomfit.errors', 'tomfit.strategies.choice']
+    """
+    names = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+            base = resolve_name("." * node.level + (node.module or ""), package)
+            members = [f"{base}.{alias.name}" for alias in node.names]
+            names |= {member if _source_file(member) else base for member in members}
+    return set(filter(_source_file, names))
+
+
+@cache
+def _imports_of(module: str) -> set[str]:
+    is_package = (path := _source_file(module)) and path.stem == "__init__"
+    return imports_in(_source(module), module if is_package else module.rpartition(".")[0])
+
+
+@cache
+def _source(module: str) -> str:
+    path = _source_file(module)
+    return path.read_text(encoding="utf-8") if path else ""
+
+
+@cache
+def _source_file(module: str) -> Path | None:
+    top, *parts = module.split(".")
+    if top != "tomfit":
+        return None
+    path = PACKAGE.joinpath(*parts)
+    # A listing, since macOS would find strategy.py under the name of the class Strategy.
+    if path.parent.is_dir() and path.with_suffix(".py") in path.parent.iterdir():
+        return path.with_suffix(".py")
+    return path / "__init__.py" if (path / "__init__.py").is_file() else None

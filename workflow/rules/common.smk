@@ -1,5 +1,6 @@
-# Every rule runs one stage. The plan says what each of its jobs needs.
-STAGE = f"{shlex.quote(sys.executable)} -m tomfit.pipeline.stages"
+# Every rule runs one stage, and the plan says what each of its jobs needs. A rule that is not
+# local goes to Slurm under --profile. -P keeps files in the folder from standing in for libraries.
+STAGE = f"{shlex.quote(sys.executable)} -P -m tomfit.pipeline.stages"
 
 
 wildcard_constraints:
@@ -11,9 +12,9 @@ def planned(stage):
 
 
 def needs(stage):
-    return lambda wildcards: needed_files(PLAN, stage, wildcards.key)
+    # A key vouches for a file's content, so its age says nothing.
+    return lambda wildcards: [ancient(path) for path in launch.inputs(stage, wildcards.key)]
 
 
-def spare_cores(stage):
-    # Jobs fill the cores first; Dask's threads take what they leave.
-    return lambda wildcards: max(1, (workflow.cores or 1) // len(PLAN["jobs"][stage]))
+def log_of(stage):
+    return str(job_log(stage, "{key}"))

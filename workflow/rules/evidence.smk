@@ -1,21 +1,25 @@
 rule check_trials:
+    input:
+        needs("check_trials"),
     output:
-        planned("check_trials"),
+        products("check_trials", "{key}"),
     log:
-        "work/logs/check_trials.log",
+        log_of("check_trials"),
+    localrule: True
     shell:
-        "{STAGE} {rule} all {threads} >{log:q} 2>&1"
+        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
 
-# One new shard has them all written again, but a key vouches for its content: hence ancient.
 rule fit:
     input:
-        lambda wildcards: ancient(needed_files(PLAN, "fit", wildcards.key)),
+        needs("fit"),
     output:
         products("fit", "{key}"),
     log:
-        "work/logs/fit/{key}.log",
-    threads: spare_cores("fit")
+        log_of("fit"),
+    threads: launch.threads("fit")
+    resources:
+        **slurm_resources(PLAN, "fit"),
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
@@ -23,11 +27,11 @@ rule fit:
 rule combine:
     input:
         needs("combine"),
-        ancient(planned("check_trials")),
     output:
         products("combine", "{key}"),
     log:
-        "work/logs/combine/{key}.log",
+        log_of("combine"),
+    localrule: True
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
@@ -38,6 +42,7 @@ rule compare:
     output:
         products("compare", "{key}"),
     log:
-        "work/logs/compare/{key}.log",
+        log_of("compare"),
+    localrule: True
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"

@@ -4,8 +4,10 @@ rule recover:
     output:
         products("recover", "{key}"),
     log:
-        "work/logs/recover/{key}.log",
-    threads: spare_cores("recover")
+        log_of("recover"),
+    threads: launch.threads("recover")
+    resources:
+        **slurm_resources(PLAN, "recover"),
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
@@ -16,7 +18,8 @@ rule assess:
     output:
         products("assess", "{key}"),
     log:
-        "work/logs/assess/{key}.log",
+        log_of("assess"),
+    localrule: True
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
@@ -27,6 +30,7 @@ rule collect:
     output:
         products("collect", "{key}"),
     log:
-        "work/logs/collect/{key}.log",
+        log_of("collect"),
+    localrule: True
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"

@@ -4,21 +4,20 @@ rule report:
     output:
         products("report", "{key}"),
     log:
-        "work/logs/report/{key}.log",
+        log_of("report"),
+    localrule: True
     shell:
         "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
 
 
-(PUBLISH,) = PLAN["jobs"]["publish"]
-
-
+# The results are not its outputs, which Snakemake would delete before it ran.
 rule publish:
     input:
-        needed_files(PLAN, "publish", PUBLISH),
+        needs("publish"),
     output:
-        planned("publish"),
-        result_names(PLAN),
+        products("publish", "{key}"),
     log:
-        "work/logs/publish.log",
+        log_of("publish"),
+    localrule: True
     shell:
-        "{STAGE} {rule} {PUBLISH} {threads} >{log:q} 2>&1"
+        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"

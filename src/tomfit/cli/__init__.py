@@ -1,7 +1,6 @@
 """The command line. Each command imports its machinery only when it runs."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
@@ -10,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tomfit.errors import TomfitError
+from tomfit.pipeline.execution.failures import explain_os_error
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -20,10 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print(error, file=sys.stderr)
         return 1
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(
-            f"{place}{error.strerror}.\nCheck the path, its rights and the disk.", file=sys.stderr
-        )
+        print(explain_os_error(error), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. The same command carries on from here.", file=sys.stderr)
@@ -50,6 +47,10 @@ def _parser() -> argparse.ArgumentParser:
     _add_workflow_options(run, out="results")
     plan = commands.add_parser("plan", help="find how many rounds and subjects a study needs")
     _add_workflow_options(plan, out="planned")
+    clean = commands.add_parser("clean", help="remove stored work that nothing uses any more")
+    clean.add_argument(
+        "--out", type=Path, default="results", metavar="DIR", help="default: results"
+    )
 
     bms = commands.add_parser("bms", help="compare models across subjects, from any tool's scores")
     bms.add_argument("table", type=Path, metavar="TABLE", help="CSV, xlsx, Parquet or .mat")
@@ -73,8 +74,16 @@ def _add_workflow_options(command: argparse.ArgumentParser, out: str) -> None:
     add = command.add_argument
     add("config", nargs="?", type=Path, metavar="CONFIG", help="default: a simulated example")
     add("--out", type=Path, default=Path(out), metavar="DIR", help=f"default: {out}")
-    add("--cores", type=_count, default=_cores(), metavar="N", help="default: all")
-    add("--dry-run", action="store_true", help="check, and say what would run at what cost")
+    add(
+        "--cores",
+        type=_count,
+        metavar="N",
+        help="of this machine; default: all, or 2 with --profile",
+    )
+    add("--profile", help="submit jobs to Slurm: slurm, or a Snakemake profile of your own")
+    add(
+        "--dry-run", action="store_true", help="check, and say what would run, why and at what cost"
+    )
     add("--verbose", action="store_true", help="show Snakemake's own log")
 
 
@@ -91,7 +100,3 @@ def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f'"{text}" is not a whole number of at least 1')
     return int(text)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

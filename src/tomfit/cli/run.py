@@ -1,22 +1,30 @@
 """`tomfit run`."""
 
+import os
 from argparse import Namespace
 from pathlib import Path
 
 from tomfit.cli.terminal import progress, say, show_frame, show_table
+from tomfit.errors import TomfitError
 from tomfit.pipeline.backlog import find_backlog
 from tomfit.pipeline.caveats import run_caveats
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
 from tomfit.pipeline.estimate import JOB_SECONDS, fitting_seconds, study_seconds
-from tomfit.pipeline.folder import Plan, result_names
+from tomfit.pipeline.execution.claim import check_is_ours
+from tomfit.pipeline.execution.profiles import own_profile
+from tomfit.pipeline.execution.slurm import check_can_submit
+from tomfit.pipeline.folder import PLAN, Plan, read_record, result_names
 from tomfit.pipeline.plan import make_plan
-from tomfit.pipeline.snakemake_run import BUNDLED, pending_jobs, run_workflow
+from tomfit.pipeline.reasons import reasons
+from tomfit.pipeline.snakemake_run import BUNDLED, run_workflow
 from tomfit.pipeline.tables import read_table
 from tomfit.report import recovery_summary
 from tomfit.report.summary import headline
 
 _MOST_DESIGNS_SHOWN = 12
+# Others share that machine.
+_LOGIN_NODE_CORES = 2
 
 
 def main(options: Namespace) -> None:
@@ -25,26 +33,43 @@ def main(options: Namespace) -> None:
 
 
 def launch(path: Path, config: Config, options: Namespace) -> None:
-    plan = make_plan(path, config)
+    submits_jobs = options.profile is not None
+    if submits_jobs and config.execution.dask:
+        raise TomfitError(
+            f"{path}, execution.dask: tasks cannot go to a Dask cluster while --profile sends jobs "
+            "to Slurm.\nLeave out one of the two."
+        )
+    profile = own_profile(options.profile) if submits_jobs else None
+    if (submits_jobs or config.execution.dask == "slurm") and not options.dry_run:
+        check_can_submit(options.out)
+    plan = make_plan(path, config, submits_jobs)
     if options.dry_run:
-        _preview(plan, config, options)
+        _preview(plan, config, options.out)
         return
     say(f"Running {options.config or 'the bundled example, whose players are simulated'}.")
+    cores = options.cores or (_LOGIN_NODE_CORES if submits_jobs else _all_cores())
     with progress(as_bar=not options.verbose) as on_progress:
         on_line = (lambda line: say(line.rstrip())) if options.verbose else (lambda line: None)
-        run_workflow(plan, options.out, options.cores, on_progress, on_line)
+        run_workflow(plan, options.out, cores, profile, on_progress, on_line)
     _summarise(plan, options.out)
 
 
-def _preview(plan: Plan, config: Config, options: Namespace) -> None:
-    pending = pending_jobs(plan, options.out, options.cores)
-    backlog = find_backlog(plan, config, options.out)
-    if not pending and not backlog.jobs:
+def _all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _preview(plan: Plan, config: Config, out: Path) -> None:
+    check_is_ours(out, plan)
+    backlog = find_backlog(plan, out)
+    pending = {stage: len(keys) for stage, keys in backlog.jobs.items() if keys}
+    if not pending:
         say("Nothing would run: the results are up to date.")
         return
+    say("\n".join(reasons(plan, read_record(out / PLAN), backlog)))
     show_table(["stage", "jobs to run"], pending.items())
-    seconds = JOB_SECONDS * sum(pending.values()) + study_seconds(plan, config, options.out)
-    if backlog.jobs:
+    seconds = study_seconds(plan, config, backlog.jobs["assess"])
+    seconds += JOB_SECONDS * sum(pending.values())
+    if backlog.has_fits:
         recorded, simulated = backlog.recorded_rounds, backlog.simulated_players
         rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in config.names]
         show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)

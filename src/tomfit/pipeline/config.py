@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 
 from tomfit.data.section import Data
 from tomfit.data.vocabulary import check_vocabulary
+from tomfit.pipeline.execution.settings import Execution
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.settings import Comparison, family_numbers
 from tomfit.pipeline.models import Models
@@ -14,14 +15,9 @@ from tomfit.pipeline.recovery.checks import check_designs, check_planning
 from tomfit.pipeline.recovery.designs import Design, expand
 from tomfit.pipeline.recovery.settings import FITTED, Planning, Recovery
 from tomfit.settings.faults import Place, SettingError, blaming
-from tomfit.settings.fields import Count, Section, Seed, as_list
+from tomfit.settings.fields import Seed, as_list
 from tomfit.strategies.catalogue import default_families
 from tomfit.strategies.library import Library
-
-
-class Execution(Section):
-    # A job fits all strategies to about this many rounds, recorded or simulated.
-    shard_rounds: Count = 2_000_000
 
 
 def _studies(value: object) -> object:

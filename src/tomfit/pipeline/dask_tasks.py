@@ -1,6 +1,7 @@
 """Run fits as a Dask graph."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from itertools import islice
 
 import dask
@@ -9,6 +10,9 @@ from tomfit.inference.evidence.result import Evidence, concatenate
 from tomfit.inference.evidence.tasks import plan_fit
 from tomfit.play.histories import Histories
 from tomfit.strategies.strategy import Strategy
+
+# Takes delayed fits and returns their results. A job sets it when its tasks go to a cluster.
+CLUSTER: ContextVar[Callable[[list], list[Evidence]] | None] = ContextVar("cluster", default=None)
 
 
 def compute_evidence(
@@ -28,6 +32,9 @@ def compute_evidence(
         for plan in plans
         for fit in plan
     ]
-    scheduler = "threads" if cores > 1 else "synchronous"
-    results = iter(dask.compute(*fits, scheduler=scheduler, num_workers=cores))
+    if compute_on_cluster := CLUSTER.get():
+        results = iter(compute_on_cluster(fits))
+    else:
+        scheduler = "threads" if cores > 1 else "synchronous"
+        results = iter(dask.compute(*fits, scheduler=scheduler, num_workers=cores))
     return [concatenate(list(islice(results, len(plan)))) for plan in plans]

@@ -1,7 +1,7 @@
 """Estimate the CPU time of what a run has left to do, by timing small samples of it."""
 
 import time
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -10,8 +10,9 @@ from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.backlog import Backlog
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.dask_tasks import compute_evidence
-from tomfit.pipeline.folder import Plan, products
+from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.recovery.findings import PURE_STUDIES
+from tomfit.strategies.strategy import Strategy
 from tomfit.validation.pools import Pool
 from tomfit.validation.worlds import Cast, World
 
@@ -22,30 +23,37 @@ JOB_SECONDS = 2
 
 
 def fitting_seconds(backlog: Backlog, plan: Plan, config: Config) -> float:
-    """Time each strategy on a small sample of simulated players, and scale that up."""
     lengths = [design["rounds"] for design in plan["designs"]]
     if plan["data"]:
         lengths.append(
             sum(share * sum(block[1] for block in one) for one, share in plan["data"]["schedules"])
         )
     rounds = max(1, round(float(np.mean(lengths))))
+    work = {
+        name: backlog.recorded_rounds[name] * (1 + ROUNDS_OF_OVERHEAD / rounds)
+        + backlog.simulated_rounds[name]
+        + ROUNDS_OF_OVERHEAD * backlog.simulated_players[name]
+        for name in config.names
+    }
+    lacking = [strategy for strategy in config.built_strategies if work[strategy.name]]
+    rates = seconds_a_round(config, lacking, rounds)
+    return sum(rate * work[name] for name, rate in rates.items())
+
+
+def seconds_a_round(
+    config: Config, strategies: Sequence[Strategy], rounds: int = 60
+) -> dict[str, float]:
+    """Time each strategy on a small sample of simulated players, who play so many rounds."""
     count = _SAMPLE_ROUNDS // (rounds + ROUNDS_OF_OVERHEAD) + 1
     sample = _sample_world(config, rounds).simulate(range(count))[0]
-    seconds = 0.0
-    for strategy in config.built_strategies:
-        name = strategy.name
-        work = backlog.recorded_rounds[name] * (1 + ROUNDS_OF_OVERHEAD / rounds)
-        work += (
-            backlog.simulated_rounds[name] + ROUNDS_OF_OVERHEAD * backlog.simulated_players[name]
-        )
-        if work:
-            compute_evidence(sample.units(0, 1), [strategy], config.tolerance)  # Loads the kernels.
-            start = time.process_time()
-            compute_evidence(sample, [strategy], config.tolerance)
-            seconds += (
-                (time.process_time() - start) * work / (count * (rounds + ROUNDS_OF_OVERHEAD))
-            )
-    return seconds
+    rates = {}
+    for strategy in strategies:
+        compute_evidence(sample.units(0, 1), [strategy], config.tolerance)  # Loads the kernels.
+        start = time.process_time()
+        compute_evidence(sample, [strategy], config.tolerance)
+        seconds = time.process_time() - start
+        rates[strategy.name] = seconds / (count * (rounds + ROUNDS_OF_OVERHEAD))
+    return rates
 
 
 def _sample_world(config: Config, rounds: int) -> World:
@@ -55,12 +63,11 @@ def _sample_world(config: Config, rounds: int) -> World:
     )
 
 
-def study_seconds(plan: Plan, config: Config, out: Path) -> float:
+def study_seconds(plan: Plan, config: Config, assess_jobs: Iterable[str]) -> float:
     """Time model selection on a few made-up groups, and scale that up by their subjects."""
     subjects = 0
-    for key, job in plan["jobs"]["assess"].items():
-        if (out / products("assess", key)[0]).exists():
-            continue
+    for key in assess_jobs:
+        job = plan["jobs"]["assess"][key]
         design = config.designs[job["design"]]
         groups = design.study.studies and design.study.studies + PURE_STUDIES * len(
             design.generators

@@ -4,27 +4,24 @@ Each job's files lie under work/STAGE/KEY, where the key is a hash of all that t
 are therefore never stale, only unused. The last job copies the current ones to the top.
 """
 
-import fcntl
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
-
-from tomfit.errors import TomfitError, listed
+from typing import Any
 
 FORMAT_VERSION = 1
 
 WORK = Path("work")
 PLAN = WORK / "plan.json"
-LOCK = WORK / "tomfit.lock"
-SNAKEMAKE_LOG = WORK / "logs" / "snakemake.log"
-# Through this, `tomfit run` hands Snakemake a finished plan.
-PLAN_VARIABLE = "TOMFIT_PLAN"
-
+LOGS = WORK / "logs"
 STORE = WORK / "store"
-DONE = "done"
+# A job's last file, which gives the name and size of each other one.
+RECEIPT = "done"
+# The name under which `replacing` writes.
+PARTIAL = re.compile(r"\..+\.tomfit-[0-9a-f]{16}")
 
 GROUP_TABLES = [
     *("frequencies", "families", "assignments", "group_contrasts", "condition_contrasts"),
@@ -34,21 +31,25 @@ RECOVERY_TABLES = [
     *("designs", "confusion", "family_confusion", "false_credit", "calibration"),
     *("parameter_recovery", "group_recovery", "recovered_frequencies", "power"),
 ]
-# The files that each stage writes.
-PRODUCTS = {
-    "check_trials": ["trials.parquet"],
-    "fit": [DONE],
+# Every stage, and the files that it always writes. A job may write others beside them.
+PRODUCTS: dict[str, list[str]] = {
+    "check_trials": [],
+    "fit": [],
     "combine": ["evidence.parquet", "parameters.parquet", "recorded.json"],
     "compare": [f"{name}.parquet" for name in GROUP_TABLES],
-    "recover": [DONE],
+    "recover": [],
     "assess": [f"{name}.parquet" for name in RECOVERY_TABLES],
     "collect": [f"{name}.parquet" for name in RECOVERY_TABLES],
     "report": ["report.html"],
-    "publish": [DONE],
+    "publish": [],
 }
+# These write to the store instead, and are done whenever it has what they would write.
+STORING_STAGES = ["check_trials", "fit", "recover"]
+# All that these write is copied to the top of the folder, but for the unpublished files.
 PUBLISHED_STAGES = ["combine", "compare", "collect", "report"]
+UNPUBLISHED = ["recorded.json"]
 RESULTS = [
-    name for stage in PUBLISHED_STAGES for name in PRODUCTS[stage] if name != "recorded.json"
+    name for stage in PUBLISHED_STAGES for name in PRODUCTS[stage] if name not in UNPUBLISHED
 ]
 
 # What `make_plan` decided, in a form that JSON holds. Under "jobs" it maps each stage to the keys
@@ -60,8 +61,16 @@ def job_folder(stage: str, key: str) -> Path:
     return WORK / stage / key
 
 
+def job_log(stage: str, key: str) -> Path:
+    return LOGS / stage / f"{key}.log"
+
+
+def receipt(stage: str, key: str) -> Path:
+    return job_folder(stage, key) / RECEIPT
+
+
 def products(stage: str, key: str) -> list[str]:
-    return [str(job_folder(stage, key) / name) for name in PRODUCTS[stage]]
+    return [str(job_folder(stage, key) / name) for name in [*PRODUCTS[stage], RECEIPT]]
 
 
 def needed_files(plan: Plan, stage: str, key: str) -> list[str]:
@@ -73,45 +82,24 @@ def result_names(plan: Plan) -> list[str]:
     return [name for name in RESULTS if name in made]
 
 
-def read_plan(path: Path) -> Plan:
-    return json.loads(path.read_text())
-
-
-def check_is_ours(out: Path) -> None:
-    """Refuse a folder in which a run would overwrite files that tomfit did not write."""
-    if out.exists() and not out.is_dir():
-        raise TomfitError(f"{out} is a file.\nGive a folder for the results.")
-    if (out / LOCK).exists():
-        return
-    taken = [name for name in [*RESULTS, str(WORK)] if (out / name).exists()]
-    if taken:
-        raise TomfitError(
-            f"{out} already holds {listed(taken)}, and is not a folder that tomfit is working in.\n"
-            "Choose another folder for the results, or move those away."
-        )
-
-
-def claim(out: Path, plan: Plan) -> IO[str]:
-    """Lock the folder and store the plan. The lock ends with the file, or with the process."""
-    (out / WORK).mkdir(parents=True, exist_ok=True)
-    lock = (out / LOCK).open("a")
+def read_record(path: Path) -> dict[str, Any] | None:
+    """Read one of tomfit's JSON files. One that is absent or cut short gives None."""
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        raise TomfitError(
-            f"Another run is writing to {out}.\nWait for it to end, or choose another folder."
-        ) from None
-    with replacing(out / PLAN) as partial:
-        partial.write_text(json.dumps(plan))
-    return lock
+        return json.loads(path.read_bytes())
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return None
+
+
+def write_record(path: Path, record: dict[str, Any]) -> None:
+    with replacing(path) as partial:
+        partial.write_text(json.dumps(record))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a name to write to, which becomes `path` once whole. A killed job leaves no stump."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.uname().nodename}-{os.getpid()}")
+    partial = path.with_name(f".{path.name}.tomfit-{os.urandom(8).hex()}")
     try:
         yield partial
         partial.replace(path)

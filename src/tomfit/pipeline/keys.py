@@ -2,63 +2,106 @@
 
 from typing import Any
 
-from tomfit.fingerprints import fingerprint, source_fingerprint
+import numba
+import numpy as np
+import scipy
+
+from tomfit.fingerprints import code_fingerprint, fingerprint, with_imports
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import FORMAT_VERSION
+from tomfit.pipeline.model_code import strategy_modules
 from tomfit.pipeline.recovery.designs import Design, Generator
 from tomfit.pipeline.recovery.settings import FITTED
 from tomfit.strategies.strategy import Strategy
 
-# Snakemake cannot see a change in imported code, so keys cover the code behind them.
-_PLAY_CODE = ("compiled.py", "games", "strategies", "play")
-_FIT_CODE = (*_PLAY_CODE, "inference/evidence", "inference/intervals.py", "pipeline/dask_tasks.py")
-_RECORDED_CODE = ("data/units.py", "pipeline/fitting.py", "pipeline/stages/fit.py")
-_SIMULATED_CODE = (
-    "validation/worlds.py",
-    "pipeline/recovery/casting.py",
-    "pipeline/recovery/recorded.py",
-    "pipeline/stages/combine.py",
-    "pipeline/stages/recover.py",
-)
+# A hash for each thing that a result depends on, under the words for it in `--dry-run`.
+Causes = dict[str, str]
+
+_CODE = "tomfit's model code"
 
 
-def recorded_key(config: Config, shard: str, player: str, strategy: Strategy) -> str:
-    return fingerprint(source_fingerprint(*_RECORDED_CODE), shard, player, _fit(config, strategy))
+class Keys:
+    """Snakemake cannot see a change in imported code, so keys cover the code behind them."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config
+        # Every module that has entered a key.
+        self.modules: set[str] = set()
+
+    def recorded(self, strategy: Strategy) -> Causes:
+        """Return what a strategy's fit to recorded trials depends on, but for the trials."""
+        # A stage imports the config and so everything, but only passes that on: it counts alone.
+        modules = with_imports(["tomfit.pipeline.fitting"]) | {"tomfit.pipeline.stages.fit"}
+        return self.fit(strategy, modules)
+
+    def fit(self, strategy: Strategy, modules: set[str] | None = None) -> Causes:
+        modules = modules or with_imports(["tomfit.pipeline.dask_tasks"])
+        is_own = strategy.variant in map(fingerprint, self._config.strategy_sources.values())
+        game, parameters = self._config.built_game, strategy.parameters
+        seats = [(seat.actions, seat.payoffs.tolist()) for seat in game.seats]
+        causes = {
+            "its source file" if is_own else "its definition": _definition(strategy),
+            "its prior": _priors(strategy),
+            "its grid": [(name, one.points) for name, one in parameters.items()],
+            "the game": (game.roles, seats),
+            "the tolerance": self._config.tolerance,
+            _CODE: (FORMAT_VERSION, self._code(modules | self._modules_of(strategy))),
+            "NumPy, SciPy or Numba": [one.__version__ for one in (np, scipy, numba)],
+        }
+        return {words: fingerprint(cause) for words, cause in causes.items()}
+
+    def world(self, design: Design, generator: Generator, data: object) -> Causes:
+        """Return what a generator's players depend on.
+
+        `data` stands for whatever the design takes from the recorded players.
+        """
+        modules = with_imports(["tomfit.validation.worlds"])
+        modules |= {"tomfit.pipeline.stages.recover", "tomfit.pipeline.recovery.casting"}
+        if design.uses_data:
+            modules |= {"tomfit.pipeline.stages.combine", "tomfit.pipeline.recovery.recorded"}
+        opponents = [
+            FITTED if entry == FITTED else (self._player(self._config.strategy(entry)), fixed)
+            for entry, fixed in design.opponent.entries
+        ]
+        causes = {
+            "the seed": self._config.seed,
+            "their lengths or roles": (design.rounds, design.study.blocks, design.study.role),
+            "their noise": design.noise,
+            "their strategy": self._player(generator.strategy),
+            "their parameters": (generator.fixed, design.parameters == FITTED),
+            "their opponent": opponents,
+            "what they take from the data": data,
+            _CODE: self._code(modules),
+        }
+        return {words: fingerprint(cause) for words, cause in causes.items()}
+
+    def _player(self, strategy: Strategy) -> object:
+        return _definition(strategy), _priors(strategy), self._code(self._modules_of(strategy))
+
+    def _modules_of(self, strategy: Strategy) -> set[str]:
+        return strategy_modules(strategy, self._config.strategy_sources.values())
+
+    def _code(self, modules: set[str]) -> str:
+        self.modules |= modules
+        return code_fingerprint(modules)
 
 
 def simulated_keys(
-    config: Config, design: Design, generator: Generator, data: object
+    world: Causes, generator: str | None, fits: dict[str, dict[str, Causes]]
 ) -> dict[str, Any]:
-    """Return the keys of a generator's fits and posteriors, for each reading of Eq. 8.
-
-    `data` stands for whatever the design takes from the recorded players.
-    """
-    study = design.study
-    opponents = [
-        FITTED if entry == FITTED else (_player(config.strategy(entry)), fixed)
-        for entry, fixed in design.opponent.entries
-    ]
-    world = fingerprint(
-        source_fingerprint(*_SIMULATED_CODE),
-        (config.seed, design.rounds, study.blocks, study.role, design.noise, data),
-        (_player(generator.strategy), generator.fixed, design.parameters == FITTED, opponents),
-    )
+    """Return the keys of a world's fits, and of its generator's posteriors, for each reading."""
     keys: dict[str, Any] = {"fits": {}, "posteriors": {}}
-    for reading in design.readings:
-        fits = {one.name: fingerprint(world, _fit(config, one)) for one in config.read_as(reading)}
-        own = fits.get(generator.strategy.name) if generator.strategy.parameters else None
-        keys["fits"][reading] = list(fits.values())
+    for reading, by_name in fits.items():
+        found = {name: fingerprint(world, causes) for name, causes in by_name.items()}
+        own = found.get(generator or "")
+        keys["fits"][reading] = list(found.values())
         keys["posteriors"][reading] = own and fingerprint(own, "posteriors")
     return keys
 
 
-def _player(strategy: Strategy) -> object:
-    priors = {name: repr(parameter.prior) for name, parameter in strategy.parameters.items()}
-    return strategy.name, strategy.variant, priors
+def _definition(strategy: Strategy) -> object:
+    return strategy.name, strategy.variant, strategy.family, strategy.choice.parameters
 
 
-def _fit(config: Config, strategy: Strategy) -> object:
-    game = [(seat.actions, seat.payoffs.tolist()) for seat in config.built_game.seats]
-    grid = [(name, parameter.points) for name, parameter in strategy.parameters.items()]
-    code = FORMAT_VERSION, source_fingerprint(*_FIT_CODE)
-    return code, config.built_game.roles, game, _player(strategy), grid, config.tolerance
+def _priors(strategy: Strategy) -> object:
+    return [(name, repr(parameter.prior)) for name, parameter in strategy.parameters.items()]

@@ -1,6 +1,7 @@
 """Cut trials into shards that are named by their content."""
 
 import hashlib
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,8 +9,11 @@ import pandas as pd
 from tomfit.arrays import Integers
 from tomfit.fingerprints import fingerprint
 
+# Fixed, since fits are stored by shard: no setting may cut the trials in another way.
+SHARD_ROUNDS = 50_000
 
-def cut_into_shards(trials: pd.DataFrame, most_rounds: int) -> dict[str, Integers]:
+
+def cut_into_shards(trials: pd.DataFrame, most_rounds: int = SHARD_ROUNDS) -> dict[str, Integers]:
     """Return the rows of each shard, under the hash of those rows.
 
     Subjects are halved by the bits of their names' hashes until each part is small enough, so a
@@ -32,6 +36,23 @@ def cut_into_shards(trials: pd.DataFrame, most_rounds: int) -> dict[str, Integer
             rows = np.concatenate([starts[one] + np.arange(sizes[one]) for one in members])
             shards[_content_hash(trials.iloc[rows])] = rows
     return shards
+
+
+def batch_shards(rounds: Mapping[str, int], most_rounds: int) -> list[list[str]]:
+    """Group shards, given their rounds, so that only a shard alone exceeds the limit.
+
+    >>> batch_shards({"a": 2, "b": 3, "c": 9, "d": 1}, most_rounds=5)
+    [['a', 'b'], ['c'], ['d']]
+    """
+    batches: list[list[str]] = []
+    total = 0
+    for shard, size in rounds.items():
+        if not batches or total + size > most_rounds:
+            batches.append([])
+            total = 0
+        batches[-1].append(shard)
+        total += size
+    return batches
 
 
 def _content_hash(trials: pd.DataFrame) -> str:

@@ -18,7 +18,8 @@ from tomfit.errors import TomfitError
 from tomfit.pipeline.folder import STORE
 from tomfit.pipeline.tables import write_arrow
 
-_PIECE = re.compile(r"(\d+)-(\d+)\.parquet")
+PIECE = re.compile(r"(\d+)-(\d+)\.parquet")
+SHARD_FILES = ["trials.parquet", "evidence.parquet", "parameters.parquet"]
 
 
 def is_whole(path: Path) -> bool:
@@ -31,9 +32,17 @@ def is_whole(path: Path) -> bool:
         return False
 
 
+def shard_trials(shard: str) -> Path:
+    return STORE / shard / "trials.parquet"
+
+
 def recorded_fit(key: str) -> dict[str, Path]:
     """Return the files of one strategy's fit to one player's side of one shard."""
     return {name: STORE / key / f"{name}.parquet" for name in ("evidence", "parameters")}
+
+
+def has_recorded_fit(key: str, root: Path = Path()) -> bool:
+    return all(is_whole(root / path) for path in recorded_fit(key).values())
 
 
 def batches(players: range, size: int) -> list[range]:
@@ -67,7 +76,7 @@ class Series:
     def _cover(self, players: range) -> Iterator[tuple[range, tuple[int, Path] | None]]:
         """Cut the players into parts, each with its file and that file's first player, or None."""
         folder, position = self.root / STORE / self.key, players.start
-        names = map(_PIECE.fullmatch, os.listdir(folder) if folder.is_dir() else [])  # noqa: PTH208
+        names = map(PIECE.fullmatch, os.listdir(folder) if folder.is_dir() else [])  # noqa: PTH208
         for first, stop, name in sorted((int(one[1]), int(one[2]), one[0]) for one in names if one):
             if (
                 position < min(stop, players.stop)

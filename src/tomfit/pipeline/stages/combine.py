@@ -1,7 +1,6 @@
 """Join the shards' tables, and note what recovery takes from them."""
 
 import json
-from pathlib import Path
 
 import pandas as pd
 
@@ -9,32 +8,31 @@ from tomfit.data.cells import in_natural_order
 from tomfit.data.section import Player
 from tomfit.data.units import units_of
 from tomfit.pipeline.fitting import in_order
-from tomfit.pipeline.folder import products, replacing
 from tomfit.pipeline.recovery.recorded import Recorded, fitted_side
 from tomfit.pipeline.stages.job import Job
-from tomfit.pipeline.store import recorded_fit
+from tomfit.pipeline.store import recorded_fit, shard_trials
 from tomfit.pipeline.tables import read_table
 from tomfit.validation.worlds import recorded_schedules
 
 
 def run(job: Job) -> None:
     assert job.config.data is not None
-    players, fits = job.config.data.players, job.plan["jobs"]["fit"].values()
-    paths = [recorded_fit(key) for fit in fits for keys in fit["fits"].values() for key in keys]
+    players, shards = job.config.data.players, job.plan["shards"].values()
+    paths = [recorded_fit(key) for one in shards for keys in one["fits"].values() for key in keys]
     tables = {
         name: in_order([read_table(one[name]) for one in paths], job.config.names)
         for name in ("evidence", "parameters")
     }
     for name, table in tables.items():
         job.write(name, table[table["player"].isin(players)])
-    with replacing(job.folder / "recorded.json") as partial:
+    with job.writing("recorded.json") as partial:
         partial.write_text(json.dumps(_recorded(job, players[0], tables)))
 
 
 def _recorded(job: Job, player: Player, tables: dict[str, pd.DataFrame]) -> Recorded:
     schedules: dict[tuple[str, str], list[tuple[int, int]]] = {}
-    for shard in job.plan["jobs"]["check_trials"]:
-        trials = read_table(Path(products("check_trials", shard)[0]))
+    for shard in job.plan["shards"]:
+        trials = read_table(shard_trials(shard))
         (units,) = units_of(trials, job.config.built_game, [player])
         names = zip(units.names["subject"], units.names["condition"], strict=True)
         schedules |= dict(zip(names, recorded_schedules(units.histories), strict=True))

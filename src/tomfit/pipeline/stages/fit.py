@@ -1,28 +1,47 @@
-"""Fit the strategies to one shard of the trials."""
+"""Fit the strategies to some shards of the trials."""
 
-from tomfit.data.units import units_of
+from functools import cache
+
+import pandas as pd
+
+from tomfit.data.section import Player
+from tomfit.data.units import Units, units_of
+from tomfit.pipeline.execution.portable import portable_strategies
 from tomfit.pipeline.fitting import fit_tables
+from tomfit.pipeline.shards import batch_shards
 from tomfit.pipeline.stages.job import Job
-from tomfit.pipeline.store import is_whole, recorded_fit
-from tomfit.pipeline.tables import write_table
+from tomfit.pipeline.store import has_recorded_fit, recorded_fit, shard_trials
+from tomfit.pipeline.tables import read_table, write_table
+
+# Shards are fitted together, which gives Dask enough tasks, up to a size that bounds the memory.
+_BATCH_ROUNDS = 2_000_000
 
 
 def run(job: Job) -> None:
-    config, trials = job.config, next(job.read("trials"))
-    for player, keys in job.details["fits"].items():
-        units = units_of(trials, config.built_game, [player])
-        for strategy, key in zip(config.built_strategies, keys, strict=True):
-            paths = recorded_fit(key)
-            if all(map(is_whole, paths.values())):
-                continue
-            tables = fit_tables(
-                config.built_game,
-                units,
-                [strategy],
-                config.tolerance,
-                with_parameters=True,
-                cores=job.cores,
-            )
-            for (name, path), table in zip(paths.items(), tables, strict=True):
-                write_table(table, name, path)
-    job.mark_done()
+    rounds = {shard: job.plan["shards"][shard]["rounds"] for shard in job.details["shards"]}
+    for shards in batch_shards(rounds, _BATCH_ROUNDS):
+        for player in job.plan["shards"][shards[0]]["fits"]:
+            _store_fits(job, shards, player)
+
+
+def _store_fits(job: Job, shards: list[str], player: Player) -> None:
+    config, game = job.config, job.config.built_game
+
+    @cache
+    def read(*shards: str) -> tuple[list[Units], list[pd.Series]]:
+        parts = [read_table(shard_trials(shard)) for shard in shards]
+        units = units_of(pd.concat(parts, ignore_index=True), game, [player])
+        return units, [part["subject"].drop_duplicates() for part in parts]
+
+    for index, strategy in enumerate(portable_strategies(job.plan, config)):
+        keys = {shard: job.plan["shards"][shard]["fits"][player][index] for shard in shards}
+        lacking = {shard: key for shard, key in keys.items() if not has_recorded_fit(key)}
+        if not lacking:
+            continue
+        units, subjects = read(*lacking)
+        tables = fit_tables(
+            game, units, [strategy], config.tolerance, with_parameters=True, cores=job.cores
+        )
+        for key, held in zip(lacking.values(), subjects, strict=True):
+            for (name, path), table in zip(recorded_fit(key).items(), tables, strict=True):
+                write_table(table[table["subject"].isin(held)], name, path)

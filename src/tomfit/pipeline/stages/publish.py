@@ -1,4 +1,4 @@
-"""Copy the current results to the top of the folder, each with its provenance.
+"""Copy the current results to the top of the folder, each table with its provenance.
 
 Earlier results stay there until this last job, so a run that fails leaves them whole.
 """
@@ -6,22 +6,23 @@ Earlier results stay there until this last job, so a run that fails leaves them 
 import shutil
 from pathlib import Path
 
-from tomfit.pipeline.folder import DONE, RESULTS, replacing
+from tomfit.pipeline.folder import UNPUBLISHED, replacing
+from tomfit.pipeline.manifest import Manifest
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.tables import copy_with_provenance
 
 
 def run(job: Job) -> None:
-    # Only one set of results may count as published, or a return to older settings would pass
-    # for done.
-    for marker in job.folder.parent.glob(f"*/{DONE}"):
-        marker.unlink()
-    for name in set(RESULTS) - {path.name for path in job.inputs}:
-        Path(name).unlink(missing_ok=True)
-    for path in job.inputs:
+    # All are written before any takes its place, so a full disk leaves no mixture of two runs.
+    copies = {}
+    for name, path in job.named_inputs():
+        if name in UNPUBLISHED:
+            continue
+        assert name not in copies, f"two jobs publish {name}"
+        copies[name] = job.folder / name
         if path.suffix == ".parquet":
-            copy_with_provenance(path, Path(path.name), job.plan["provenance"])
-        elif path.name in RESULTS:
-            with replacing(Path(path.name)) as partial:
+            copy_with_provenance(path, copies[name], job.plan["provenance"])
+        else:
+            with replacing(copies[name]) as partial:
                 shutil.copyfile(path, partial)
-    job.mark_done()
+    Manifest(Path()).publish(copies, job.plan)

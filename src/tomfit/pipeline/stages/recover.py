@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.dask_tasks import compute_evidence
+from tomfit.pipeline.execution.portable import portable_strategies
 from tomfit.pipeline.recovery.assessment import POOL_PLAYERS
 from tomfit.pipeline.recovery.casting import build_world
 from tomfit.pipeline.stages.job import Job
@@ -18,7 +19,7 @@ _BATCH_ROUNDS = 500_000
 def run(job: Job) -> None:
     config, planned = job.config, job.plan["designs"][job.details["design"]]
     design = config.designs[job.details["design"]]
-    recorded = json.loads(job.inputs[-1].read_text()) if design.uses_data else {}
+    recorded = json.loads(job.input("recorded.json").read_text()) if design.uses_data else {}
     size = max(1, _BATCH_ROUNDS // (planned["rounds"] + ROUNDS_OF_OVERHEAD))
     for index, first, stop in job.details["parts"]:
         generator, keys = design.generators[index], planned["keys"][index]
@@ -26,7 +27,7 @@ def run(job: Job) -> None:
         fits: dict[str, Strategy] = {}
         posteriors = {}
         for reading in design.readings:
-            strategies = config.read_as(reading)
+            strategies = portable_strategies(job.plan, config, reading)
             fits |= dict(zip(keys["fits"][reading], strategies, strict=True))
             if key := keys["posteriors"][reading]:
                 posteriors[key] = strategies[config.names.index(generator.strategy.name)]
@@ -35,7 +36,6 @@ def run(job: Job) -> None:
             _store_posteriors(
                 job, world, posteriors, range(players.start, min(players.stop, POOL_PLAYERS))
             )
-    job.mark_done()
 
 
 def _gaps(strategies: Mapping[str, Strategy], players: range) -> dict[range, dict[str, Strategy]]:

@@ -3,7 +3,6 @@
 import pandas as pd
 
 from tomfit.pipeline.caveats import run_caveats
-from tomfit.pipeline.folder import replacing
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.tables import read_table
 from tomfit.report.page import render_report
@@ -16,5 +15,5 @@ def run(job: Job) -> None:
     page = render_report(
         tables, job.plan["provenance"], run_caveats(tables, job.plan), job.config.families
     )
-    with replacing(job.folder / "report.html") as partial:
+    with job.writing("report.html") as partial:
         partial.write_text(page, encoding="utf-8")

@@ -1,0 +1,47 @@
+"""Provide the Dask cluster that the config asks for, for as long as a run lasts."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from tomfit.pipeline.execution.failures import RunFailed, last_words
+from tomfit.pipeline.execution.slurm import submitting
+from tomfit.pipeline.execution.tether import as_owner, end_with_children, tethered
+from tomfit.pipeline.execution.variables import SCHEDULER
+from tomfit.pipeline.folder import LOGS
+
+_LOG = LOGS / "dask.log"
+
+
+@contextmanager
+def dask_cluster(place: str, out: Path, cores: int, lock: int) -> Iterator[dict[str, str]]:
+    """Give the variables that send jobs' tasks to the cluster."""
+    if place not in ("local", "slurm"):
+        yield {SCHEDULER: place}
+        return
+    with ExitStack() as stack:
+        if place == "slurm":
+            stack.enter_context(submitting(out))
+        (out / LOGS).mkdir(exist_ok=True)
+        # In a process of its own, whose noise goes to a log, and which can be ended at once.
+        host = subprocess.Popen(
+            tethered("tomfit.pipeline.execution.dask_host", str(cores)),
+            cwd=out,
+            env=os.environ | as_owner(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=stack.enter_context((out / _LOG).open("w")),
+            pass_fds=[lock],
+            text=True,
+        )
+        stack.enter_context(host)
+        stack.callback(end_with_children, host.pid)
+        assert host.stdout is not None
+        if not (address := host.stdout.readline().strip()):
+            host.wait()
+            raise RunFailed(
+                f"Dask's cluster did not start.\n{last_words(out / _LOG)}\n  (log: {out / _LOG})"
+            )
+        yield {SCHEDULER: address}
