@@ -1,14 +1,16 @@
 """A small study whose jobs wait at a gate, so that a test can act while they surely run."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
 
+import pandas as pd
 import psutil
 from making import PENNIES, ROOT, random_trials
-from studies import write_study
+from studies import stored_fits, write_study
 
 _PATIENCE_SECONDS = 400
 _WAITING = """lanes):
@@ -17,7 +19,7 @@ _WAITING = """lanes):
     # Jobs and workers wait. The checks of the strategy, in tomfit or in Snakemake, go through.
     if "GATE" in os.environ and "TOMFIT_OWNER" in os.environ and "snakemake" not in sys.modules:
         gate = pathlib.Path(os.environ["GATE"])
-        while (gate / "closed").exists():
+        while any(os.path.exists(gate / f"closed to {one}") for one in ["all", *sys.argv]):
             (gate / f"{os.getpid()}.waits").touch()
             time.sleep(0.1)"""
 
@@ -30,6 +32,19 @@ def write_gated_study(folder, **settings):
     example = (ROOT / "config" / "examples" / "regret_matching.py").read_text()
     (folder / "gated.py").write_text(example.replace("lanes):", _WAITING))
     return config
+
+
+def copy_without_simulations(results, out):
+    """Leave a run one job to do, which spares a test the seconds of all the others."""
+    shutil.copytree(results, out)
+    for fit in out.glob("work/store/*/0-4.parquet"):
+        fit.unlink()
+
+
+def assert_same_fits(results, out):
+    for fit in stored_fits(results):
+        again = pd.read_parquet(out / fit.relative_to(results))
+        pd.testing.assert_frame_equal(again, pd.read_parquet(fit), check_exact=True)
 
 
 def wait_for(condition):
@@ -47,13 +62,14 @@ def is_alive(pid):
 
 
 class Gate:
-    def __init__(self, folder):
+    def __init__(self, folder, stage="all"):
         self.folder = folder / "gate"
         self.folder.mkdir()
-        (self.folder / "closed").touch()
+        self._closed = self.folder / f"closed to {stage}"
+        self._closed.touch()
 
     def open(self):
-        (self.folder / "closed").unlink(missing_ok=True)
+        self._closed.unlink()
 
     def reached_by(self, count, run, but=()):
         """Wait until so many live processes stand at the gate, and return their ids."""

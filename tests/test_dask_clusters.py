@@ -6,7 +6,15 @@ import socket
 
 import pytest
 from distributed import Client, LocalCluster
-from gated import Gate, ending_of, is_alive, wait_for, write_gated_study
+from gated import (
+    Gate,
+    assert_same_fits,
+    copy_without_simulations,
+    ending_of,
+    is_alive,
+    wait_for,
+    write_gated_study,
+)
 from making import NINE
 from studies import assert_same_tables, in_process, write_study
 
@@ -34,13 +42,17 @@ def test_a_running_schedulers_workers_get_the_users_strategy_and_are_left_runnin
 ):
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        LocalCluster(n_workers=1, scheduler_kwargs={"dashboard": False}, **options) as cluster,
+        LocalCluster(
+            n_workers=1, threads_per_worker=2, scheduler_kwargs={"dashboard": False}, **options
+        ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         config = write_gated_study(tmp_path, execution={"dask": cluster.scheduler_address})
+        copy_without_simulations(undisturbed, tmp_path / "out")
         in_process("run", config, "--out", tmp_path / "out")
         (executed,) = client.run(lambda dask_worker: dask_worker.state.executed_count).values()
     assert executed > 0
+    assert_same_fits(undisturbed, tmp_path / "out")
     assert_same_tables(undisturbed, tmp_path / "out")
 
 

@@ -22,10 +22,10 @@ def copy(undisturbed, tmp_path):
 
 
 def test_ctrl_c_and_kill_end_the_jobs_and_the_same_command_keeps_their_work(undisturbed, tmp_path):
-    config, gate, out = write_gated_study(tmp_path), Gate(tmp_path), tmp_path / "out"
+    config, gate, out = write_gated_study(tmp_path), Gate(tmp_path, "fit"), tmp_path / "out"
     line = "run", config, "--out", out, "--cores", 2
     with gate.started(*line) as run:
-        jobs = gate.reached_by(2, run)
+        jobs = gate.reached_by(1, run)
         for second in (line, ("clean", "--out", out)):
             assert "Another run is writing" in in_process(*second, succeeds=False)
         os.killpg(run.pid, signal.SIGINT)
@@ -36,10 +36,10 @@ def test_ctrl_c_and_kill_end_the_jobs_and_the_same_command_keeps_their_work(undi
     )
     wait_for(lambda: not any(map(is_alive, jobs)))
     fits = stored_fits(out)
-    assert len(fits) == 4
+    assert sum(path.stem == "evidence" for path in fits) == 2
 
     with gate.started(*line) as run:
-        orphans = gate.reached_by(2, run)
+        orphans = gate.reached_by(1, run)
         run.kill()
     assert "were not finished" in in_process(*line, "--dry-run")
     in_process(*line)
@@ -49,10 +49,10 @@ def test_ctrl_c_and_kill_end_the_jobs_and_the_same_command_keeps_their_work(undi
 
 
 def test_plain_snakemake_needs_no_unlocking_after_a_kill(undisturbed, tmp_path):
-    config, gate, out = write_gated_study(tmp_path), Gate(tmp_path), tmp_path / "out"
+    config, gate, out = write_gated_study(tmp_path), Gate(tmp_path, "fit"), tmp_path / "out"
     line = "--cores", 2, "--configfile", config, "--config", f"out={out}"
     with gate.started(*line, module="snakemake", cwd=ROOT) as run:
-        orphans = gate.reached_by(2, run)
+        orphans = gate.reached_by(1, run)
         assert "Another run" in in_process("run", config, "--out", out, succeeds=False)
         run.kill()
     fits = stored_fits(out)
@@ -88,7 +88,7 @@ def test_files_that_were_cut_short_or_lost_are_made_again_and_no_others(undistur
         path.write_bytes(path.read_bytes()[:-20])
     (out / "confusion.parquet").unlink()
     assert "are damaged" in in_process("run", config, "--out", out, "--dry-run")
-    assert "6 of 7 jobs done" in in_process("run", config, "--out", out)
+    assert "7 of 7 jobs done" in in_process("run", config, "--out", out)
     assert_same_tables(undisturbed, out)
     assert {path.parent for path, _ in stored_fits(out).items() - before.items()} == {
         shard.parent,

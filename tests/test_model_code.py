@@ -16,7 +16,7 @@ from tomfit.strategies.definition import strategy_from_source
 
 USE_A_KERNEL = """
 import numpy as np
-from tomfit.strategies.best_reply import best_replies as kernel
+from tomfit.strategies.best_reply import expected_payoffs as kernel
 assert kernel(np.eye(2), np.eye(2)).tolist() == [[1, 0], [0, 1]]
 print("loaded" if kernel.stats.cache_hits else "compiled")
 """

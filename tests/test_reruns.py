@@ -31,7 +31,7 @@ class Lab:
         self.recovery = {"players": 5, "studies": 2, "rounds": 20, "opponent": "nash"}
         self.settings = {
             "strategies": ["nash", "biased", "win_stay_lose_shift", "regret_matching.py"],
-            "grid": {"memory": 4},
+            "grid": {"memory": 3, "win_stay": 3, "lose_shift": 3},
             "tolerance": None,
         }
         shutil.copy(ROOT / "config" / "examples" / "regret_matching.py", folder)
@@ -99,7 +99,7 @@ def test_the_bms_prior_families_and_execution_settings_cost_no_evidence(lab):
 
 def test_a_strategy_that_is_added_or_whose_prior_or_source_changed_costs_only_itself(lab):
     lab.settings["strategies"] = [*lab.settings["strategies"], "self_regarding"]
-    lab.settings["priors"] = {"win_stay_lose_shift.temperature": {"log_uniform": [0.1, 1]}}
+    lab.settings["priors"] = {"win_stay_lose_shift.win_stay": {"uniform": [0.1, 1]}}
     lab.settings["bms"] = {"prior": 0.2}
     source = lab.folder / "regret_matching.py"
     source.write_text(source.read_text().replace("+ missed_out}", "+ missed_out / 2}"))

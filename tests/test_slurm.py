@@ -3,13 +3,19 @@
 import json
 import os
 import re
-import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
-from gated import Gate, ending_of, wait_for, write_gated_study
+from gated import (
+    Gate,
+    assert_same_fits,
+    copy_without_simulations,
+    ending_of,
+    wait_for,
+    write_gated_study,
+)
 from one_node_slurm import running_slurm, why_slurm_cannot_run
 from studies import assert_same_tables, command, in_process, stored_fits
 
@@ -32,6 +38,9 @@ def login_node(slurm, monkeypatch, tmp_path):
     for name, value in slurm.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
+    site = {"scheduler-options": {"host": "127.0.0.1"}, "worker-extra-args": ["--host 127.0.0.1"]}
+    (tmp_path / "dask.yaml").write_text(json.dumps({"jobqueue": {"slurm": site}}))
+    monkeypatch.setenv("DASK_CONFIG", str(tmp_path / "dask.yaml"))
 
 
 def write_profile(folder, **settings):
@@ -86,9 +95,7 @@ def test_a_job_out_of_time_is_named_with_its_log_and_the_same_command_finishes(
     resources = {"default-resources": {"slurm_partition": "other"}}
     profile = write_profile(tmp_path / "mine", retries=0, **resources)
     config, gate, out = write_gated_study(tmp_path), Gate(tmp_path), tmp_path / "out"
-    shutil.copytree(undisturbed, out)
-    for fit in out.glob("work/store/*/0-4.parquet"):
-        fit.unlink()
+    copy_without_simulations(undisturbed, out)
     line = "run", config, "--out", out, "--profile", profile
     with gate.started(*line) as run:
         gate.reached_by(1, run)
@@ -100,14 +107,16 @@ def test_a_job_out_of_time_is_named_with_its_log_and_the_same_command_finishes(
     assert f"Slurm job {job} ran out of time" in printed
     assert "DUE TO TIME LIMIT" in Path(re.search(r"\(log: (.*)\)", printed)[1]).read_text()
     in_process(*line)
-    assert len(stored_fits(out)) == len(stored_fits(undisturbed))
+    assert_same_fits(undisturbed, out)
     assert_same_tables(undisturbed, out)
 
 
-def test_a_partition_that_slurm_refuses_is_named(tmp_path):
-    profile = write_profile(tmp_path / "mine", retries=0)
-    config = write_gated_study(tmp_path, execution={"partition": "absent"})
-    line = "run", config, "--out", tmp_path / "out", "--profile", profile
+@pytest.mark.parametrize("dask", [None, "slurm"])
+def test_a_partition_that_slurm_refuses_is_named(dask, undisturbed, tmp_path):
+    options = [] if dask else ["--profile", write_profile(tmp_path / "mine", retries=0)]
+    config = write_gated_study(tmp_path, execution={"partition": "absent", "dask": dask})
+    copy_without_simulations(undisturbed, tmp_path / "out")
+    line = "run", config, "--out", tmp_path / "out", *options
     assert "invalid partition specified: absent" in in_process(*line, succeeds=False)
 
 
@@ -117,11 +126,8 @@ def test_a_folder_whose_name_a_shell_would_expand_is_refused(tmp_path):
 
 
 def test_dask_workers_in_slurm_jobs_give_the_same_tables_though_one_is_cancelled(
-    undisturbed, tmp_path, monkeypatch
+    undisturbed, tmp_path
 ):
-    site = {"scheduler-options": {"host": "127.0.0.1"}, "worker-extra-args": ["--host 127.0.0.1"]}
-    (tmp_path / "dask.yaml").write_text(json.dumps({"jobqueue": {"slurm": site}}))
-    monkeypatch.setenv("DASK_CONFIG", str(tmp_path / "dask.yaml"))
     execution = {"dask": "slurm", "max_jobs": 1, "partition": "other", "max_minutes": 30}
     config, gate = write_gated_study(tmp_path, execution=execution), Gate(tmp_path)
     with gate.started("run", config, "--out", tmp_path / "my results") as run:

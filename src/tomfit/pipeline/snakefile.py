@@ -22,14 +22,14 @@ class Launch:
 
     def __init__(self, workflow: Any) -> None:
         overrides, files = workflow.config_settings.config, workflow.overwrite_configfiles
-        self.out = str(overrides.get("out", "results"))
+        self.out = Path(os.environ.get(PLANNED) or str(overrides.get("out", "results")))
         self._workflow, self._is_prepared = workflow, PLANNED in os.environ
         self._until_exit = ExitStack()
         atexit.register(self._until_exit.close)
         # Jobs end with the Snakemake that started them, here or on a compute node.
         os.environ.update(as_owner())
         if self._is_prepared:
-            self.plan: Plan = read_record(Path(os.environ[PLANNED])) or {}
+            self.plan: Plan = read_record(self.out / PLAN) or {}
             return
         from tomfit.pipeline.config_file import load_config
         from tomfit.pipeline.plan import make_plan
@@ -82,6 +82,8 @@ class Launch:
         execution = self.plan["execution"]
         if execution["submits_jobs"]:
             return execution["job_cores"]
+        if execution["dask"]:
+            return 1
         # Jobs fill the cores first; Dask's threads take what they leave.
         pending = sum(not receipt(stage, key).exists() for key in self.plan["jobs"][stage])
         return max(1, (self._workflow.cores or 1) // max(1, pending))

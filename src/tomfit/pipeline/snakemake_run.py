@@ -42,7 +42,7 @@ def run_workflow(
         if not any(backlog.jobs.values()):
             return
         execution, options = plan["execution"], ["--cores", str(cores)]
-        variables = {PLANNED: str((out / PLAN).absolute())}
+        variables = {PLANNED: str(out.resolve())}
         if execution["submits_jobs"]:
             stack.enter_context(slurm.submitting(out))
             options = profile_options(BUNDLED / "workflow", own_profile, plan, out)

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 from tomfit.pipeline.config import Config
@@ -10,6 +11,9 @@ from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.model_code import check_is_planned_code
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence
+
+# A user's file runs under a name in sys.modules, which a worker's threads share.
+_BUILDING = Lock()
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,8 @@ class _Unbuilt:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return getattr(_built(self), name)
+        with _BUILDING:
+            return getattr(_built(self), name)
 
 
 @lru_cache(maxsize=256)
