@@ -55,7 +55,7 @@ class Results(Mapping[str, pd.DataFrame]):
 def load(folder: str | Path) -> Results:
     """Open the results that `tomfit run` or `tomfit plan` left in a folder."""
     folder = Path(folder).expanduser()
-    paths = {name: folder.absolute() / f"{name}.parquet" for name in SCHEMAS}
+    paths = {name: folder.absolute() / f"{name}.parquet" for name in [*SCHEMAS, "rounds"]}
     stamps = {name: _stamp(path) for name, path in paths.items() if path.is_file()}
     ours = {name: stamp for name, stamp in stamps.items() if stamp}
     if not ours:

@@ -18,7 +18,11 @@ def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
     caveats = []
     if plan["data"]:
         caveats += plan["data"]["notes"] + evidence_caveats(tables["evidence"], config.tolerance)
-        caveats += group_caveats(tables["evidence"], tables)
+        caveats += group_caveats(
+            tables["evidence"], {name: tables[name] for name in tables if "fit" not in tables[name]}
+        )
+    if "tiger_warnings" in tables:
+        caveats += tables["tiger_warnings"]["warning"].tolist()
     if config.designs and (tables["designs"]["largest_error"] > (config.tolerance or np.inf)).any():
         caveats.append(
             "Some simulated players' evidence missed the tolerance: see designs.parquet."

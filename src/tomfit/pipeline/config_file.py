@@ -61,7 +61,9 @@ def load_config(path: Path, plan_only: bool = False) -> Config:
     if plan_only:
         # The data need not exist yet.
         values = {"plan": {}} | {
-            key: values[key] for key in values if key not in ("data", "recovery")
+            key: values[key]
+            for key in values
+            if key not in ("data", "recovery", "hierarchy", "report")
         }
     tree = YAML(typ="safe", pure=True).compose(raw)
     return validated(

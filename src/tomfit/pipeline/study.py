@@ -6,7 +6,7 @@ from pathlib import Path
 from tomfit.data.paths import Source, find_sources
 from tomfit.data.reading import Trials, read_trials
 from tomfit.data.section import Data
-from tomfit.errors import TomfitError, listed
+from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
 from tomfit.pipeline.tiger_steps import check_partners_are_known
@@ -39,5 +39,11 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
                 f"Check data.columns.{column} and data.missing."
             )
     if config.built_game.name == "tiger":
-        check_partners_are_known(trials.frame, config)
+        check_partners_are_known(trials.frame, config, always=config.samples_social)
+    names = trials.frame["subject"].cat.categories
+    for name in (name for name in config.report.subjects if name not in names):
+        raise TomfitError(
+            f'{config_path}, report.subjects: "{name}" is not in the data.\n'
+            f"{suggestion(name, names)}"
+        )
     return Study(config, config.data, sources, trials)

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tomfit.pipeline.folder import FORMAT_VERSION, replacing
+from tomfit.pipeline.tiger.schemas import TIGER_SCHEMAS
 
 
 def _schema(
@@ -102,6 +103,12 @@ SCHEMAS = {
         "rounds subjects studies",
         "reaches_target is_smallest",
     ),
+}
+SCHEMAS |= TIGER_SCHEMAS | {
+    "tiger_warnings": _schema("warning"),
+    "tiger_levels": _frequencies("level"),
+    "tiger_level_group_contrasts": SCHEMAS["group_contrasts"],
+    "tiger_level_condition_contrasts": SCHEMAS["condition_contrasts"],
 }
 
 

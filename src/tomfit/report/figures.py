@@ -17,7 +17,9 @@ def frequency_figure(frequencies: pd.DataFrame, of: str, palette: Palette) -> Fi
     for axes, (key, table) in zip(grid, populations, strict=True):
         places = np.arange(len(table))
         axes.barh(places, table["frequency"], color=[palette[name] for name in names])
-        axes.hlines(places, table["lower"], table["upper"], color="black", linewidth=1)
+        # The white rim keeps an interval visible on a dark bar.
+        for colour, width in (("white", 2.2), ("black", 1)):
+            axes.hlines(places, table["lower"], table["upper"], color=colour, linewidth=width)
         axes.set_yticks(places, [*map(label, names)])
         axes.set(xlim=(0, 1), ylim=(len(table) - 0.4, -0.6), xlabel="frequency")
         title = f"{population_title(*key)} (n\xa0=\xa0{table['subjects'].iloc[0]})"

@@ -16,9 +16,13 @@ from tomfit.report import (
     recovery_figures,
     recovery_summary,
     summary,
+    tiger_figures,
+    tiger_summary,
 )
 from tomfit.report.style import palette_of
 from tomfit.strategies.strategy import Strategy
+
+_LEVELS = ["level 0", "level 1", "level 2"]
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,22 @@ def render_report(
         lstrip_blocks=True,
     )
     environment.filters["keep"] = keep
-    modules = answer, figures, methods, player_figures, recovery_figures, recovery_summary, summary
+    modules = (
+        answer,
+        figures,
+        methods,
+        player_figures,
+        recovery_figures,
+        recovery_summary,
+        summary,
+        tiger_figures,
+        tiger_summary,
+    )
     html = environment.get_template("report.html.jinja").render(
         tables=tables,
         caveats=caveats,
         families=families,
-        palette=palette_of([*(strategy.name for strategy in strategies), *families]),
+        palette=palette_of([*(strategy.name for strategy in strategies), *families, *_LEVELS]),
         methods_text=methods.paragraph(tables, provenance, strategies),
         **{module.__name__.rpartition(".")[2]: module for module in modules},
         **provenance,

@@ -1,12 +1,10 @@
 """Tables as CSV that a spreadsheet opens as it is meant."""
 
 import re
-from typing import TextIO
+from pathlib import Path
 
 import pandas as pd
 
-# With this mark, Excel reads the file as UTF-8.
-ENCODING = "utf-8-sig"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
@@ -23,10 +21,11 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
-def write_csv(table: pd.DataFrame, file: TextIO, header: bool = True) -> None:
+def write_csv(table: pd.DataFrame, path: Path) -> None:
     texts = {
         name: table[name].map(as_text) for name in table.select_dtypes(exclude=["number", "bool"])
     }
+    # With the byte order mark, Excel reads the file as UTF-8.
     table.assign(**texts).rename(columns=as_text).to_csv(
-        file, header=header, index=False, lineterminator="\r\n"
+        path, index=False, lineterminator="\r\n", encoding="utf-8-sig"
     )

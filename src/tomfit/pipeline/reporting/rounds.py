@@ -19,9 +19,9 @@ UNIT = ["player", "subject", "condition"]
 
 def example_units(absolute_fit: pd.DataFrame, subjects: Sequence[str]) -> pd.DataFrame:
     """Choose whom to draw, each with her best strategy."""
-    fits = absolute_fit[absolute_fit["verdict"] != "no_moves"]
     if subjects:
-        return fits[fits["subject"].isin(subjects)]
+        return absolute_fit[absolute_fit["subject"].isin(subjects)]
+    fits = absolute_fit[absolute_fit["verdict"] != "no_moves"]
     ranked = fits[fits["player"] == fits["player"].iloc[0]].sort_values(
         "gain_over_chance", ascending=False, kind="stable"
     )

@@ -9,15 +9,16 @@ from pydantic import Field, model_validator
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import label_key
 from tomfit.games.tiger import ALONE, LONE, PAYOFFS, RULES, Context, Payoffs, Row, TigerGame
-from tomfit.settings.faults import SettingError
+from tomfit.settings.faults import SettingError, blaming
 from tomfit.settings.fields import Count, Section, Text
 from tomfit.strategies.heuristics import nash
+from tomfit.strategies.planning import PLANNERS, check_feasible, planner
+from tomfit.strategies.planning.level_2 import POOLS
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tiger.beliefs import BELIEF_MODELS, BeliefOptions, belief_strategy
 from tomfit.strategies.tiger.predictions import with_predictions
 
 Accuracy = Annotated[float, Field(ge=0.5, lt=1)]
-PLANNERS: tuple[str, ...] = ()
 _USUAL_PAYOFFS = {"cooperative": "cooperative", "competitive": "competitive", LONE: "neutral"}
 
 
@@ -30,10 +31,12 @@ class CustomPayoffs(Section):
 class PlannerOptions(Section):
     horizon: Count = 3
     """How many steps she plans, afresh at each step."""
-    discount: Annotated[float, Field(gt=0, le=1)] = 0.95
-    """The worth of a reward that comes one step later."""
+    discount: Annotated[float, Field(gt=0, lt=1)] = 0.95
+    """The worth of a reward one step later. At 1, opening could never beat listening."""
     partner_noise: Annotated[float, Field(gt=0, le=1)] = 0.05
     """How often the modelled partner acts at random."""
+    pools: Annotated[int, Field(ge=1, le=2048, strict=True)] = POOLS
+    """How many of her partner's possible beliefs `ipomdp2` keeps apart."""
 
 
 class TigerSettings(Section):
@@ -81,6 +84,12 @@ class TigerSettings(Section):
     def strategy(self, name: str) -> Strategy:
         if name in BELIEF_MODELS:
             strategy = belief_strategy(name, self.beliefs)
+        elif name in PLANNERS:
+            level, options = PLANNERS.index(name), self.planners.model_dump()
+            with blaming("tiger", "planners", "horizon"):
+                for context in self.game.seats:
+                    check_feasible(level, context=context, **options)
+            strategy = planner(level, **options)
         elif name == "nash":
             strategy = nash()
         else:
