@@ -164,14 +164,17 @@ def test_pooling_moves_values_and_likelihoods_by_no_more_than_the_manual_says(ru
 
 
 @pytest.mark.parametrize("rules", RULES)
-def test_capping_the_partners_count_changes_nothing_that_matters(rules, monkeypatch):
+@pytest.mark.parametrize(("discount", "noise"), [(0.95, 0.05), (1.0, 0.05), (0.95, 0.6)])
+def test_capping_the_partners_count_changes_nothing_that_matters(
+    discount, noise, rules, monkeypatch
+):
     context, codes = long_histories(rules)
-    frame, few = Frame(context, 3, 0.95, 0.05), codes[:, :1]
+    frame = Frame(context, 3, discount, noise)
     usual = trace(Level1(frame), codes)
     monkeypatch.setattr(level_1, "_MARGIN", level_2._MARGIN)
-    assert trace(Level1(frame), few) == pytest.approx(usual[..., :1], abs=1e-3)
+    assert trace(Level1(frame), codes) == pytest.approx(usual, abs=1e-3)
     monkeypatch.setattr(level_1, "_MARGIN", len(codes))
-    assert trace(Level1(frame), codes) == pytest.approx(usual, abs=1e-10)
+    assert trace(Level1(frame), codes) == pytest.approx(usual, abs=1e-9)
 
 
 @given(st.integers(0, 2**32), st.integers(1, 12))

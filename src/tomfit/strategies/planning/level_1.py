@@ -6,7 +6,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
 from tomfit.games.tiger import ACTIONS, LEFT, LISTEN, OPEN_LEFT, OPEN_RIGHT, UNKNOWN, unpacked
 from tomfit.strategies.planning.events import events_under
-from tomfit.strategies.planning.frame import Frame, best_actions
+from tomfit.strategies.planning.frame import Frame, best_actions, noisy_policy
 from tomfit.strategies.planning.level_0 import LONGEST_COUNT
 from tomfit.strategies.planning.lone import certain_count, count_beliefs, lone_stages
 from tomfit.strategies.planning.plans import level_0_plans
@@ -17,7 +17,8 @@ from tomfit.strategies.strategy import State
 # A summary is the three action values and then these.
 COLUMNS = ("belief", "partner_belief", *(f"partner_{action}" for action in ACTIONS))
 SUMMARY = 3 + len(COLUMNS)
-_MARGIN = 32
+_MARGIN = _LONGEST_MARGIN = 32
+_RARE = 1e-5
 # What the partner's event does to her count: she hears a growl, or opens a door.
 _UP, _DOWN, _OPENS_LEFT, _OPENS_RIGHT = range(4)
 
@@ -25,11 +26,11 @@ _UP, _DOWN, _OPENS_LEFT, _OPENS_RIGHT = range(4)
 class CountingPartner:
     """Level 0 as level 1 models her.
 
-    Her count stops growing at `margin` beyond the last one at which her actions change.
+    Her count stops growing at least `margin` beyond the last one at which her actions change.
     """
 
     def __init__(self, frame: Frame, margin: int) -> None:
-        reach, events = _decisive_count(frame) + margin, events_under(frame.context.rules)
+        reach, events = _count_cap(frame, margin), events_under(frame.context.rules)
         self.plans = level_0_plans(frame, reach)
         self.policy = self.plans.layers[0].policy[self.plans.roots]
         self.beliefs = count_beliefs(frame.context.rules.growl, np.arange(-reach, reach + 1))
@@ -46,12 +47,14 @@ class CountingPartner:
         self.chances = np.einsum("efst,fk->ekst", events.chances, np.eye(4)[effects], order="C")
 
 
-def _decisive_count(frame: Frame) -> int:
+def _count_cap(frame: Frame, margin: int) -> int:
     reach = int(min(certain_count(frame.context.rules.growl), LONGEST_COUNT))
     stages = np.array(lone_stages(frame.context, frame.horizon, frame.discount, reach))
     is_best = best_actions(stages[:, reach:], frame.context.payoffs.alone)
     changes = np.flatnonzero((is_best[:, 1:] != is_best[:, :-1]).any(axis=(0, 2)))
-    return int(changes.max(initial=0)) + 1
+    # Usually only slips take her further. But she may tie, or never open, and then goes on.
+    goes_on = noisy_policy(is_best[-1, -1], frame.noise)[LISTEN] ** np.arange(_LONGEST_MARGIN)
+    return int(changes.max(initial=0)) + 1 + max(margin, int((goes_on > _RARE).sum()))
 
 
 class Summarised:
