@@ -58,7 +58,9 @@ def summaries(learner, context, history):
     """Return the values and the columns of `predict`, before each step and after the last."""
     state, rows = learner.start(context, {}, 1), []
     for code in [*codes_of(history), np.zeros(1, dtype=np.int16)]:
-        columns = learner.describe(state, context).values()
+        columns = [*learner.describe(state, context).values()]
+        if learner.foresee and not context.is_alone:
+            columns += [*learner.foresee(state, context, {})]
         rows.append(np.vstack([learner.value(state, context, {}), *columns])[:, 0])
         state = learner.learn(state, context, {}, unpacked(code).action, code)
     return np.array(rows)
@@ -247,7 +249,6 @@ def test_no_action_of_the_partner_is_foreseen_as_impossible(level):
         state = learner.learn(state, context, {}, unpacked(code).action, code)
         foreseen = learner.foresee(state, context, {})[:, 0]
         assert foreseen.min() > 0.02 - 1e-12
-        assert foreseen[OPEN_LEFT] == learner.describe(state, context)["partner_open_left"][0]
 
 
 @pytest.mark.parametrize("level", [1, 2])

@@ -103,7 +103,7 @@ def test_each_strategy_keeps_a_colour_of_its_own(awkward):
         return [colour for colour in found if colour != "#ffffff"]
 
     bars = fills("strategy_frequencies_subject.svg")
-    assert len(set(bars)) >= 19  # Black is SVG's default, and so is not written.
+    assert len(set(bars)) == 20
     assert fills("assignments.svg") == bars
     assert set(fills("rounds.svg")) == {bars[2]}
 
@@ -111,7 +111,7 @@ def test_each_strategy_keeps_a_colour_of_its_own(awkward):
 def test_the_csv_tables_equal_the_stored_ones_and_hold_no_formula(awkward):
     results = tomfit.load(awkward)
     for name in ("evidence", "parameters", "frequencies", "assignments", "confusion", "rounds"):
-        table = pd.read_csv(awkward / "tables" / f"{name}.csv", float_precision="round_trip")
+        table = pd.read_csv(awkward / "tables" / f"{name}.csv")
         numbers = results[name].select_dtypes(float)
         pd.testing.assert_frame_equal(table[numbers.columns].astype(float), numbers)
     subjects = set(pd.read_csv(awkward / "tables" / "evidence.csv")["subject"])

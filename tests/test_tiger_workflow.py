@@ -95,6 +95,7 @@ def test_a_change_of_strategy_within_a_level_is_no_change_of_level():
     assert contrast("social", "ipomdp1") < 0.001
 
 
+@pytest.mark.filterwarnings("ignore:.*time-outs")
 @pytest.mark.parametrize("strategy", ["ipomdp1", "ipomdp2"])
 def test_scored_predictions_add_their_own_likelihood(strategy):
     values = {"temperature": 3, "prediction_temperature": 0.5}

@@ -33,6 +33,11 @@ def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
             f"Results for {listed(sorted(scaled))} depend on the payoffs' scale, "
             f"here {config.built_game.payoff_scale}."
         )
+    if "ipomdp2" in config.names:
+        caveats.append(
+            "ipomdp2 pools its partner's possible beliefs, which can move its evidence by a nat or "
+            "more beyond the stated error. If that matters, raise tiger.planners.pools."
+        )
     if "nash" in config.names and not _is_uniform_play_stable(config.built_game):
         caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')
     return caveats

@@ -72,7 +72,7 @@ def round_by_round(
             play = strategy.choice.probabilities(learner.value(state, seat, own), own)
             held = {"probability": _picked(play, seat.action_in(choice))}
             held |= learner.describe(state, seat)
-            if learner.foresee:
+            if learner.foresee and not (isinstance(seat, Context) and seat.is_alone):
                 foreseen = learner.foresee(state, seat, own)
                 held |= {
                     f"expects_{x}": row for x, row in zip(seat.other_actions, foreseen, strict=True)

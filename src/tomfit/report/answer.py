@@ -1,7 +1,7 @@
 """The answer in plain sentences: what players did, how sure that is, and what is in doubt."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -47,6 +47,10 @@ def _explained(strategy: str) -> str:
 def simulations(design: str) -> str:
     is_usual = design == "as recorded against fitted"
     return "simulations of this design" if is_usual else f'the simulated design "{design}"'
+
+
+def _joined(names: Sequence[str]) -> str:
+    return listed(names, 4) if len(names) > 4 else f"{listed(names[:-1])} and {names[-1]}"
 
 
 def _share(row: pd.Series) -> str:
@@ -109,7 +113,7 @@ def _leader(rows: pd.DataFrame, sensitivity: pd.DataFrame) -> list[str]:
         f"The most common strategy is {'clearly' if sure >= _CLEAR else 'probably'} "
         f"{_explained(first['strategy'])}, used by an estimated {_share(first)}.",
         odds,
-        *[f"Under other kinds of evidence or priors, {listed(rivals, 3)} can lead instead."][
+        *[f"Under other kinds of evidence or priors, {' or '.join(rivals[:3])} can lead instead."][
             : len(rivals)
         ],
     ]
@@ -131,7 +135,7 @@ def differences(tables: Tables) -> list[str]:
         )
         who = population_title(row["player"], condition=row["condition"])
         sentences.append(
-            f"Among the {who}, the groups {listed(row['groups'], 4)} {verdict}: the probability "
+            f"Among the {who}, the groups {_joined(row['groups'])} {verdict}: the probability "
             f"that they share one set of frequencies is {_probability(same)}."
         )
     for _, row in conditions.iterrows():
@@ -139,7 +143,7 @@ def differences(tables: Tables) -> list[str]:
             kept = _share(row.rename({"frequency_same": "frequency"}))
             sentences.append(
                 f"Of the {population_title(row['player'], row['group'])}, an estimated {kept} keep "
-                f"their strategy across the conditions {listed(row['conditions'], 4)}."
+                f"their strategy across the conditions {_joined(row['conditions'])}."
             )
     return sentences[:MOST_POPULATIONS]
 
@@ -155,9 +159,7 @@ def own_design(tables: Tables) -> str | None:
 def limits(tables: Tables) -> list[str]:
     design = own_design(tables)
     if design is None:
-        return [
-            "Recovery was switched off, so nothing says whether this design can tell them apart."
-        ]
+        return ["Recovery was switched off, so nothing says which strategies it confuses."]
     (facts,) = tables["designs"].query("design == @design").itertuples()
     confusion = tables["confusion"].query("design == @design and generator != fitted")
     worst = confusion[confusion["fitted_given_true"] >= _CONFUSED].nlargest(5, "fitted_given_true")

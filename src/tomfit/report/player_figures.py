@@ -89,7 +89,7 @@ def rounds_figure(rounds: pd.DataFrame, palette: Palette) -> Figure:
     grid[0].axhline(rounds["chance"].mean(), color="black", linewidth=0.6, linestyle=":")
     grid[0].set_ylabel("probability of\nthe move played")
     who = rounds.iloc[0]
-    name = f"{'the opponent of ' * (who['player'] == 'opponent')}{who['subject']}"
+    name = f"{'the opponent of ' * (who['player'] == 'opponent')}subject {who['subject']}"
     condition = f", condition {who['condition']}" * (who["condition"] != "all")
     grid[0].set_title(wrapped(f"{name}{condition}, under {strategy}", 110, 2))
     for column, colour in zip(lines, SERIES_COLOURS, strict=False):

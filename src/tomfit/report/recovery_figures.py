@@ -29,15 +29,13 @@ def matrix_figure(table: pd.DataFrame, titles: dict[str, str]) -> Figure:
 def _draw_matrix(axes: Axes, shares: pd.DataFrame) -> None:
     axes.pcolormesh(shares.fillna(0).to_numpy(), cmap="Blues", vmin=0, vmax=1, edgecolors="white")
     for (row, column), share in np.ndenumerate(shares.to_numpy()):
-        text, colour = (
-            "" if np.isnan(share) else f"{share:.0%}",
-            "white" if share > 0.55 else "black",
-        )
-        axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=8)
+        if share > 0:
+            text = axes.text(column + 0.5, row + 0.5, f"{share:.0%}", ha="center", va="center")
+            text.set(color="white" if share > 0.55 else "black", size=8, in_layout=False)
     axes.set_xticks(
         np.arange(shares.shape[1]) + 0.5, [*map(label, shares.columns)], rotation=40, ha="right"
     )
-    axes.set_yticks(np.arange(len(shares)) + 0.5, [wrapped(name, 34, 2) for name in shares.index])
+    axes.set_yticks(np.arange(len(shares)) + 0.5, [*map(label, shares.index)])
     axes.set(xlabel="fitted strategy", ylim=(len(shares), 0))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)

@@ -59,7 +59,7 @@ def planner(
     settings = [f"{horizon=}, {discount=}", f"{partner_noise=}", f"{pools=}"]
     return Strategy(
         PLANNERS[level],
-        "theory_of_mind" if level else "no_theory_of_mind",
+        "theory_of_mind" if level else "lone_planning",
         Learner(start, value, learn, describe, foresee=foresee if level else None),
         SOFTMAX,
         {"temperature": TEMPERATURE},

@@ -4,7 +4,7 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
-from tomfit.games.tiger import ACTIONS, LEFT, LISTEN, OPEN_LEFT, OPEN_RIGHT, UNKNOWN, unpacked
+from tomfit.games.tiger import LEFT, LISTEN, OPEN_LEFT, OPEN_RIGHT, UNKNOWN, unpacked
 from tomfit.strategies.planning.events import events_under
 from tomfit.strategies.planning.frame import Frame, best_actions, noisy_policy
 from tomfit.strategies.planning.level_0 import LONGEST_COUNT
@@ -14,9 +14,9 @@ from tomfit.strategies.planning.search import flattened, searcher_at
 from tomfit.strategies.planning.search_kernel import Graph, Searcher, action_values
 from tomfit.strategies.strategy import State
 
-# A summary is the three action values and then these.
-COLUMNS = ("belief", "partner_belief", *(f"partner_{action}" for action in ACTIONS))
-SUMMARY = 3 + len(COLUMNS)
+# A summary is the three action values, these two, and the three actions that she foresees.
+_COLUMNS = ("belief", "partner_belief")
+SUMMARY = 8
 _MARGIN = _LONGEST_MARGIN = 32
 _RARE = 1e-5
 # What the partner's event does to her count: she hears a growl, or opens a door.
@@ -64,7 +64,7 @@ class Summarised:
         return state["summary"][:3].copy()
 
     def describe(self, state: State) -> dict[str, Floats]:
-        return dict(zip(COLUMNS, state["summary"][3:].copy(), strict=True))
+        return dict(zip(_COLUMNS, state["summary"][3:5].copy(), strict=True))
 
     def foresee(self, state: State) -> Floats:
         return state["summary"][-3:].copy()

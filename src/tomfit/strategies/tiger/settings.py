@@ -32,7 +32,7 @@ class PlannerOptions(Section):
     horizon: Count = 3
     """How many steps she plans, afresh at each step."""
     discount: Annotated[float, Field(gt=0, lt=1)] = 0.95
-    """The worth of a reward one step later. At 1, opening could never beat listening."""
+    """The worth of a reward that comes one step later. Under 1."""
     partner_noise: Annotated[float, Field(gt=0, le=1)] = 0.05
     """How often the modelled partner acts at random."""
     pools: Annotated[int, Field(ge=1, le=2048, strict=True)] = POOLS
