@@ -21,7 +21,7 @@ from tomfit.data.section import Reading
 from tomfit.pipeline.tiger.fit import run_fit
 from tomfit.pipeline.tiger.results import tiger_tables
 from tomfit.pipeline.tiger.settings import Fits, Hierarchy
-from tomfit.pipeline.tiger_steps import steps_table
+from tomfit.pipeline.tiger.steps import steps_table
 from tomfit.strategies.tiger.settings import TigerSettings
 
 PAIRS = {"cooperative": 15, "competitive": 14}

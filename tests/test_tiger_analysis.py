@@ -21,13 +21,13 @@ from tiger_literal import play, study
 
 from tomfit.errors import TomfitError
 from tomfit.inference.hierarchy.sampling import Posterior
+from tomfit.pipeline.schemas import TIGER_SCHEMAS
 from tomfit.pipeline.tiger.caveats import tiger_caveats
 from tomfit.pipeline.tiger.comparison import comparison_table
 from tomfit.pipeline.tiger.diagnostics import diagnose
 from tomfit.pipeline.tiger.fit import run_fit
 from tomfit.pipeline.tiger.fit_folder import DRAWS, FIT_FILES
 from tomfit.pipeline.tiger.results import tiger_tables
-from tomfit.pipeline.tiger.schemas import TIGER_SCHEMAS
 from tomfit.pipeline.tiger.settings import Hierarchy, require_sampler
 from tomfit.report import tiger_figures, tiger_summary
 

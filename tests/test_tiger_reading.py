@@ -11,7 +11,7 @@ from scipy.io import savemat
 import tomfit
 from tomfit.cli import main
 from tomfit.pipeline.study import load_study
-from tomfit.pipeline.tiger_steps import steps_table
+from tomfit.pipeline.tiger.steps import steps_table
 
 COLUMNS = "subject pair context block round action growl creak tiger partner_action prediction"
 STEPS = pd.concat(

@@ -11,7 +11,7 @@ from tomfit.data.section import Player, Reading
 from tomfit.errors import TomfitError
 from tomfit.games.tiger import TigerGame
 from tomfit.pipeline.models import Models
-from tomfit.pipeline.tiger_steps import check_partners_are_known
+from tomfit.pipeline.tiger.steps import check_partners_are_known
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import as_list
 from tomfit.strategies.library import Library

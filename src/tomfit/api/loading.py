@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.pipeline.folder import FORMAT_VERSION
-from tomfit.pipeline.tables import SCHEMAS, read_table
+from tomfit.pipeline.schemas import SCHEMAS
+from tomfit.pipeline.tables import read_table
 
 
 class Results(Mapping[str, pd.DataFrame]):

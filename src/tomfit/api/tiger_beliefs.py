@@ -12,7 +12,7 @@ from tomfit.data.trials import in_playing_order, numbered_rounds
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitError, listed
 from tomfit.games.tiger import LONE
-from tomfit.pipeline.tiger_steps import check_partners_are_known
+from tomfit.pipeline.tiger.steps import check_partners_are_known
 from tomfit.play.replay import values_by_round
 from tomfit.strategies.tiger.beliefs import BELIEF_MODELS
 

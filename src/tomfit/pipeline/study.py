@@ -9,7 +9,7 @@ from tomfit.data.section import Data
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.tiger_steps import check_partners_are_known
+from tomfit.pipeline.tiger.steps import check_partners_are_known
 from tomfit.play.histories import MISSED
 
 

@@ -4,7 +4,7 @@ from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import all_trials
 from tomfit.pipeline.tiger.fit import run_fit
 from tomfit.pipeline.tiger.fit_folder import FIT_FILES
-from tomfit.pipeline.tiger_steps import steps_table
+from tomfit.pipeline.tiger.steps import steps_table
 
 
 def run(job: Job) -> None:

@@ -12,7 +12,7 @@ from tomfit.pipeline.tiger.caveats import tiger_caveats
 from tomfit.pipeline.tiger.fit_folder import DRAWS
 from tomfit.pipeline.tiger.levels import level_tables
 from tomfit.pipeline.tiger.results import tiger_tables
-from tomfit.pipeline.tiger_steps import steps_table
+from tomfit.pipeline.tiger.steps import steps_table
 
 
 def run(job: Job) -> None:

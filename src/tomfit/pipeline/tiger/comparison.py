@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Floats, Integers
-from tomfit.pipeline.tiger.schemas import tidy
+from tomfit.pipeline.tables import tidy
 from tomfit.pipeline.tiger.settings import PREDICTORS
 
 # A difference under 4 in log density is small, whatever its standard error says.

@@ -9,13 +9,12 @@ import pyarrow as pa
 from tomfit.fingerprints import fingerprint
 from tomfit.inference.hierarchy.leave_one_out import leave_one_out
 from tomfit.inference.hierarchy.sampling import sample
-from tomfit.pipeline.tables import write_arrow
+from tomfit.pipeline.tables import write_arrow, write_table
 from tomfit.pipeline.tiger import estimates, predictive
 from tomfit.pipeline.tiger.design import design_of
 from tomfit.pipeline.tiger.diagnostics import diagnose
 from tomfit.pipeline.tiger.draws_file import write_draws
 from tomfit.pipeline.tiger.fit_folder import DRAWS, POINTWISE
-from tomfit.pipeline.tiger.schemas import TIGER_SCHEMAS, tidy
 from tomfit.pipeline.tiger.settings import FitSpec, Hierarchy
 
 _PREDICTIVE_DRAWS = 500
@@ -52,8 +51,5 @@ def run_fit(
         ),
     }
     for name, rows in tables.items():
-        table = tidy(
-            name, pd.DataFrame(rows).assign(fit=spec["name"], converged=diagnosis["converged"])
-        )
-        arrow = pa.Table.from_pandas(table, TIGER_SCHEMAS[name], preserve_index=False)
-        write_arrow(arrow, folder / f"{name}.parquet", {"table": name})
+        table = pd.DataFrame(rows).assign(fit=spec["name"], converged=diagnosis["converged"])
+        write_table(table, name, folder / f"{name}.parquet")

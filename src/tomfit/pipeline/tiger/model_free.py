@@ -7,8 +7,8 @@ import pandas as pd
 
 from tomfit.games.tiger import LISTEN, UNKNOWN
 from tomfit.inference.hierarchy.pair_means import difference_of_means, mean_interval
+from tomfit.pipeline.tables import tidy
 from tomfit.pipeline.tiger.contexts import ordered
-from tomfit.pipeline.tiger.schemas import tidy
 
 PAIR = ["context", "pair"]
 MEASURES = ["hints", "prediction_accuracy", "identical_actions"]

@@ -6,12 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from tomfit.errors import TomfitError
-from tomfit.pipeline.tables import read_table
+from tomfit.pipeline.tables import read_table, tidy
 from tomfit.pipeline.tiger.comparison import comparison_table
 from tomfit.pipeline.tiger.design import scored
 from tomfit.pipeline.tiger.fit_folder import POINTWISE, TABLES
 from tomfit.pipeline.tiger.model_free import PAIR, model_free_tables
-from tomfit.pipeline.tiger.schemas import tidy
 
 
 def tiger_tables(steps: pd.DataFrame, folders: Sequence[Path] = ()) -> dict[str, pd.DataFrame]:

@@ -36,8 +36,11 @@ class Fits(Section):
     """Every combination of some beliefs, models and forms."""
 
     beliefs: Annotated[list[Belief], *_ONE_OR_MORE]
+    """Any of `beta`, `bayes` and `social`."""
     models: Annotated[list[Annotated[int, Field(ge=1, le=5, strict=True)]], *_ONE_OR_MORE] = [1]
+    """Any of 1 to 5."""
     forms: Annotated[list[Form], *_ONE_OR_MORE] = ["shift"]
+    """`shift`, the paper's, or `width`."""
 
 
 class Hierarchy(Section):
@@ -45,11 +48,16 @@ class Hierarchy(Section):
         Fits(beliefs=["beta"]),
         Fits(beliefs=["bayes", "social"], models=[1, 2, 3, 4, 5]),
     ]
-    # R-hat needs two chains, and Pareto smoothing a tail of some length.
+    """Each entry gives all its combinations. By default `beta` 1, and `bayes` and `social` 1 to
+    5."""
     chains: Annotated[int, Field(ge=2, strict=True)] = 4
+    """At least two, which R-hat needs."""
     draws: Annotated[int, Field(ge=50, strict=True)] = 1000
+    """Kept from each chain."""
     warmup: Annotated[int, Field(ge=50, strict=True)] = 400
+    """Left out at the start of each chain."""
     target_accept: Annotated[float, Field(ge=0.5, lt=1, strict=True)] = 0.85
+    """Raise it against divergences."""
 
     def specs(self) -> list[FitSpec]:
         """List the fits, each once.
