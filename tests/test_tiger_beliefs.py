@@ -160,3 +160,38 @@ def test_a_pair_fitted_alone_gets_what_it_gets_in_company():
     together = tomfit.fit(steps.sample(frac=1, random_state=0), "tiger")
     apart = pd.concat(tomfit.fit(rows, "tiger") for _, rows in steps.groupby("pair"))
     assert together["log_evidence"].tolist() == apart["log_evidence"].tolist()
+
+
+def test_each_partner_has_a_rate_of_her_own():
+    def with_partner(name, half_width, block):
+        steps = tomfit.tiger.simulate(
+            "social", "bayes", 40, 1, partner_parameters={"half_width": half_width, "slope": 30}
+        )
+        subjects = np.where(steps["strategy"] == "social", "her", name)
+        return steps.assign(subject=subjects, pair=name, block=block)
+
+    first, second = with_partner("hasty", 0.01, 1), with_partner("patient", 0.45, 2)
+    together = tomfit.tiger.beliefs(pd.concat([first, second]), "social")["belief"]
+    rate = (second.query("subject == 'her'")["partner_action"] != "listen").mean()
+    apart = tomfit.tiger.beliefs(second, "social", partner_opens=rate)["belief"]
+    np.testing.assert_allclose(together[80:120], apart[:40])
+
+
+@pytest.mark.parametrize("context", ["competitive", "Alone"])
+def test_beliefs_reads_a_table_as_predict_does(context):
+    steps = tomfit.tiger.simulate("nash", rounds=30, pairs=2, context=context).assign(
+        context=context
+    )
+    steps["partner_action"] = steps["partner_action"].where(steps["action"] != "listen")
+    values = {"slope": 9, "centre": 0.5, "half_width": 0.2}
+    expected = tomfit.predict(steps, "social", values, game="tiger")["belief"]
+    assert tomfit.tiger.beliefs(steps, "social")["belief"].equals(expected)
+    with pytest.raises(tomfit.TomfitError, match="rounds are missing"):
+        tomfit.tiger.beliefs(steps[steps["round"] != 3], "bayes")
+
+
+def test_a_partner_who_is_seen_only_at_openings_has_no_observed_rate():
+    steps = tomfit.tiger.simulate("nash", rounds=30, pairs=1)[:30]
+    steps["partner_action"] = steps["partner_action"].where(steps["action"] != "listen")
+    with pytest.raises(tomfit.TomfitError, match="in which these subjects listened"):
+        tomfit.fit(steps, "tiger", ["social"])

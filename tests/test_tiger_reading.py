@@ -263,3 +263,14 @@ def test_init_takes_a_folder_of_the_authors_files(tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     assert main(["init", ".", "--out", "lab.yaml"]) == main(["check", "lab.yaml"]) == 0
     assert "8 subjects" in capsys.readouterr().out
+
+
+def test_a_short_block_goes_to_the_pair_that_is_known_from_another(tmp_path):
+    table = STEPS.query("block == 1 or round <= 3")
+    assert_same(read(tmp_path, table.drop(columns="pair")), read(tmp_path, table))
+
+
+def test_partners_may_be_in_different_conditions(tmp_path):
+    table = STEPS.assign(condition=STEPS["subject"].str[-1]).drop(columns="partner_action")
+    trials = read(tmp_path, table)
+    assert (trials.frame["pair"].nunique(), trials.notes) == (4, [])

@@ -36,7 +36,8 @@ def pairs(context, half_width):
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tiger")
-    steps = pd.concat([pairs("cooperative", 0.35), pairs("competitive", 0.15)])
+    lone = tomfit.tiger.simulate("pomdp", rounds=30, pairs=2, context="alone")
+    steps = pd.concat([pairs("cooperative", 0.35), pairs("competitive", 0.15), lone])
     printed = in_process("run", write_study(folder, steps, **SETTINGS), "--out", folder / "out")
     return folder, steps, printed
 
@@ -59,7 +60,15 @@ def test_a_fit_with_too_few_draws_is_flagged_and_its_draws_are_saved(study):
     assert "social_1 (NOT CONVERGED)" in printed
     assert "social_1 (NOT CONVERGED)" in (folder / "out" / "report.html").read_text()
     with xarray.open_datatree(folder / "out" / "draws" / "social_1.nc") as draws:
-        assert draws["posterior"]["centre"].shape == (2, 100, 16)
+        assert draws["posterior"]["centre"].shape == (2, 100, 18)
+
+
+def test_lone_players_are_not_credited_with_theory_of_mind(study):
+    folder, _, printed = study
+    assert "For lone players these are one and the same: pomdp, ipomdp1" in printed
+    page = (folder / "out" / "report.html").read_text()
+    (answer,) = (line for line in page.splitlines() if "<strong>Subjects, group alone" in line)
+    assert "use theory of mind" not in answer
 
 
 def test_a_rerun_samples_only_the_fit_that_is_new(study):

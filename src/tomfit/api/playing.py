@@ -70,6 +70,7 @@ def simulate(
     blocks: int = 1,
     priors: Settings = None,
     opponent_confidence: str = "highest",
+    tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials of simulated players, each facing an opponent of her own.
 
@@ -90,12 +91,14 @@ def simulate(
             partner_parameters=opponent_parameters,
             blocks=blocks,
             priors=priors,
+            tiger=tiger,
         )
     models = checked_models(
         game=game,
         strategies=[strategy] if opponent == strategy else [strategy, opponent],
         priors=priors,
         opponent_confidence=opponent_confidence,
+        tiger=tiger,
     )
     rounds, blocks = whole_number("rounds", rounds), whole_number("blocks", blocks)
     count, built = whole_number("players", players), models.built_game

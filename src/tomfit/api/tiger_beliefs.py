@@ -6,15 +6,18 @@ import pandas as pd
 from tomfit.api.arguments import checked_models
 from tomfit.data.section import Reading
 from tomfit.data.sources import from_frame
-from tomfit.data.tiger.partners import with_partners
+from tomfit.data.tiger.partners import meetings_of, with_partners
+from tomfit.data.tiger.sequences import check_no_gaps
 from tomfit.data.tiger.words import read_record
 from tomfit.data.trials import in_playing_order, numbered_rounds
 from tomfit.data.units import units_of
 from tomfit.errors import TomfitError, listed
+from tomfit.games.labels import label_key
 from tomfit.games.tiger import LONE
 from tomfit.pipeline.tiger.steps import check_partners_are_known
 from tomfit.play.replay import values_by_round
 from tomfit.strategies.tiger.beliefs import BELIEF_MODELS
+from tomfit.strategies.tiger.settings import TigerSettings
 
 
 def beliefs(
@@ -52,17 +55,17 @@ def beliefs(
     )
     table, game = from_frame(steps, reading), models.tiger.game
     trials = numbered_rounds(table).join(read_record(table, reading))
-    # Beliefs depend on neither payoffs nor rules, so any context will do, and none is checked.
-    contexts = table.frame.get("role", pd.Series("", trials.index)).astype(str)
+    # Beliefs depend on neither payoffs nor rules, so any context will do, and any rules.
+    contexts = table.frame.get("role", pd.Series("", trials.index)).map(label_key)
     trials["role"] = np.where(contexts == LONE, game.role_index(LONE), 0)
     if model == "social" and "creak" not in table.frame and not trials["role"].all():
         raise TomfitError('steps: there is no column "creak", which the social belief needs.')
+    trials["meeting"] = meetings_of(trials, contexts)
     trials["condition"] = trials.groupby(["condition", contexts], observed=True).ngroup()
-    trials["meeting"] = trials.groupby(["condition", "block"], observed=True).ngroup()
     trials = in_playing_order(table, trials)
-    if "partner_action" not in table.frame and models.built_strategies[0].covariates:
-        trials, _ = with_partners(table, trials.assign(growl=-1), game, may_infer=False)
-        trials["growl"] = read_record(table, reading)["growl"]
+    # Under the textbook's rules partners may hear different growls, so those are not compared.
+    trials, _ = with_partners(table, trials, TigerSettings(rules="textbook").game, may_infer=True)
+    check_no_gaps(table, trials)
     check_partners_are_known(trials, models)
     (units,) = units_of(trials, game, ["subject"])
     held = values_by_round(units.histories, models.built_strategies[0])[:, 0]

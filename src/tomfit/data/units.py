@@ -36,7 +36,8 @@ def units_of(trials: pd.DataFrame, game: Game, players: Sequence[Player]) -> lis
         return [trials[column].to_numpy(dtype=MOVE, copy=True) for column in columns]
 
     if isinstance(game, TigerGame):
-        subjects = as_histories(game, *layout, Record(*moves(*Record._fields)))
+        pairs = pd.factorize(trials["pair"])[0][block_starts]
+        subjects = as_histories(game, *layout, Record(*moves(*Record._fields)), pairs)
     else:
         own, other = moves("action", "opponent_action")
         subjects = Histories(game.seats, *layout, own, other)

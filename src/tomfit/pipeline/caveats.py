@@ -8,9 +8,13 @@ import pandas as pd
 from tomfit.errors import listed
 from tomfit.games.catalogue import Game
 from tomfit.games.matrix import MatrixGame
+from tomfit.games.tiger import LONE
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.caveats import group_caveats
+from tomfit.strategies.planning import PLANNERS
+
+_ALIKE_ALONE = [("bayes", "social"), PLANNERS]
 
 
 def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
@@ -32,6 +36,13 @@ def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
         caveats.append(
             f"Results for {listed(sorted(scaled))} depend on the payoffs' scale, "
             f"here {config.built_game.payoff_scale}."
+        )
+    alike = [[name for name in names if name in config.names] for names in _ALIKE_ALONE]
+    alike = [names for names in alike if len(names) > 1]
+    if alike and plan["data"] and LONE in plan["data"]["overview"].get("context", []):
+        caveats.append(
+            f"For lone players these are one and the same: {'; '.join(map(listed, alike))}. They "
+            "split the vote, so their frequencies, families and contrasts there mean little."
         )
     if "ipomdp2" in config.names:
         caveats.append(

@@ -46,10 +46,13 @@ def as_histories(
     block_starts: Integers,
     contexts: Integers,
     record: Record,
+    pairs: Integers | None = None,
 ) -> Histories:
-    count = len(unit_starts) - 1
-    units = np.repeat(np.arange(count), np.diff(unit_starts))
-    rates = opening_rates(record.partner_action, np.repeat(units, np.diff(block_starts)), count)
+    """`pairs` numbers each block's pair, where a unit may meet several partners."""
+    units = np.repeat(np.arange(len(unit_starts) - 1), np.diff(unit_starts))
+    keys = [units, contexts, *([] if pairs is None else [pairs])]
+    met = np.unique(keys, axis=1, return_inverse=True)[1].ravel()
+    rates = opening_rates(record.partner_action, np.repeat(met, np.diff(block_starts)), len(met))
     predictions = np.where(game.scores_predictions, record.prediction, UNKNOWN)
     return Histories(
         game.seats,
@@ -58,5 +61,5 @@ def as_histories(
         contexts,
         packed_choice(record.action, predictions),
         record.perceived(game.rules),
-        {PARTNER_OPENS: rates[units]},
+        {PARTNER_OPENS: rates[met]},
     )

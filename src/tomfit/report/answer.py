@@ -8,7 +8,7 @@ import pandas as pd
 
 from tomfit.errors import listed
 from tomfit.report.recovery_summary import percent
-from tomfit.report.summary import POPULATION, exact, population_title
+from tomfit.report.summary import POPULATION, exact, lone_populations, population_title
 
 Tables = Mapping[str, pd.DataFrame]
 
@@ -73,6 +73,9 @@ def answers(tables: Tables) -> list[Answer]:
             sentences = [f"Only {rows['strategy'].iloc[0]} was fitted, so nothing was compared."]
         elif count == 1:
             sentences = _one_player(fits.iloc[0])
+        elif key in lone_populations(tables["data"]):
+            sentences = _leader(rows, own("sensitivity"))
+            sentences.append("They played alone, where theory of mind cannot show.")
         else:
             sentences = [*_leader(rows, own("sensitivity")), *_of_mind(exact(own("families")))]
         if count > 1 and (at_chance := (fits["verdict"] == "at_chance").sum()):

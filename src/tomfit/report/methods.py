@@ -47,6 +47,7 @@ def paragraph(
             *_inference(config),
             *_hierarchy(config, tables),
             *_recovery(tables),
+            *_planning(config),
             f"The analysis used tomfit {versions['tomfit']} ({', '.join(libraries)}), "
             f"with the seed {provenance['seed']}.",
         ]
@@ -65,7 +66,9 @@ def _task(config: Settings) -> Iterator[str]:
         return
     tiger = config["tiger"]
     changes = [
-        f"{hint}s right {tiger[hint]:.0%} of the time" for hint in ("growl", "creak") if tiger[hint]
+        f"{hint}s right {100 * tiger[hint]:g}% of the time"
+        for hint in ("growl", "creak")
+        if tiger[hint]
     ]
     changes += [
         f"{one if isinstance(one, str) else 'custom'} payoffs in the context {context}"
@@ -123,7 +126,7 @@ def _tiger_options(tiger: Settings, names: set[str]) -> Iterator[str]:
         yield (
             f"Planners had a rolling horizon of {planners['horizon']} and a discount of "
             f"{planners['discount']:g}, and their modelled partners acted at random "
-            f"{planners['partner_noise']:.0%} of the time."
+            f"{100 * planners['partner_noise']:g}% of the time."
         )
     if tiger["score_predictions"]:
         yield "Predictions of the partner's action were scored beside the actions."
@@ -169,3 +172,18 @@ def _recovery(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
         least, most = designs["players"].min(), designs["players"].max()
         players = f"{least:,}" if least == most else f"{least:,} to {most:,}"
         yield (f"Recovery was checked by fitting {players} players of known strategies in {which}.")
+
+
+def _planning(config: Settings) -> Iterator[str]:
+    if plan := config["plan"]:
+        populations = [
+            listed((f"{name} {share:g}" for name, share in shares.items()), 99)
+            for shares in (plan["population"], plan["other_population"])
+            if shares
+        ]
+        yield (
+            f"Power was estimated from {plan['studies']:,} simulated studies at each of "
+            f"{listed(plan['subjects'], 99)} subjects, drawn from those players in the proportions "
+            f"{', and for a second group '.join(populations)}. The target was a power of "
+            f"{plan['power']:g} with at most {plan['false_alarm']:g} false alarms."
+        )

@@ -1,8 +1,11 @@
 """The results as short tables and sentences, for the terminal and the report."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from tomfit.errors import listed
+from tomfit.games.tiger import LONE
 
 POPULATION = ["player", "group", "condition"]
 # Rarer near-ties are in near_ties.parquet only.
@@ -40,11 +43,17 @@ def data_rows(overview: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def headline(frequencies: pd.DataFrame, families: pd.DataFrame) -> pd.DataFrame:
+def lone_populations(overview: pd.DataFrame) -> set[tuple[str, ...]]:
+    """Return those who played the Tiger Task alone, and so had no mind to reason about."""
+    lone = overview[overview["context"] == LONE] if "context" in overview else overview[:0]
+    return {("subject", *labels) for labels in zip(lone["group"], lone["condition"], strict=True)}
+
+
+def headline(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Give each population's leading strategy, and its share of theory of mind."""
-    of_mind = exact(families).query("family == 'theory_of_mind'").set_index(POPULATION)
-    rows = []
-    for key, table in exact(frequencies).groupby(POPULATION, sort=False):
+    of_mind = exact(tables["families"]).query("family == 'theory_of_mind'").set_index(POPULATION)
+    rows, lone = [], lone_populations(tables["data"])
+    for key, table in exact(tables["frequencies"]).groupby(POPULATION, sort=False):
         first = table.loc[table["frequency"].idxmax()]
         row = {
             "players": population_title(*key),
@@ -53,9 +62,9 @@ def headline(frequencies: pd.DataFrame, families: pd.DataFrame) -> pd.DataFrame:
             "frequency (90%)": _frequency(first),
             "protected exceedance": f"{first['protected_exceedance']:.2f}",
         }
-        rows.append(
-            row | ({"any theory of mind": _frequency(of_mind.loc[key])} if len(of_mind) else {})
-        )
+        if len(of_mind):
+            row["any theory of mind"] = "" if key in lone else _frequency(of_mind.loc[key])
+        rows.append(row)
     return pd.DataFrame(rows)
 
 

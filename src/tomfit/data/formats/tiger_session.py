@@ -29,7 +29,7 @@ def read_tiger_session(path: Path, request: Request) -> Sheet:
             "Give files as the Tiger Task's code saves them, or export a tidy table."
         )
     # MATLAB programs set aside more rows than a session may fill.
-    stored = stored[stored[needed].fillna(0).any(axis=1)]
+    stored = stored[stored[["tiger_side", "growl_side", "action_your"]].fillna(0).any(axis=1)]
     columns = _tidy(stored.reindex(columns=stored.columns.union(_NEEDED_IN_PAIRS)), request.name)
     header = list(columns)
     chosen = {

@@ -1,5 +1,7 @@
 """Find each step's partner, and hold their two rows against each other."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -13,6 +15,14 @@ _NONE = -1
 # Without a column of pairs, two players are partners when so many of their openings mirror.
 _LEAST_OPENINGS = 6
 _LEAST_AGREEMENT = 0.8
+
+
+def meetings_of(steps: pd.DataFrame, contexts: pd.Series) -> pd.Series:
+    """Number the blocks that partners share. One may have had a drug, and the other a placebo."""
+    blocks = [contexts, steps["block"]]
+    conditions = steps.groupby([*blocks, steps["subject"]], observed=True)["condition"].nunique()
+    by = [*blocks, steps["condition"]] if conditions.max() > 1 else blocks
+    return steps.groupby(by, observed=True).ngroup()
 
 
 def with_partners(
@@ -55,6 +65,7 @@ def _mirrored_pairs(steps: pd.DataFrame) -> Integers:
     opened = frame[(frame["action"] != LISTEN) | (frame["partner_action"] != LISTEN)]
     keys = ["meeting", "round", "tiger"]
     places = steps.groupby(["meeting", "subject"], observed=True).indices
+    couples: set[tuple[object, object]] = set()
     for meeting, rows in opened.groupby("meeting"):
         met = rows.merge(
             rows,
@@ -73,6 +84,14 @@ def _mirrored_pairs(steps: pd.DataFrame) -> Integers:
             if candidates[one] == candidates[other] == 1:
                 rows_of_both = [*places[meeting, one], *places[meeting, other]]
                 pairs[rows_of_both] = min(rows_of_both)
+                couples.add((one, other))
+    # A block with few openings goes to partners who are known from another, if it mirrors.
+    moves = frame[["round", "action", "partner_action"]].reindex(range(len(steps))).to_numpy()
+    for (one, other), meeting in product(sorted(couples, key=str), steps["meeting"].unique()):
+        hers, his = (places.get((meeting, subject), []) for subject in (one, other))
+        is_free = len(hers) and (pairs[[*hers, *his]] == _NONE).all()
+        if is_free and np.array_equal(moves[hers], moves[his][:, [0, 2, 1]]):
+            pairs[[*hers, *his]] = min(*hers, *his)
     return pairs
 
 

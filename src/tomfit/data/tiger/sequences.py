@@ -1,5 +1,7 @@
 """Refuse steps that cannot have happened under the rules, and note what is missing."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -16,22 +18,30 @@ def _record(steps: pd.DataFrame) -> Record:
     return Record(*(steps[field].to_numpy() for field in Record._fields))
 
 
-def check_sequences(table: Table, steps: pd.DataFrame, game: TigerGame) -> None:
-    record, rules, follows = _record(steps), game.rules, continues(steps, BLOCK)
-    is_alone = (steps["role"] == game.role_index(LONE)).to_numpy()
+def _refuse(table: Table, steps: pd.DataFrame, faulty: Flags, column: str, problem: str) -> None:
+    for at in np.flatnonzero(faulty)[:1]:
+        earlier = table.locate(steps.index[at - 1])
+        others = f" ({faulty.sum():,} rows are like this.)" * bool(faulty.sum() > 1)
+        raise table.error(steps.index[at], column, problem.format(earlier=earlier) + others)
 
-    def refuse(faulty: Flags, column: str, problem: str) -> None:
-        for at in np.flatnonzero(faulty)[:1]:
-            earlier = table.locate(steps.index[at - 1])
-            others = f" ({faulty.sum():,} rows are like this.)" * bool(faulty.sum() > 1)
-            raise table.error(steps.index[at], column, problem.format(earlier=earlier) + others)
 
-    refuse(
-        follows & (np.diff(steps["round"], prepend=0) > 1),
+def check_no_gaps(table: Table, steps: pd.DataFrame) -> None:
+    _refuse(
+        table,
+        steps,
+        continues(steps, BLOCK) & (np.diff(steps["round"], prepend=0) > 1),
         "round",
         "rounds are missing since {earlier}, and her belief depends on them.\n"
         "Give every step a row, a time-out too, or start a new block here.",
     )
+
+
+def check_sequences(table: Table, steps: pd.DataFrame, game: TigerGame) -> None:
+    record, rules, follows = _record(steps), game.rules, continues(steps, BLOCK)
+    is_alone = (steps["role"] == game.role_index(LONE)).to_numpy()
+
+    refuse = partial(_refuse, table, steps)
+    check_no_gaps(table, steps)
     lone = "the context is alone, so there is no partner.\nEmpty the cell, or mend the context."
     refuse(is_alone & np.isin(record.creak, [LEFT, RIGHT]), "creak", lone)
     refuse(is_alone & (record.partner_action != UNKNOWN), "partner_action", lone)
@@ -67,6 +77,9 @@ def holes(table: Table, steps: pd.DataFrame, game: TigerGame) -> list[str]:
         "have a listener with no creak, which is not taken for silence": listened
         & is_paired.to_numpy()
         & (record.creak == UNKNOWN),
+        "have no action for the partner, whose rate of opening rests on the others": (
+            is_paired.to_numpy() & (record.partner_action == UNKNOWN)
+        ),
         "are openings with no side for the tiger, so their outcome is unknown": ~listened
         & (record.tiger == UNKNOWN),
     }

@@ -6,7 +6,7 @@ import pandas as pd
 from tomfit.data.cells import in_natural_order
 from tomfit.data.section import Reading
 from tomfit.data.table import Table
-from tomfit.data.tiger.partners import with_partners
+from tomfit.data.tiger.partners import meetings_of, with_partners
 from tomfit.data.tiger.sequences import check_sequences, holes
 from tomfit.data.tiger.words import read_contexts, read_record
 from tomfit.data.trials import ALL, in_playing_order, numbered_rounds
@@ -26,8 +26,7 @@ def checked_steps(
             f'{table.name}: there is no column "creak", which pairs need.\n'
             "Name it in data.columns.creak."
         )
-    # Partners share a context, but may be in different groups and conditions once it is in them.
-    meetings = steps.groupby(["role", "condition", "block"], observed=True).ngroup()
+    meetings = meetings_of(steps, steps["role"])
     steps = in_playing_order(table, _with_contexts_apart(steps, game).assign(meeting=meetings))
     steps, notes = with_partners(table, steps, game, may_infer=reading.columns.pair is not None)
     check_sequences(table, steps, game)

@@ -4,6 +4,7 @@ import shutil
 
 import pandas as pd
 
+from tomfit.games.tiger import LONE
 from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.folder import job_folder
 from tomfit.pipeline.stages.job import Job
@@ -21,7 +22,10 @@ def run(job: Job) -> None:
     folders = {one["fit"]["name"]: job_folder("sample", key) for key, one in sampled.items()}
     tables = tiger_tables(steps, list(folders.values()))
     tables["tiger_warnings"] = pd.DataFrame({"warning": tiger_caveats(tables, steps)})
-    tables |= level_tables(next(job.read("evidence")), Selector(config.bms.prior, seed=config.seed))
+    # Alone, every level plays alike.
+    paired = steps.loc[steps["context"] != LONE, ["subject", "condition"]].drop_duplicates()
+    evidence = next(job.read("evidence")).merge(paired)
+    tables |= level_tables(evidence, Selector(config.bms.prior, seed=config.seed))
     for name, table in tables.items():
         job.write(name, table)
     for name, folder in folders.items():

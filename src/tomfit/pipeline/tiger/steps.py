@@ -19,12 +19,21 @@ def check_partners_are_known(trials: pd.DataFrame, models: Models, always: bool 
     if not (needs_rate or (always and models.tiger.beliefs.partner_opens is None)):
         return
     paired = trials[trials["role"] != models.built_game.role_index(LONE)]
-    known = paired.groupby(["subject", "condition"], observed=True)["partner_action"].max()
-    if len(unknown := known.index[known == UNKNOWN].unique("subject")):
+    listens = paired["action"].isin([LISTEN, UNKNOWN])
+    steps = pd.DataFrame({"listens": listens, "known": paired["partner_action"] != UNKNOWN})
+    # What she saw at her own openings is no fair sample: partners tend to open together.
+    found = (
+        steps.assign(both=steps.all(axis=1))
+        .groupby([paired[key] for key in ("subject", "condition", "pair")], observed=True)
+        .any()
+    )
+    is_enough = found["both"] | (found["known"] & ~found["listens"])
+    if len(unknown := found.index[~is_enough].unique("subject")):
         raise TomfitError(
-            "The social belief needs to know how often the partner opens, but no action of hers "
-            f"is recorded for: {listed(unknown)}.\n"
-            "Give a column partner_action or pair, or fix the rate in tiger.beliefs.partner_opens."
+            "The social belief needs to know how often the partner opens, but that is not recorded "
+            f"for the steps in which these subjects listened: {listed(unknown)}.\n"
+            "Give partner_action, or pair and the partner's rows, or fix the rate in "
+            "tiger.beliefs.partner_opens."
         )
 
 
