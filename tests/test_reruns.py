@@ -117,16 +117,15 @@ def test_a_strategy_that_is_added_or_whose_prior_or_source_changed_costs_only_it
     assert simulated == {f"0-{lab.recovery['players']}": 3 * len(GENERATORS)}
 
 
-@pytest.mark.parametrize("change", ["corrected", "added", "removed"])
-def test_a_subject_costs_only_her_shard_and_no_configured_simulation(lab, change):
-    subject = {"corrected": "s0", "added": "new", "removed": "s1"}[change]
-    shards = lab.shards()
-    others = lab.trials[lab.trials["subject"] != subject]
-    lab.trials = others if change == "removed" else pd.concat([others, trials_of(subject, 99)])
+def test_subjects_corrected_added_and_removed_cost_only_their_shard_and_no_simulation(lab):
+    # These names fall in one shard, so one run can show that none of them disturbs the other.
+    corrected, added, removed = "s0", "s14", "s2"
+    (theirs,) = [one for one in lab.shards() if {corrected, removed} <= one]
+    others = lab.trials[~lab.trials["subject"].isin([corrected, removed])]
+    lab.trials = pd.concat([others, trials_of(corrected, 98), trials_of(added, 99)])
     preview, recorded, simulated = lab.rerun()
-    (hers,) = [one for one in (lab.shards() if change == "added" else shards) if subject in one]
     assert "1 of 2 shards: its trials changed." in preview
-    assert {one for _, one in recorded} == hers & set(lab.trials["subject"])
+    assert {subject for _, subject in recorded} == theirs - {removed} | {added}
     assert not simulated
 
 

@@ -58,7 +58,8 @@ class Keys:
         modules = with_imports(["tomfit.validation.worlds"])
         modules |= {"tomfit.pipeline.stages.recover", "tomfit.pipeline.recovery.casting"}
         if design.uses_data:
-            modules |= {"tomfit.pipeline.stages.combine", "tomfit.pipeline.recovery.recorded"}
+            readers = {"tomfit.pipeline.stages.combine", "tomfit.pipeline.recovery.recorded"}
+            data = data, self._code(readers)
         opponents = [
             FITTED if entry == FITTED else (self._player(self._config.strategy(entry)), fixed)
             for entry, fixed in design.opponent.entries
