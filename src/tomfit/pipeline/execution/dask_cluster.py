@@ -1,6 +1,7 @@
 """Provide the Dask cluster that the config asks for, for as long as a run lasts."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -41,7 +42,12 @@ def dask_cluster(place: str, out: Path, cores: int, lock: int) -> Iterator[dict[
         assert host.stdout is not None
         if not (address := host.stdout.readline().strip()):
             host.wait()
-            raise RunFailed(
-                f"Dask's cluster did not start.\n{last_words(out / _LOG)}\n  (log: {out / _LOG})"
-            )
+            raise _did_not_start(out / _LOG)
         yield {SCHEDULER: address}
+
+
+def _did_not_start(log: Path) -> RunFailed:
+    # dask-jobqueue only logs what sbatch said, and carries on.
+    refusal = re.search(r"^sbatch: error: .*", log.read_text(errors="replace"), re.MULTILINE)
+    cause = f"{refusal[0]}\nCheck the config's execution section." if refusal else last_words(log)
+    return RunFailed(f"Dask's cluster did not start.\n{cause}\n  (log: {log})")

@@ -97,4 +97,6 @@ if __name__ == "__main__":
     try:
         main(*sys.argv[1:])
     except TomfitError as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr, flush=True)
+        # At once: a half-made cluster fails again on the way out, which would bury the cause.
+        os._exit(1)
