@@ -27,6 +27,7 @@ rule all:
 
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/recovery.smk"
+include: "workflow/rules/tiger.smk"
 include: "workflow/rules/results.smk"
 
 

@@ -1,27 +1,33 @@
 """The manual keeps up with the code."""
 
+import os
 import re
+import runpy
+import sys
 
 import pytest
 from making import ROOT
-from pydantic import BaseModel
+from studies import command
 
-from tomfit.data.section import Data
-from tomfit.pipeline.config import Config, Execution
+import tomfit
 from tomfit.pipeline.config_file import load_config
 from tomfit.pipeline.folder import RESULTS
-from tomfit.pipeline.group.settings import Comparison
-from tomfit.pipeline.recovery.settings import Planning, Recovery
-from tomfit.strategies.prior_settings import PriorChoice
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/notebooks.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/notebooks.md", "docs/tiger.md"])
 def test_the_python_example_runs(page, capsys):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     exec(example, {})
     assert "frequency" in capsys.readouterr().out
+
+
+def test_the_planners_example_gives_the_value_in_its_comment():
+    page = (ROOT / "docs" / "tiger-planners.md").read_text()
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
+    call, value = re.search(r"(.*)  # ([\d.]+)", page).groups()
+    assert eval(call, names) == pytest.approx(float(value), abs=1e-4)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -34,17 +40,29 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in slugs
 
 
-@pytest.mark.parametrize(
-    "section", [Config, Data, Comparison, Recovery, Planning, Execution, PriorChoice]
-)
-def test_every_setting_is_in_the_reference(section: type[BaseModel]):
-    page = (ROOT / "docs" / "config.md").read_text()
-    assert [key for key in section.model_fields if not re.search(rf"[`.{{ ]{key}[`.:]", page)] == []
+def test_the_config_reference_is_that_of_the_model(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["config_reference.py", "--check"])
+    script = runpy.run_path(str(ROOT / "scripts" / "config_reference.py"), run_name="__main__")
+    assert "| `tolerance` | `0.05` |" in script["page"]
 
 
 def test_every_result_is_described():
-    page = (ROOT / "docs" / "outputs.md").read_text()
-    assert [name for name in RESULTS if f"`{name.removesuffix('.parquet')}`" not in page] == []
+    pages = "".join(
+        (ROOT / "docs" / name).read_text() for name in ("outputs.md", "tiger-analysis.md")
+    )
+    assert [name for name in RESULTS if f"`{name.removesuffix('.parquet')}`" not in pages] == []
+
+
+def test_every_public_name_is_taught():
+    page = (ROOT / "docs" / "notebooks.md").read_text()
+    names = [*tomfit.__all__, *(f"tiger.{name}" for name in tomfit.tiger.__all__)]
+    assert [name for name in names if not re.search(rf"`(tomfit\.)?{name}\b", page)] == []
+
+
+def test_help_imports_nothing_heavy():
+    done = command("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "tomfit.cli" in done.stderr
+    assert not re.search(r"\b(numpy|pandas|numba|pydantic|snakemake)\b", done.stderr)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,8 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
+import pandas as pd
+
 from tomfit.cli.terminal import progress, say, show_frame, show_table
 from tomfit.errors import TomfitError
 from tomfit.pipeline.backlog import find_backlog
@@ -19,7 +21,7 @@ from tomfit.pipeline.plan import make_plan
 from tomfit.pipeline.reasons import reasons
 from tomfit.pipeline.snakemake_run import BUNDLED, run_workflow
 from tomfit.pipeline.tables import read_table
-from tomfit.report import recovery_summary
+from tomfit.report import recovery_summary, tiger_summary
 from tomfit.report.summary import headline
 
 _MOST_DESIGNS_SHOWN = 12
@@ -69,6 +71,8 @@ def _preview(plan: Plan, config: Config, out: Path) -> None:
     show_table(["stage", "jobs to run"], pending.items())
     seconds = study_seconds(plan, config, backlog.jobs["assess"])
     seconds += JOB_SECONDS * sum(pending.values())
+    sampled = (plan["jobs"]["sample"][key] for key in backlog.jobs["sample"])
+    seconds += sum(job["cost"]["cpu_seconds"] for job in sampled)
     if backlog.has_fits:
         recorded, simulated = backlog.recorded_rounds, backlog.simulated_players
         rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in config.names]
@@ -84,7 +88,9 @@ def _summarise(plan: Plan, out: Path) -> None:
     paths = [out / name for name in result_names(plan) if name.endswith(".parquet")]
     tables = {path.stem: read_table(path) for path in paths}
     if "frequencies" in tables:
-        show_frame(headline(tables["frequencies"], tables["families"]))
+        show_frame(headline(tables | {"data": pd.DataFrame(plan["data"]["overview"])}))
+    if "tiger_measures" in tables:
+        say("\n".join(tiger_summary.headlines(tables)))
     if "designs" in tables:
         designs, power = tables["designs"], tables["power"]
         studied = designs[~designs["design"].isin(power["design"])]

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, model_validator
 
 from tomfit.data.section import Data
 from tomfit.data.vocabulary import check_vocabulary
+from tomfit.errors import suggestion
 from tomfit.pipeline.execution.settings import Execution
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.settings import Comparison, family_numbers
@@ -14,6 +15,8 @@ from tomfit.pipeline.models import Models
 from tomfit.pipeline.recovery.checks import check_designs, check_planning
 from tomfit.pipeline.recovery.designs import Design, expand
 from tomfit.pipeline.recovery.settings import FITTED, Planning, Recovery
+from tomfit.pipeline.reporting.settings import BEST, Reporting
+from tomfit.pipeline.tiger.settings import Hierarchy
 from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Seed, as_list
 from tomfit.strategies.catalogue import default_families
@@ -24,14 +27,30 @@ def _studies(value: object) -> object:
     return [{}] if value is True else [] if value is False or value is None else as_list(value)
 
 
+def _switched(value: object) -> object:
+    return {} if value is True else None if value is False else value
+
+
 class Config(Models):
     format_version: Literal[1] = 1
+    """The version of this format."""
     data: Data | None = None
+    """[Your trials](your-data.md). Required unless `recovery` or `plan` is given."""
     bms: Comparison = Comparison()
+    """[Group inference](group-inference.md)."""
     recovery: Annotated[list[Recovery], BeforeValidator(_studies)] = []
+    """A [study in simulation](planning.md), a list of them, or `false`. With data, one by
+    default."""
     plan: Planning | None = None
+    """A [question for the planner](planning.md#the-planner)."""
+    hierarchy: Annotated[Hierarchy | None, BeforeValidator(_switched)] = None
+    """The Tiger Task's [hierarchical fits](tiger-analysis.md), or `false`. On by default."""
+    report: Reporting = Reporting()
+    """What the report and its [files](outputs.md) hold."""
     seed: Seed = 0
+    """For simulation and sampling."""
     execution: Execution = Execution()
+    """[Where the work runs](clusters.md). It changes no result."""
 
     @classmethod
     def from_plan(cls, plan: Plan) -> Self:
@@ -41,6 +60,10 @@ class Config(Models):
     @property
     def families(self) -> dict[str, list[str]]:
         return self.bms.families or default_families(self.built_strategies)
+
+    @property
+    def samples_social(self) -> bool:
+        return bool(self.hierarchy and any("social" in one.beliefs for one in self.hierarchy.fits))
 
     @cached_property
     def designs(self) -> list[Design]:
@@ -67,8 +90,9 @@ class Config(Models):
 
     @model_validator(mode="before")
     @classmethod
-    def _recover_with_data(cls, values: Any) -> Any:
-        return {"recovery": True, **values} if values.get("data") else values
+    def _defaults_with_data(cls, values: Any) -> Any:
+        defaults = {"recovery": True, "hierarchy": values.get("game") == "tiger"}
+        return defaults | values if values.get("data") else values
 
     @model_validator(mode="after")
     def _sections_agree(self) -> Self:
@@ -80,6 +104,13 @@ class Config(Models):
             family_numbers(self.families, self.names)
         if self.data:
             check_vocabulary(self.data, self.built_game)
+        if self.hierarchy and not (self.data and self.game == "tiger"):
+            raise SettingError(("hierarchy",), "This needs data and `game: tiger`. Remove it.")
+        if (self.report.subjects or self.report.regressors) and not self.data:
+            raise SettingError(("report",), "This needs data. Remove it.")
+        for name in set(self.report.regressors) - {BEST, *self.names}:
+            problem = f'"{name}" is not fitted. {suggestion(name, [BEST, *self.names])}'
+            raise SettingError(("report", "regressors"), problem)
         if self.plan:
             check_planning(self.plan, self)
         check_designs(self.designs, has_data=self.data is not None)

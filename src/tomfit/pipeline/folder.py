@@ -31,12 +31,23 @@ RECOVERY_TABLES = [
     *("designs", "confusion", "family_confusion", "false_credit", "calibration"),
     *("parameter_recovery", "group_recovery", "recovered_frequencies", "power"),
 ]
+TIGER_TABLES = [
+    f"tiger_{name}"
+    for name in (
+        *("pairs", "measures", "contrasts", "comparison", "diagnostics", "group_parameters"),
+        *("subject_parameters", "thresholds", "threshold_contrasts", "choice_curves"),
+        *("predictive_check", "warnings", "levels", "level_group_contrasts"),
+        "level_condition_contrasts",
+    )
+]
 # Every stage, and the files that it always writes. A job may write others beside them.
 PRODUCTS: dict[str, list[str]] = {
     "check_trials": [],
     "fit": [],
     "combine": ["evidence.parquet", "parameters.parquet", "recorded.json"],
     "compare": [f"{name}.parquet" for name in GROUP_TABLES],
+    "sample": [],
+    "tiger": [f"{name}.parquet" for name in TIGER_TABLES],
     "recover": [],
     "assess": [f"{name}.parquet" for name in RECOVERY_TABLES],
     "collect": [f"{name}.parquet" for name in RECOVERY_TABLES],
@@ -46,7 +57,7 @@ PRODUCTS: dict[str, list[str]] = {
 # These write to the store instead, and are done whenever it has what they would write.
 STORING_STAGES = ["check_trials", "fit", "recover"]
 # All that these write is copied to the top of the folder, but for the unpublished files.
-PUBLISHED_STAGES = ["combine", "compare", "collect", "report"]
+PUBLISHED_STAGES = ["combine", "compare", "tiger", "collect", "report"]
 UNPUBLISHED = ["recorded.json"]
 RESULTS = [
     name for stage in PUBLISHED_STAGES for name in PRODUCTS[stage] if name not in UNPUBLISHED

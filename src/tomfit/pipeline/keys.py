@@ -1,5 +1,6 @@
 """What each stored fit depends on, and so its key. Nothing else may enter, or work is redone."""
 
+from importlib.metadata import version
 from typing import Any
 
 import numba
@@ -17,6 +18,7 @@ from tomfit.strategies.strategy import Strategy
 # A hash for each thing that a result depends on, under the words for it in `--dry-run`.
 Causes = dict[str, str]
 
+SAMPLER_LIBRARIES = ["nutpie", "arviz-stats"]
 _CODE = "tomfit's model code"
 
 
@@ -38,12 +40,11 @@ class Keys:
         modules = modules or with_imports(["tomfit.pipeline.dask_tasks"])
         is_own = strategy.variant in map(fingerprint, self._config.strategy_sources.values())
         game, parameters = self._config.built_game, strategy.parameters
-        seats = [(seat.actions, seat.payoffs.tolist()) for seat in game.seats]
         causes = {
             "its source file" if is_own else "its definition": _definition(strategy),
             "its prior": _priors(strategy),
             "its grid": [(name, one.points) for name, one in parameters.items()],
-            "the game": (game.roles, seats),
+            "the game": game.identity,
             "the tolerance": self._config.tolerance,
             _CODE: (FORMAT_VERSION, self._code(modules | self._modules_of(strategy))),
             "NumPy, SciPy or Numba": [one.__version__ for one in (np, scipy, numba)],
@@ -67,6 +68,7 @@ class Keys:
         causes = {
             "the seed": self._config.seed,
             "their lengths or roles": (design.rounds, design.study.blocks, design.study.role),
+            "their game": self._config.built_game.identity,
             "their noise": design.noise,
             "their strategy": self._player(generator.strategy),
             "their parameters": (generator.fixed, design.parameters == FITTED),
@@ -75,6 +77,13 @@ class Keys:
             _CODE: self._code(modules),
         }
         return {words: fingerprint(cause) for words, cause in causes.items()}
+
+    def hierarchy(self, belief: str) -> object:
+        """Return what a hierarchical fit depends on, but for the trials and its own settings."""
+        config = self._config
+        modules = with_imports(["tomfit.pipeline.tiger.fit", "tomfit.pipeline.tiger.steps"])
+        code = code_fingerprint(modules), [version(name) for name in SAMPLER_LIBRARIES]
+        return code, config.seed, config.built_game.identity, config.strategy(belief).variant
 
     def _player(self, strategy: Strategy) -> object:
         return _definition(strategy), _priors(strategy), self._code(self._modules_of(strategy))

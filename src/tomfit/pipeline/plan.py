@@ -14,12 +14,13 @@ from tomfit.data.units import units_of
 from tomfit.fingerprints import code_fingerprint, file_sha256, fingerprint, package_fingerprint
 from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.execution.sizing import MOST_JOBS, Cost, Sizing
+from tomfit.pipeline.execution.sizing import MOST_JOBS, Cost, Sizing, sampling_cost
 from tomfit.pipeline.folder import FORMAT_VERSION, PRODUCTS, PUBLISHED_STAGES, Plan
-from tomfit.pipeline.keys import Keys, simulated_keys
+from tomfit.pipeline.keys import SAMPLER_LIBRARIES, Keys, simulated_keys
 from tomfit.pipeline.recovery.recorded import distinct_schedules
 from tomfit.pipeline.shards import batch_shards, cut_into_shards
 from tomfit.pipeline.study import Study, load_study
+from tomfit.pipeline.tiger.settings import require_sampler
 from tomfit.validation.worlds import recorded_schedules
 
 _LIBRARIES = ["tomfit", "numpy", "scipy", "numba", "pandas", "dask", "snakemake"]
@@ -40,6 +41,7 @@ class _Jobs:
         *,
         after: Sequence[tuple[str, str]] = (),
         cost: Cost | None = None,
+        follows_source: bool = True,
         **details: object,
     ) -> Needs:
         """Add a job. Its key covers the jobs it needs, its details and its other inputs.
@@ -47,8 +49,8 @@ class _Jobs:
         It also waits for the jobs in `after`. These fill the store, so `inputs` must give the keys
         that it reads there: how their work was cut then leaves its own key alone.
         """
-        # Only the store is dear to fill, so a job simply follows any change to tomfit.
-        key = fingerprint(package_fingerprint(), needs, inputs, details)
+        # Most jobs are cheap once the store is full, and simply follow any change to tomfit.
+        key = fingerprint(follows_source and package_fingerprint(), needs, inputs, details)
         self.by_stage[stage][key] = {"needs": [*needs, *after], **details}
         if cost:
             self.by_stage[stage][key]["cost"] = asdict(cost)
@@ -61,6 +63,9 @@ class _Jobs:
 def make_plan(config_path: Path, config: Config, submits_jobs: bool = False) -> Plan:
     """Check the trials, and lay out the jobs, for this machine or for Slurm. Nothing is written."""
     config.check_own_strategies()
+    if config.hierarchy:
+        require_sampler()
+    libraries = _LIBRARIES + SAMPLER_LIBRARIES * bool(config.hierarchy)
     study = load_study(config_path, config) if config.data else None
     sources = study.sources if study else []
     provenance = {
@@ -68,7 +73,7 @@ def make_plan(config_path: Path, config: Config, submits_jobs: bool = False) -> 
         "inputs": {source.name: file_sha256(Path(source.path)) for source in sources},
         "strategy_sources": config.strategy_sources,
         "seed": config.seed,
-        "versions": {"python": python_version()} | {name: version(name) for name in _LIBRARIES},
+        "versions": {"python": python_version()} | {name: version(name) for name in libraries},
         "source": package_fingerprint(),
     }
     jobs, keys, sizing = _Jobs(), Keys(config), Sizing.of(config, submits_jobs)
@@ -81,7 +86,8 @@ def make_plan(config_path: Path, config: Config, submits_jobs: bool = False) -> 
     ]
     if designs:
         jobs.add("collect", jobs.of("assess"))
-    jobs.add("report", jobs.of("combine", "compare", "collect"), (provenance, data))
+    results = jobs.of("combine", "compare", "tiger", "collect")
+    jobs.add("report", results, (provenance, data), after=jobs.of("check_trials"))
     jobs.add("publish", jobs.of(*PUBLISHED_STAGES))
     return {
         "format_version": FORMAT_VERSION,
@@ -104,7 +110,9 @@ def _add_analysis(jobs: _Jobs, keys: Keys, sizing: Sizing, study: Study) -> Plan
     """Add the jobs on recorded trials, and return the parts of the plan that describe those."""
     config, trials, game = study.config, study.trials.frame, study.config.built_game
     wants_fits = any(design.uses_fits for design in config.designs)
-    players = ["subject", "opponent"] if wants_fits else study.data.players
+    # In the Tiger Task, partners are subjects themselves.
+    is_tiger = config.game == "tiger"
+    players = ["subject", "opponent"] if wants_fits and not is_tiger else study.data.players
     causes = {strategy.name: keys.recorded(strategy) for strategy in config.built_strategies}
     rounds = {shard: len(rows) for shard, rows in sorted(cut_into_shards(trials).items())}
     shards = {
@@ -130,6 +138,8 @@ def _add_analysis(jobs: _Jobs, keys: Keys, sizing: Sizing, study: Study) -> Plan
     jobs.add(
         "compare", jobs.of("combine"), (config.bms.prior, [*config.families.items()], config.seed)
     )
+    if is_tiger:
+        _add_tiger(jobs, keys, config, list(shards), len(trials))
     (units,) = units_of(trials, game, study.data.players[:1])
     data = {
         "notes": study.trials.notes,
@@ -139,6 +149,17 @@ def _add_analysis(jobs: _Jobs, keys: Keys, sizing: Sizing, study: Study) -> Plan
         "fits": fingerprint(list(shards), study.data.players[0], causes),
     }
     return {"data": data, "shards": shards, "recorded_causes": causes}
+
+
+def _add_tiger(jobs: _Jobs, keys: Keys, config: Config, shards: list[str], steps: int) -> None:
+    checked = jobs.of("check_trials")
+    if hierarchy := config.hierarchy:
+        cost = sampling_cost(hierarchy, steps)
+        for fit in hierarchy.specs():
+            inputs = shards, hierarchy.sampling, keys.hierarchy(fit["belief"])
+            jobs.add("sample", [], inputs, after=checked, cost=cost, follows_source=False, fit=fit)
+    settings = config.bms.prior, config.seed, config.tiger.model_dump()
+    jobs.add("tiger", jobs.of("combine", "sample"), settings, after=checked)
 
 
 def _add_design(
@@ -176,7 +197,7 @@ def _add_design(
         ]
         cost = sizing.cost((stop - first) * each, longest=rounds)
         simulations += jobs.add("recover", needs, digest, cost=cost, design=index, parts=parts)
-    settings = config.model_dump(mode="json", exclude={"data", "execution"})
+    settings = config.model_dump(mode="json", exclude={"data", "execution", "report", "hierarchy"})
     subjects = study.subjects or [data["subjects"] if data else _SUBJECTS_WITHOUT_DATA]
     inputs = digest, settings, [*config.families.items()]
     jobs.add("assess", [], inputs, after=simulations, design=index, subjects=subjects)

@@ -6,17 +6,18 @@ only themselves, and a killed job keeps what it had finished.
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tomfit.errors import TomfitError
 from tomfit.pipeline.folder import STORE
-from tomfit.pipeline.tables import write_arrow
+from tomfit.pipeline.tables import read_table, write_arrow
 
 PIECE = re.compile(r"(\d+)-(\d+)\.parquet")
 SHARD_FILES = ["trials.parquet", "evidence.parquet", "parameters.parquet"]
@@ -34,6 +35,12 @@ def is_whole(path: Path) -> bool:
 
 def shard_trials(shard: str) -> Path:
     return STORE / shard / "trials.parquet"
+
+
+def all_trials(shards: Iterable[str]) -> pd.DataFrame:
+    """Join the shards again, in the order of the subjects' names."""
+    trials = pd.concat([read_table(shard_trials(shard)) for shard in shards])
+    return trials.sort_values("subject", kind="stable", ignore_index=True)
 
 
 def recorded_fit(key: str) -> dict[str, Path]:

@@ -24,13 +24,21 @@ SlurmName = Annotated[Text, AfterValidator(_slurm_name)]
 
 
 class Execution(Section):
-    # A job fits all strategies to about this many rounds, recorded or simulated.
     job_rounds: Count | None = None
+    """The rounds that one job fits. By default 2 million, or with `--profile` about four minutes'
+    worth."""
     dask: Annotated[Text, AfterValidator(_dask_place)] | None = None
-    # The rest is for Slurm jobs, whether they are Snakemake's or Dask's workers.
+    """`local`, `slurm` or a scheduler's address. By default each job uses threads."""
     account: SlurmName | None = None
+    """This and the rest are for Slurm jobs, Dask's workers too. By default your profile's, or
+    Slurm's own."""
     partition: SlurmName | None = None
+    """By default your profile's, or Slurm's own."""
     job_cores: Count = 1
+    """For each job."""
     max_jobs: Count | None = None
+    """In the queue at once. By default 100, or for Dask 4."""
     max_minutes: Count | None = None
+    """The most time that a job asks for. By default no limit, or for Dask 60."""
     max_memory_mb: Count | None = None
+    """The most memory that a job asks for. By default no limit, or for Dask 2,000 a core."""

@@ -6,6 +6,7 @@ from typing import Self
 
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.estimate import seconds_a_round
+from tomfit.pipeline.tiger.settings import Hierarchy
 
 # For the recorded trials, and for each design: larger studies get longer jobs instead.
 MOST_JOBS = 1000
@@ -16,6 +17,9 @@ _ROUNDS_IN_MEMORY = 2_000_000
 _MEGABYTES_A_ROUND = 3e-4
 # Python and its imports, and the compiler.
 _MEGABYTES_A_JOB = 600
+# For each step and iteration of a hierarchical fit, from scripts/tiger_replicates.py.
+_SAMPLING_SECONDS = 4e-7
+_SAMPLING_MEGABYTES = 5e-6
 
 
 @dataclass(frozen=True)
@@ -50,3 +54,8 @@ class Sizing:
         """Return the cost of so many rounds, of which `longest` cannot be taken apart."""
         held = max(min(rounds, _ROUNDS_IN_MEMORY), longest)
         return Cost(rounds * self.seconds_a_round, _MEGABYTES_A_JOB + held * _MEGABYTES_A_ROUND)
+
+
+def sampling_cost(hierarchy: Hierarchy, steps: int) -> Cost:
+    work = steps * hierarchy.chains * (hierarchy.warmup + hierarchy.draws)
+    return Cost(work * _SAMPLING_SECONDS, _MEGABYTES_A_JOB + work * _SAMPLING_MEGABYTES)

@@ -1,6 +1,6 @@
 """One job's view of the plan. Paths are relative to the output folder, in which jobs run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,6 +71,10 @@ class Job:
         with replacing(self.folder / name) as partial:
             yield partial
         self._written.append(name)
+
+    def note_written(self, names: Iterable[str]) -> None:
+        """Take in files that were written to the job's folder in another way."""
+        self._written.extend(names)
 
     def write_receipt(self) -> None:
         sizes = {name: (self.folder / name).stat().st_size for name in self._written}
