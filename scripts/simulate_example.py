@@ -1,4 +1,7 @@
-"""Write the data of the bundled examples. Every player in them is simulated."""
+"""Write the data of the bundled examples. Every player in them is simulated.
+
+docs/example.svg is figures/strategy_frequencies_subject.svg of the first one's results.
+"""
 
 from pathlib import Path
 
