@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
-from tomfit.errors import TomfitError, listed, suggestion
-from tomfit.games.tiger import ACTIONS, ALONE, PAYOFFS, RULES, Context, Payoffs, Rules
+from tomfit.api.arguments import plain
+from tomfit.errors import TomfitError, suggestion
+from tomfit.games.tiger import ACTIONS, RULES, Context, Rules
+from tomfit.settings.faults import validated
+from tomfit.settings.fields import Section
 from tomfit.strategies.planning.frame import Frame
 from tomfit.strategies.planning.limits import check_settings, check_share, check_solvable
 from tomfit.strategies.planning.lone import lone_values
 from tomfit.strategies.planning.search import first_values
+from tomfit.strategies.tiger.payoff_settings import PayoffChoice, built_payoffs
 
-# Sums of such payoffs over any horizon stay far from overflow.
-_LARGEST_PAYOFF = 1e100
+
+class _Arguments(Section):
+    payoffs: PayoffChoice
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ def solve(
     2.62
     """
     check_settings(level, horizon, discount)
-    context = Context(_checked_rules(rules, growl, creak), _checked_payoffs(payoffs))
+    given = validated(_Arguments, {"payoffs": plain(payoffs)})
+    context = Context(_checked_rules(rules, growl, creak), built_payoffs(given.payoffs))
     horizon, discount = None if horizon is None else int(horizon), float(discount)
     check_solvable(level, horizon, context, discount)
     if level == 0 or horizon is None:
@@ -70,33 +74,3 @@ def _checked_rules(name: object, growl: float | None, creak: float | None) -> Ru
         check_share("creak", creak)
         rules = replace(rules, creak=float(creak))
     return rules
-
-
-def _checked_payoffs(given: object) -> Payoffs:
-    if isinstance(given, str):
-        if given not in PAYOFFS:
-            raise TomfitError(
-                f"There are no payoffs called {given!r}. {suggestion(given, PAYOFFS)}"
-            )
-        return PAYOFFS[given]
-    if not isinstance(given, Mapping) or "joint" not in given or set(given) - {"joint", "alone"}:
-        raise TomfitError(
-            f"payoffs must be a name ({listed(PAYOFFS)}) or a mapping with the key "
-            f'"joint" and optionally "alone", not {given!r}.'
-        )
-    joint = _table("joint", given["joint"], (3, 3), "3 rows (hers) of 3 numbers (the other's)")
-    alone = _table("alone", given.get("alone", ALONE), (3,), "3 numbers")
-    return Payoffs(tuple(map(tuple, joint)), tuple(alone))  # type: ignore[arg-type]
-
-
-def _table(key: str, given: object, shape: tuple[int, ...], form: str) -> Any:
-    try:
-        table = np.array(given, dtype=float)
-    except (TypeError, ValueError, OverflowError):
-        table = np.empty(0)
-    if table.shape != shape or not (np.abs(table) <= _LARGEST_PAYOFF).all():
-        raise TomfitError(
-            f'payoffs["{key}"] must be {form}, for gold, listening and the tiger, all finite, '
-            f"not {given!r}."
-        )
-    return table.tolist()

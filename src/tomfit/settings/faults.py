@@ -66,6 +66,8 @@ def _explain(model: type[BaseModel], values: Any, detail: Mapping[str, Any]) -> 
         return place, f"there is no such setting. {suggestion(place[-1], known)}"
     if detail["type"] == "missing" and isinstance(detail["loc"][-1], str):
         return (*place, detail["loc"][-1]), "this setting is required. Add it."
+    if detail["type"] == "missing":
+        return place, f"{detail['input']!r:.60} is too short. Give all of its entries."
     wanted = detail["msg"].split(" or instance of")[0].replace("valid dictionary", "mapping")
     return place, f"{detail['input']!r:.60} does not fit. {wanted}."
 

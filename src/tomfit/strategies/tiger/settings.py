@@ -2,30 +2,25 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import label_key
-from tomfit.games.tiger import ALONE, LONE, PAYOFFS, RULES, Context, Payoffs, Row, TigerGame
-from tomfit.settings.faults import SettingError, blaming
+from tomfit.games.tiger import LONE, RULES, Context, TigerGame
+from tomfit.settings.faults import blaming
 from tomfit.settings.fields import Count, Section, Text
 from tomfit.strategies.heuristics import nash
 from tomfit.strategies.planning import PLANNERS, check_feasible, planner
 from tomfit.strategies.planning.level_2 import POOLS
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tiger.beliefs import BELIEF_MODELS, BeliefOptions, belief_strategy
+from tomfit.strategies.tiger.payoff_settings import PayoffChoice, built_payoffs
 from tomfit.strategies.tiger.predictions import with_predictions
 
 Accuracy = Annotated[float, Field(ge=0.5, lt=1)]
 _USUAL_PAYOFFS = {"cooperative": "cooperative", "competitive": "competitive", LONE: "neutral"}
-
-
-class CustomPayoffs(Section):
-    # As [her outcome][the other's], each in the order gold, listen, tiger.
-    joint: tuple[Row, Row, Row]
-    alone: Row = ALONE
 
 
 class PlannerOptions(Section):
@@ -46,7 +41,7 @@ class TigerSettings(Section):
     """How often a growl is right. By default, as the rules have it."""
     creak: Accuracy | None = None
     """How often a creak is right. By default, as the rules have it."""
-    payoffs: dict[Text, str | CustomPayoffs] = {}
+    payoffs: dict[Text, PayoffChoice] = {}
     """By context: the name of a set, or `{joint: 3 x 3, alone: 3 numbers}`."""
     shuffled_hints: bool = False
     """Whether simulated hints are drawn without replacement, in tens."""
@@ -66,11 +61,7 @@ class TigerSettings(Section):
             for name, payoffs in self.payoffs.items()
         }
         contexts = {
-            name: Context(
-                rules,
-                PAYOFFS[one] if isinstance(one, str) else Payoffs(one.joint, one.alone),
-                is_alone=name == LONE,
-            )
+            name: Context(rules, built_payoffs(one), is_alone=name == LONE)
             for name, one in (_USUAL_PAYOFFS | given).items()
         }
         return TigerGame(
@@ -98,11 +89,3 @@ class TigerSettings(Section):
             raise TomfitError(f'"{name}" is not a strategy for the Tiger Task. {hint}')
         predicts = self.score_predictions and strategy.learner.foresee is not None
         return with_predictions(strategy) if predicts else strategy
-
-    @model_validator(mode="after")
-    def _known_payoffs(self) -> Self:
-        for context, payoffs in self.payoffs.items():
-            if isinstance(payoffs, str) and payoffs not in PAYOFFS:
-                problem = f'"{payoffs}" is not a set of payoffs. {suggestion(payoffs, PAYOFFS)}'
-                raise SettingError(("payoffs", context), problem)
-        return self
