@@ -15,7 +15,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from pydantic import ValidationError
 from tiger_literal import play, study
 
@@ -29,7 +28,8 @@ from tomfit.pipeline.tiger.fit import run_fit
 from tomfit.pipeline.tiger.fit_folder import DRAWS, FIT_FILES
 from tomfit.pipeline.tiger.results import tiger_tables
 from tomfit.pipeline.tiger.settings import Hierarchy, require_sampler
-from tomfit.report import tiger_figures, tiger_summary
+from tomfit.report import tiger_summary
+from tomfit.report.page import render
 
 ODD_NAME = "<b>$x^$ & 虎/../"
 HASTY = {"chains": 2, "draws": 60, "warmup": 80}
@@ -43,12 +43,7 @@ def fitted(steps, folder, fits, seed=0, **sampling):
 
 
 def section(tables):
-    environment = Environment(
-        loader=PackageLoader("tomfit.report"), autoescape=True, undefined=StrictUndefined
-    )
-    return environment.get_template("tiger.html.jinja").render(
-        tables=tables, tiger_figures=tiger_figures, tiger_summary=tiger_summary
-    )
+    return render("tiger.html.jinja", tables=tables).html
 
 
 def figure_texts(page):

@@ -3,25 +3,21 @@
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tomfit.report import (
-    answer,
-    figures,
-    methods,
-    player_figures,
-    recovery_figures,
-    recovery_summary,
-    summary,
-    tiger_figures,
-    tiger_summary,
-)
+from tomfit.report import methods
 from tomfit.report.style import palette_of
 from tomfit.strategies.strategy import Strategy
 
+# The modules that templates call.
+_HELPERS = [
+    *("answer", "methods", "summary", "recovery_summary", "tiger_summary"),
+    *("figures", "player_figures", "recovery_figures", "tiger_figures"),
+]
 _LEVELS = ["level 0", "level 1", "level 2"]
 
 
@@ -39,6 +35,18 @@ def render_report(
     strategies: list[Strategy],
     families: Mapping[str, list[str]],
 ) -> Report:
+    return render(
+        "report.html.jinja",
+        tables=tables,
+        caveats=caveats,
+        families=families,
+        palette=palette_of([*(strategy.name for strategy in strategies), *families, *_LEVELS]),
+        methods_text=methods.paragraph(tables, provenance, strategies),
+        **provenance,
+    )
+
+
+def render(template: str, **values: object) -> Report:
     saved: dict[str, bytes] = {}
 
     def keep(svg: bytes, name: str) -> tuple[str, str]:
@@ -57,24 +65,5 @@ def render_report(
         lstrip_blocks=True,
     )
     environment.filters["keep"] = keep
-    modules = (
-        answer,
-        figures,
-        methods,
-        player_figures,
-        recovery_figures,
-        recovery_summary,
-        summary,
-        tiger_figures,
-        tiger_summary,
-    )
-    html = environment.get_template("report.html.jinja").render(
-        tables=tables,
-        caveats=caveats,
-        families=families,
-        palette=palette_of([*(strategy.name for strategy in strategies), *families, *_LEVELS]),
-        methods_text=methods.paragraph(tables, provenance, strategies),
-        **{module.__name__.rpartition(".")[2]: module for module in modules},
-        **provenance,
-    )
-    return Report(html, saved)
+    helpers = {name: import_module(f"{__package__}.{name}") for name in _HELPERS}
+    return Report(environment.get_template(template).render(helpers | values), saved)

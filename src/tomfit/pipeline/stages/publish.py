@@ -4,6 +4,7 @@ Earlier results stay there until this last job, so a run that fails leaves them 
 """
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from tomfit.pipeline.folder import UNPUBLISHED, replacing
@@ -26,3 +27,6 @@ def run(job: Job) -> None:
             with replacing(copies[name]) as partial:
                 shutil.copyfile(path, partial)
     Manifest(Path()).publish(copies, job.plan)
+    for folder in {path.parent for path in copies.values()} - {job.folder}:
+        with suppress(OSError):
+            folder.rmdir()
