@@ -1,6 +1,6 @@
 # A simulated Tiger Task of the size of Kumar et al.: 15 cooperating and 14 competing pairs, with
-# three blocks of 100 steps. All hold the social belief, and listen within a half-width of 0.40
-# when they cooperate and 0.33 when they compete. Apart from recovery, these are the defaults.
+# three blocks of 100 steps. All hold the social belief, and their half-widths are drawn around
+# 0.40 in cooperation and 0.33 in competition. Apart from recovery, these are the defaults.
 format_version: 1
 
 data:

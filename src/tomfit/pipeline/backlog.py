@@ -1,7 +1,9 @@
 """What a run still has to do."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from tomfit.pipeline.folder import (
@@ -46,7 +48,7 @@ class Backlog:
 
 
 def find_backlog(plan: Plan, out: Path) -> Backlog:
-    backlog = Backlog()
+    backlog, series = Backlog(), cache(lambda key: Series(key, out))
 
     def must_run(stage: str, key: str) -> bool:
         match stage:
@@ -55,7 +57,7 @@ def find_backlog(plan: Plan, out: Path) -> Backlog:
             case "fit":
                 return _add_recorded(backlog, plan, key, out)
             case "recover":
-                return _add_simulated(backlog, plan, key, out)
+                return _add_simulated(backlog, plan, key, series)
             case "publish" if not Manifest(out).shows(plan):
                 return True
         return not _has_whole_files(stage, key, out)
@@ -97,7 +99,7 @@ def _add_recorded(backlog: Backlog, plan: Plan, job: str, out: Path) -> bool:
     return backlog.files > files
 
 
-def _add_simulated(backlog: Backlog, plan: Plan, job: str, out: Path) -> bool:
+def _add_simulated(backlog: Backlog, plan: Plan, job: str, series: Callable[[str], Series]) -> bool:
     details, files = plan["jobs"]["recover"][job], backlog.files
     design = plan["designs"][details["design"]]
     for generator, first, stop in details["parts"]:
@@ -108,11 +110,11 @@ def _add_simulated(backlog: Backlog, plan: Plan, job: str, out: Path) -> bool:
             for name, key in zip(plan["strategies"], fits, strict=True)
         }
         for key, name in names.items():
-            for players in Series(key, out).absent(range(first, stop)):
+            for players in series(key).absent(range(first, stop)):
                 backlog.absent[key].append(players)
                 backlog.simulated_players[name] += len(players)
                 backlog.simulated_rounds[name] += len(players) * design["rounds"]
                 backlog.files += 1
         for key in filter(None, keys["posteriors"].values()):
-            backlog.files += len(Series(key, out).absent(range(first, min(stop, POOL_PLAYERS))))
+            backlog.files += len(series(key).absent(range(first, min(stop, POOL_PLAYERS))))
     return backlog.files > files

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -58,7 +59,10 @@ def batches(players: range, size: int) -> list[range]:
 
 @dataclass(frozen=True)
 class Series:
-    """A row for each simulated player, in files that hold any ranges of them."""
+    """A row for each simulated player, in files that hold any ranges of them.
+
+    It lists its files once, and does not see those that others write later.
+    """
 
     key: str
     root: Path = Path()
@@ -66,6 +70,7 @@ class Series:
     def write(self, players: range, columns: Mapping[str, np.ndarray]) -> None:
         path = self.root / STORE / self.key / f"{players.start}-{players.stop}.parquet"
         write_arrow(pa.table(columns), path, {"table": "simulated players"})
+        vars(self).pop("_pieces", None)
 
     def absent(self, players: range) -> list[range]:
         return [part for part, piece in self._cover(players) if piece is None]
@@ -80,16 +85,21 @@ class Series:
         table = pa.concat_tables(tables)
         return {name: table[name].to_numpy() for name in table.column_names}
 
+    @cached_property
+    def _pieces(self) -> np.ndarray:
+        """Return each file's first player and its stop, in order."""
+        folder = self.root / STORE / self.key
+        names = map(PIECE.fullmatch, os.listdir(folder) if folder.is_dir() else [])  # noqa: PTH208
+        pieces = sorted((int(one[1]), int(one[2])) for one in names if one)
+        return np.array(pieces, dtype=np.int64).reshape(-1, 2)
+
     def _cover(self, players: range) -> Iterator[tuple[range, tuple[int, Path] | None]]:
         """Cut the players into parts, each with its file and that file's first player, or None."""
         folder, position = self.root / STORE / self.key, players.start
-        names = map(PIECE.fullmatch, os.listdir(folder) if folder.is_dir() else [])  # noqa: PTH208
-        for first, stop, name in sorted((int(one[1]), int(one[2]), one[0]) for one in names if one):
-            if (
-                position < min(stop, players.stop)
-                and first < players.stop
-                and is_whole(folder / name)
-            ):
+        overlaps = (self._pieces[:, 0] < players.stop) & (self._pieces[:, 1] > players.start)
+        for first, stop in self._pieces[overlaps].tolist():
+            name = f"{first}-{stop}.parquet"
+            if position < min(stop, players.stop) and is_whole(folder / name):
                 if position < first:
                     yield range(position, first), None
                 yield range(max(position, first), min(stop, players.stop)), (first, folder / name)

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from tomfit.errors import listed
+from tomfit.inference.hierarchy.model import PRIORS, SHIFT_PRIOR, WIDTH_PRIOR
 from tomfit.report.answer import simulations
 from tomfit.strategies.strategy import Strategy
 
@@ -152,12 +153,24 @@ def _inference(config: Settings) -> Iterator[str]:
 
 
 def _hierarchy(config: Settings, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
-    if len(fits := tables.get("tiger_comparison", [])):
+    if "tiger_comparison" in tables and len(fits := tables["tiger_comparison"]):
         sampling = config["hierarchy"]
         yield (
             f"Hierarchical ordered logits ({len(fits)} in all) were sampled by NUTS, in "
             f"{sampling['chains']} chains of {sampling['draws']:,} draws after "
             f"{sampling['warmup']:,} of warm-up, and compared by PSIS-LOO."
+        )
+        priors = dict(zip(("log slope", "centre", "log half-width"), PRIORS, strict=True))
+        for form in sorted(set(fits.loc[fits["model"] > 1, "form"])):
+            priors[f"{form} coefficients"] = WIDTH_PRIOR if form == "width" else SHIFT_PRIOR
+        stated = [
+            f"{name} N({one.mean:.3g}, {one.deviation:g}) and {one.spread:g}"
+            for name, one in priors.items()
+        ]
+        yield (
+            "Subjects were normal around their context's mean, and correlated with their partners. "
+            "The priors of the means, and the scales of the half-normal priors of the spreads, "
+            f"were: {'; '.join(stated)}."
         )
 
 

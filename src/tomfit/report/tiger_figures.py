@@ -8,11 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from tomfit.report.style import SERIES_COLOURS, as_image, wrapped
+from tomfit.report.style import SERIES_COLOURS, as_image, palette_of, wrapped
 from tomfit.report.tiger_summary import FAILED, MEASURES, fit_label
 
 _ACTION_COLOURS = {"open_left": "#CC3311", "listen": "#0077BB", "open_right": "#009988"}
-_BELIEF_COLOURS = {"beta": "#999999", "bayes": "#EE7733", "social": "#332288"}
 _ALARM = "#CC0000"
 _BELIEF_AXIS = "belief that the tiger is left"
 
@@ -106,7 +105,7 @@ def looic_figure(comparison: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(8.5, 1.0 + 0.25 * len(fits)))
     total, above = figure.subplots(1, 2, sharey=True)
     for place, row in enumerate(fits.itertuples()):
-        colour = _BELIEF_COLOURS[row.belief]
+        colour = palette_of(fits["belief"])[row.belief]
         marks = {"color": colour, "fmt": "o" if row.converged else "x", "ms": 5, "clip_on": False}
         total.errorbar(row.looic, place, xerr=row.looic_error, **marks)
         above.errorbar(row.difference, place, xerr=row.difference_error, **marks)

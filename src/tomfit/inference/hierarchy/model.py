@@ -28,8 +28,8 @@ class Prior(NamedTuple):
     spread: float
 
 
-_PRIORS = [Prior(np.log(20), 1.0, 0.5), Prior(0.5, 0.05, 0.05), Prior(np.log(0.3), 0.5, 0.3)]
-_SHIFT_PRIOR, _WIDTH_PRIOR = Prior(0.0, 1.0, 0.5), Prior(0.0, 0.25, 0.1)
+PRIORS = [Prior(np.log(20), 1.0, 0.5), Prior(0.5, 0.05, 0.05), Prior(np.log(0.3), 0.5, 0.3)]
+SHIFT_PRIOR, WIDTH_PRIOR = Prior(0.0, 1.0, 0.5), Prior(0.0, 0.25, 0.1)
 
 
 class Cells(NamedTuple):
@@ -65,8 +65,8 @@ class Model:
     @property
     def priors(self) -> Floats:
         """Return each parameter's prior, as [parameter, field of `Prior`]."""
-        further = _WIDTH_PRIOR if self.changes_width else _SHIFT_PRIOR
-        return np.array([*_PRIORS, *[further] * self.predictors.shape[1]])
+        further = WIDTH_PRIOR if self.changes_width else SHIFT_PRIOR
+        return np.array([*PRIORS, *[further] * self.predictors.shape[1]])
 
     @cached_property
     def _distinct(self) -> tuple[Floats, Integers]:

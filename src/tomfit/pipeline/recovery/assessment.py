@@ -47,8 +47,9 @@ def assess(config: Config, design: Design, keys: list[dict[str, Any]]) -> Iterat
     for reading, kind in design.judgements():
         scorecard, pooled, largest_error = Scorecard(len(generators), len(config.names)), [], 0.0
         for index, generator in enumerate(generators):
+            stored = [Series(key) for key in keys[index]["fits"][reading]]
             for players in batches(range(design.study.players), _BATCH):
-                fits = [Series(key).read(players) for key in keys[index]["fits"][reading]]
+                fits = [series.read(players) for series in stored]
                 scores = np.column_stack([_score(fit, kind) for fit in fits]).clip(min=-1e300)
                 luck = Streams(config.seed, generator.label, players).uniform("ties", 1)[:, 0]
                 scorecard.add(index, truths[index], scores, luck)
