@@ -16,8 +16,11 @@ from gated import (
     wait_for,
     write_gated_study,
 )
+from making import ROOT
 from one_node_slurm import running_slurm, why_slurm_cannot_run
 from studies import assert_same_tables, command, in_process, stored_fits
+
+import tomfit
 
 pytestmark = pytest.mark.xdist_group("slurm")
 
@@ -140,3 +143,13 @@ def test_dask_workers_in_slurm_jobs_give_the_same_tables_though_one_is_cancelled
         assert ending_of(run)[0] == 0
     assert_same_tables(undisturbed, tmp_path / "my results")
     assert not queue()
+
+
+def test_the_tiger_tasks_sampling_goes_to_slurm(tmp_path):
+    stored = ROOT / "tests" / "stored" / "format_1" / "tiger"
+    out, profile = tmp_path / "out", write_profile(tmp_path / "mine")
+    in_process("run", stored / "config.yaml", "--out", out, "--profile", profile)
+    log = (out / "work" / "logs" / "snakemake.log").read_text()
+    assert sorted(re.findall(r"submitted with SLURM.*rule_(\w+)/", log)) == ["fit", "sample"]
+    found, expected = (tomfit.load(one).evidence for one in (out, stored / "results"))
+    assert found["log_evidence"].tolist() == pytest.approx(expected["log_evidence"], abs=0.1)

@@ -62,7 +62,7 @@ def headline(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
             "frequency (90%)": _frequency(first),
             "protected exceedance": f"{first['protected_exceedance']:.2f}",
         }
-        if len(of_mind):
+        if len(of_mind) and tables["families"]["family"].nunique() > 1:
             row["any theory of mind"] = "" if key in lone else _frequency(of_mind.loc[key])
         rows.append(row)
     return pd.DataFrame(rows)
