@@ -34,7 +34,8 @@ def assignment_figure(assignments: pd.DataFrame, palette: Palette) -> Figure:
     axes.set_yticks(np.arange(len(strategies)) - 0.45, [*map(label, strategies)])
     axes.set(xlim=(edges[0], edges[-1]), ylim=(len(strategies) - 0.95, -1))
     if is_named:
-        axes.set_xticks(range(len(table)), [*map(label, table.index)], rotation=90, size=7)
+        turn = 90 * (max(map(len, table.index)) > 2)
+        axes.set_xticks(range(len(table)), [*map(label, table.index)], rotation=turn, size=7)
     else:
         axes.set(xticks=[], xlabel=f"{len(table):,} subjects")
     axes.set_title(
