@@ -5,8 +5,8 @@ docs/example.svg is figures/strategy_frequencies_subject.svg of the first one's 
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+from tiger_study import DIFFERENT, simulated_study
 
 import tomfit
 
@@ -15,28 +15,10 @@ PARAMETERS = {"learning_speed": 0.5, "temperature": 0.2}
 # Each condition's opponent, and the strategies of the first 14 and the last 6 subjects.
 CONDITIONS = {"vs_tom0": ("tom0", "tom1", "nash"), "vs_tom1": ("tom1", "tom2", "nash")}
 CONFIG = Path(__file__).parents[1] / "config"
-# By context: the pairs of Kumar et al., and their mean half-width.
-CONTEXTS = {"cooperative": (15, 0.40), "competitive": (14, 0.33)}
 
 
 def tiger_task() -> None:
-    random, parts = np.random.default_rng(0), []
-    for context, (pairs, mean) in CONTEXTS.items():
-        hers, his = (
-            {"slope": 20, "centre": 0.5, "half_width": random.normal(mean, 0.04, pairs)}
-            for _ in range(2)
-        )
-        parts.append(
-            tomfit.tiger.simulate(
-                "social",
-                pairs=pairs,
-                context=context,
-                blocks=3,
-                parameters=hers,
-                partner_parameters=his,
-            )
-        )
-    table = pd.concat(parts).loc[:, :"prediction"]
+    table = simulated_study("social", DIFFERENT, seed=0).loc[:, :"prediction"]
     table.to_parquet(CONFIG / "simulated_tiger.parquet", index=False, compression="zstd")
 
 

@@ -12,10 +12,9 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import pandas as pd
+from tiger_study import DIFFERENT, EQUAL, simulated_study
 
-import tomfit
 from tomfit.data.reading import take_trials
 from tomfit.data.section import Reading
 from tomfit.pipeline.tiger.fit import run_fit
@@ -24,33 +23,10 @@ from tomfit.pipeline.tiger.settings import Fits, Hierarchy
 from tomfit.pipeline.tiger.steps import steps_table
 from tomfit.strategies.tiger.settings import TigerSettings
 
-PAIRS = {"cooperative": 15, "competitive": 14}
-BLOCKS, ROUNDS = 3, 100
-SLOPE, CENTRE, SPREAD = 20.0, 0.5, 0.04
-DIFFERENT, EQUAL = (0.40, 0.33), (0.365, 0.365)
-
 
 def simulated_steps(strategy: str, half_widths: tuple[float, float], seed: int) -> pd.DataFrame:
-    random, parts = np.random.default_rng(seed), []
-    for (context, pairs), mean in zip(PAIRS.items(), half_widths, strict=True):
-        hers, his = (
-            {"slope": SLOPE, "centre": CENTRE, "half_width": random.normal(mean, SPREAD, pairs)}
-            for _ in range(2)
-        )
-        parts.append(
-            tomfit.tiger.simulate(
-                strategy,
-                rounds=ROUNDS,
-                blocks=BLOCKS,
-                pairs=pairs,
-                seed=seed,
-                context=context,
-                parameters=hers,
-                partner_parameters=his,
-            )
-        )
     settings = TigerSettings()
-    trials = take_trials(pd.concat(parts, ignore_index=True), Reading(), settings.game)
+    trials = take_trials(simulated_study(strategy, half_widths, seed), Reading(), settings.game)
     return steps_table(trials.frame, settings)
 
 

@@ -32,19 +32,24 @@ def units_of(trials: pd.DataFrame, game: Game, players: Sequence[Player]) -> lis
         trials["role"].to_numpy(dtype=np.int64)[block_starts],
     )
 
-    def moves(*columns: str) -> list[np.ndarray]:
-        return [trials[column].to_numpy(dtype=MOVE, copy=True) for column in columns]
-
     if isinstance(game, TigerGame):
         pairs = pd.factorize(trials["pair"])[0][block_starts]
-        subjects = as_histories(game, *layout, Record(*moves(*Record._fields)), pairs)
+        subjects = as_histories(game, *layout, record_of(trials), pairs)
     else:
-        own, other = moves("action", "opponent_action")
+        own, other = _moves(trials, "action", "opponent_action")
         subjects = Histories(game.seats, *layout, own, other)
     firsts = trials.iloc[unit_rows]
     names = {key: np.asarray(firsts[key]) for key in ["subject", "group", "condition"]}
     sides = {"subject": subjects, "opponent": subjects.from_the_other_side()}
     return [Units(pd.DataFrame({"player": player, **names}), sides[player]) for player in players]
+
+
+def record_of(trials: pd.DataFrame) -> Record:
+    return Record(*_moves(trials, *Record._fields))
+
+
+def _moves(trials: pd.DataFrame, *columns: str) -> list[Integers]:
+    return [trials[column].to_numpy(dtype=MOVE, copy=True) for column in columns]
 
 
 def others_of(trials: pd.DataFrame, player: Player) -> Integers:

@@ -68,8 +68,9 @@ class Guesses:
 
 def guess_columns(sample: Sample) -> Guesses:
     guesses, frame = Guesses(sample.frame), sample.frame
+    own_keys = Columns().for_game(is_tiger=False).headings()
     for heading in frame:
-        if (key := own_key(heading)) in Columns().for_game(is_tiger=False).headings():
+        if (key := own_key(heading)) in own_keys:
             guesses.columns[key] = [heading]
     for key in ("subject", "block"):
         if f"{{{key}}}" in frame:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.formats import limits
+from tomfit.data.formats.matlab import load_variables
 from tomfit.data.formats.sheet import Request, Sheet, as_text, categorical
 from tomfit.errors import TomfitError, listed
 
@@ -40,14 +41,7 @@ def read_tiger_session(path: Path, request: Request) -> Sheet:
 
 
 def _load(path: Path, name: str) -> pd.DataFrame:
-    from scipy.io import loadmat
-
-    try:
-        variables = loadmat(path, simplify_cells=True, variable_names=["out"])
-    except Exception as error:  # SciPy raises whatever its parser stumbles into.
-        raise TomfitError(
-            f"{name}: it cannot be read ({error}).\nSave it again in MATLAB with the option -v7."
-        ) from None
+    variables = load_variables(path, name, simplify_cells=True, variable_names=["out"])
     try:
         data, names = np.atleast_2d(variables["out"]["data"]), variables["out"]["definition"]
         names = names.replace(",", " ").split() if isinstance(names, str) else np.ravel(names)

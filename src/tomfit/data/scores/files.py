@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.formats import read_sheet
+from tomfit.data.formats.matlab import load_variables
 from tomfit.data.formats.sheet import Request, choose_part
 from tomfit.data.scores.long_form import long_evidence
 from tomfit.data.scores.table import Scores, score_key
@@ -58,14 +59,7 @@ def _from_memory(source: object) -> Scores:
 
 def _from_matlab(path: Path, request: Request, models_in: str | None) -> Scores:
     """Read the one matrix. Cell arrays named `models` or `subjects` label it."""
-    from scipy.io import loadmat
-
-    try:
-        stored = loadmat(path)
-    except Exception as error:  # SciPy raises whatever its parser stumbles into.
-        raise TomfitError(
-            f"{path}: it cannot be read ({error}).\nSave it again in MATLAB with the option -v7."
-        ) from None
+    stored = load_variables(path, str(path))
     arrays = {name: value for name, value in stored.items() if isinstance(value, np.ndarray)}
 
     def labels(key: str) -> list[str]:

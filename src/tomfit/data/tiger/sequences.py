@@ -8,14 +8,10 @@ import pandas as pd
 from tomfit.arrays import Flags
 from tomfit.data.table import Table
 from tomfit.data.trials import BLOCK, continues
+from tomfit.data.units import record_of
 from tomfit.games.tiger import LEFT, LISTEN, LONE, RIGHT, UNKNOWN, TigerGame
-from tomfit.play.tiger_record import Record
 
 _OTHER_RULES = "or set tiger.rules to textbook"
-
-
-def _record(steps: pd.DataFrame) -> Record:
-    return Record(*(steps[field].to_numpy() for field in Record._fields))
 
 
 def _refuse(table: Table, steps: pd.DataFrame, faulty: Flags, column: str, problem: str) -> None:
@@ -37,7 +33,7 @@ def check_no_gaps(table: Table, steps: pd.DataFrame) -> None:
 
 
 def check_sequences(table: Table, steps: pd.DataFrame, game: TigerGame) -> None:
-    record, rules, follows = _record(steps), game.rules, continues(steps, BLOCK)
+    record, rules, follows = record_of(steps), game.rules, continues(steps, BLOCK)
     is_alone = (steps["role"] == game.role_index(LONE)).to_numpy()
 
     refuse = partial(_refuse, table, steps)
@@ -68,7 +64,7 @@ def check_sequences(table: Table, steps: pd.DataFrame, game: TigerGame) -> None:
 
 
 def holes(table: Table, steps: pd.DataFrame, game: TigerGame) -> list[str]:
-    record = _record(steps)
+    record = record_of(steps)
     listened, is_paired = record.done == LISTEN, steps["role"] != game.role_index(LONE)
     kinds = {
         "are time-outs: she listened, but it is not scored": record.action == UNKNOWN,

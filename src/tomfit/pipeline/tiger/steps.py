@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.trials import BLOCK, continues
-from tomfit.data.units import units_of
+from tomfit.data.units import record_of, units_of
 from tomfit.errors import TomfitError, listed
 from tomfit.games.tiger import GOLD, LISTEN, LONE, OUTCOMES, UNKNOWN
 from tomfit.pipeline.models import Models
@@ -43,8 +43,8 @@ def steps_table(trials: pd.DataFrame, settings: TigerSettings) -> pd.DataFrame:
     `trials` is the frame that `data.reading.take_trials(table, Reading(), settings.game)` gives.
     """
     (units,) = units_of(trials, settings.game, ["subject"])
-    chosen, tiger = trials["action"].to_numpy(), trials["tiger"].to_numpy()
-    action, positions = np.where(chosen == UNKNOWN, LISTEN, chosen), np.arange(len(trials))
+    record, positions = record_of(trials), np.arange(len(trials))
+    action, tiger = record.done, record.tiger
     starts_block = ~continues(trials, BLOCK)
     # The first step since her last opening, or since the block began.
     starts_afresh = starts_block | np.roll(action != LISTEN, 1)
@@ -61,7 +61,7 @@ def steps_table(trials: pd.DataFrame, settings: TigerSettings) -> pd.DataFrame:
             "context": np.array(settings.game.roles)[trials["role"]],
             "round": trials["round"].to_numpy(),
             "action": action,
-            "is_choice": chosen != UNKNOWN,
+            "is_choice": record.action != UNKNOWN,
             "partner_action": trials["partner_action"].to_numpy(),
             "prediction": trials["prediction"].to_numpy(),
             "hints": positions - first,

@@ -14,7 +14,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.games.tiger import ACTIONS, Context, unpacked_choice
 from tomfit.strategies.choice import SOFTMAX, ChoiceRule
 from tomfit.strategies.priors import LogUniform
-from tomfit.strategies.strategy import Parameter, Parameters, State, Strategy
+from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 
 _TEMPERATURE = "prediction_temperature"
 # The values are those of her actions, and then the logs of what she foresees.
@@ -45,12 +45,18 @@ _RULE = ChoiceRule(
 )
 
 
+def _log_foreseen(
+    learner: Learner, state: State, context: Context, parameters: Parameters
+) -> Floats:
+    assert learner.foresee is not None
+    return np.log(np.maximum(learner.foresee(state, context, parameters), 1e-12))
+
+
 def with_predictions(strategy: Strategy) -> Strategy:
-    learner, foresee = strategy.learner, strategy.learner.foresee
-    assert foresee is not None
+    learner = strategy.learner
 
     def value(state: State, context: Context, parameters: Parameters) -> Floats:
-        foreseen = np.log(np.maximum(foresee(state, context, parameters), 1e-12))
+        foreseen = _log_foreseen(learner, state, context, parameters)
         return np.concatenate([learner.value(state, context, parameters), foreseen])
 
     temperature = Parameter(LogUniform(0.1, 10), 20, (1e-6, math.inf))
@@ -69,7 +75,7 @@ def prediction_probabilities(
     """Return the probability that she names each action, or None if she has no partner model."""
     if strategy.learner.foresee is None:
         return None
-    foreseen = np.log(np.maximum(strategy.learner.foresee(state, context, parameters), 1e-12))
+    foreseen = _log_foreseen(strategy.learner, state, context, parameters)
     return SOFTMAX.probabilities(
         foreseen, {"temperature": parameters.get(_TEMPERATURE, np.ones(1))}
     )
