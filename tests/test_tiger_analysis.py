@@ -119,6 +119,7 @@ def test_model_free_measures_match_a_count_by_hand():
         *[("b", 3, 2, True, 2, 1, 2), ("b", 4, 1, True, 0, 1, 0)],
     ]
     steps = pd.DataFrame(rows, columns=columns.split()).assign(pair="p", context="c", block="1")
+    steps["partner_timed_out"] = (steps["subject"] == "a") & (steps["round"] == 2)
     values = tiger_tables(steps)["tiger_pairs"].set_index("measure")["value"].to_dict()
     assert values == pytest.approx(
         {

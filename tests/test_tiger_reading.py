@@ -11,7 +11,9 @@ from scipy.io import savemat
 import tomfit
 from tomfit.cli import main
 from tomfit.pipeline.study import load_study
+from tomfit.pipeline.tiger.model_free import model_free_tables
 from tomfit.pipeline.tiger.steps import steps_table
+from tomfit.strategies.tiger.settings import TigerSettings
 
 COLUMNS = "subject pair context block round action growl creak tiger partner_action prediction"
 STEPS = pd.concat(
@@ -274,3 +276,27 @@ def test_partners_may_be_in_different_conditions(tmp_path):
     table = STEPS.assign(condition=STEPS["subject"].str[-1]).drop(columns="partner_action")
     trials = read(tmp_path, table)
     assert (trials.frame["pair"].nunique(), trials.notes) == (4, [])
+
+
+def with_time_outs_and_a_drug_for_one_partner():
+    steps = tomfit.tiger.simulate("nash", rounds=60, pairs=3)
+    steps["timed_out"] = (steps["action"] == "listen") & (np.arange(len(steps)) % 3 == 0)
+    return steps.assign(condition=np.where(steps["subject"].str[-1] == "a", "drug", "placebo"))
+
+
+@pytest.mark.parametrize("left_out", [[], ["condition"]], ids=["two conditions", "one"])
+def test_a_partners_time_out_is_no_identical_action_whatever_her_condition(tmp_path, left_out):
+    steps = with_time_outs_and_a_drug_for_one_partner()
+    moments = steps.groupby(["pair", "round"]).agg({"action": "nunique", "timed_out": "any"})
+    expected = (moments.loc[~moments["timed_out"], "action"] == 1).groupby("pair").mean()
+    trials = read(tmp_path, steps.drop(columns=left_out)).frame
+    pairs = model_free_tables(steps_table(trials, TigerSettings()))["tiger_pairs"]
+    found = pairs.query("measure == 'identical_actions'")["value"]
+    np.testing.assert_allclose(found, expected)
+
+
+def test_a_partner_in_another_condition_is_still_her_partner(tmp_path):
+    trials = read(tmp_path, with_time_outs_and_a_drug_for_one_partner()).frame
+    hers = trials[trials["subject"] == "cooperative_2a"]
+    assert set(hers["partner"]) == {"cooperative_2b"}
+    assert set(hers["partner_condition"]) == {"placebo"}

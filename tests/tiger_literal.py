@@ -62,6 +62,7 @@ def play(
                         "round": number,
                         "action": actions[me],
                         "is_choice": True,
+                        "partner_timed_out": False,
                         "partner_action": other,
                         "prediction": dice.choices(range(3), chances[me])[0] if other >= 0 else -1,
                         "hints": mind["hints"],

@@ -36,8 +36,9 @@ _CONFUSION = _schema(
 SCHEMAS = {
     "trials": _schema("subject group condition block", whole="round role action opponent_action"),
     "tiger_trials": _schema(
-        "subject group condition block pair",
+        "subject group condition block pair partner partner_condition",
         whole="round role action growl creak tiger partner_action prediction",
+        flag="partner_timed_out",
     ),
     "evidence": _schema(
         "player subject group condition strategy payoff_scale family",

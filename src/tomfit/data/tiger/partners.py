@@ -28,7 +28,11 @@ def meetings_of(steps: pd.DataFrame, contexts: pd.Series) -> pd.Series:
 def with_partners(
     table: Table, steps: pd.DataFrame, game: TigerGame, may_infer: bool
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Fill in the partner's action from her row, and name each pair after its two players."""
+    """Decide who is whose partner, and note on each step what later code needs to know of her.
+
+    That is her action, whether she timed out, her name and her condition. A player without a
+    partner's row stands in for her own partner. Each pair is named after its two players.
+    """
     steps, is_paired = steps.copy(), (steps["role"] != game.role_index(LONE)).to_numpy()
     pairs = np.full(len(steps), _NONE)
     if "pair" in table.frame:
@@ -47,7 +51,11 @@ def with_partners(
     steps["partner_action"] = np.where(has_row, theirs, steps["partner_action"])
     sides = steps["tiger"].to_numpy()
     steps["tiger"] = np.where(has_row & (sides == UNKNOWN), sides[partners], sides)
-    steps["pair"] = _pair_names(steps, partners)
+    steps["partner_timed_out"] = has_row & (steps["action"].to_numpy()[partners] == UNKNOWN)
+    rows = np.where(has_row, partners, np.arange(len(steps)))
+    steps["partner"] = steps["subject"].array[rows]
+    steps["partner_condition"] = steps["condition"].array[rows]
+    steps["pair"] = _pair_names(steps)
     if not (lonely := is_paired & ~has_row).any():
         return steps, []
     return steps, [
@@ -140,9 +148,9 @@ def _check_agreement(
             )
 
 
-def _pair_names(steps: pd.DataFrame, partners: Integers) -> pd.Categorical:
-    names, own = steps["subject"].cat.categories, steps["subject"].cat.codes.to_numpy()
-    both = np.sort([own, np.where(partners == _NONE, own, own[partners])], axis=0)
+def _pair_names(steps: pd.DataFrame) -> pd.Categorical:
+    names = steps["subject"].cat.categories
+    both = np.sort([steps["subject"].cat.codes, steps["partner"].cat.codes], axis=0)
     distinct, codes = np.unique(both, axis=1, return_inverse=True)
     labels = [" + ".join(map(str, names[np.unique(members)])) for members in distinct.T]
     return pd.Categorical(np.array(labels, dtype=object)[codes])

@@ -31,15 +31,3 @@ def fitted_side(
     for (strategy, name), rows in parameters.groupby(["strategy", "parameter"]):
         side[strategy]["parameters"][name] = rows.set_index(unit)["mean"].loc[units].tolist()
     return side
-
-
-def partners_of(units: pd.MultiIndex, pairs: dict[tuple[str, str], str]) -> pd.MultiIndex:
-    """Return each unit's partner in the Tiger Task. One who has none stands in for her."""
-    members: dict[tuple[str, str], list[tuple[str, str]]] = {}
-    for unit in sorted(pairs):
-        members.setdefault((pairs[unit], unit[1]), []).append(unit)
-    found = [
-        next((other for other in members[pairs[unit], unit[1]] if other != unit), unit)
-        for unit in units
-    ]
-    return pd.MultiIndex.from_tuples(found, names=units.names)

@@ -8,7 +8,7 @@ from tomfit.data.cells import in_natural_order
 from tomfit.data.section import Player
 from tomfit.data.units import units_of
 from tomfit.pipeline.fitting import in_order
-from tomfit.pipeline.recovery.recorded import Recorded, fitted_side, partners_of
+from tomfit.pipeline.recovery.recorded import Recorded, fitted_side
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import recorded_fit, shard_trials
 from tomfit.pipeline.tables import read_table
@@ -31,20 +31,23 @@ def run(job: Job) -> None:
 
 def _recorded(job: Job, player: Player, tables: dict[str, pd.DataFrame]) -> Recorded:
     schedules: dict[tuple[str, str], list[tuple[int, int]]] = {}
-    pairs: dict[tuple[str, str], str] = {}
+    partners: dict[tuple[str, str], tuple[str, str]] = {}
     for shard in job.plan["shards"]:
         trials = read_table(shard_trials(shard))
         (units,) = units_of(trials, job.config.built_game, [player])
         names = zip(units.names["subject"], units.names["condition"], strict=True)
         schedules |= dict(zip(names, recorded_schedules(units.histories), strict=True))
         if "pair" in trials:
-            pairs |= trials.groupby(["subject", "condition"])["pair"].first().to_dict()
+            for first in trials.drop_duplicates(["subject", "condition"]).itertuples():
+                partners[first.subject, first.condition] = first.partner, first.partner_condition
     order = in_natural_order(name for name, schedule in schedules.items() if schedule)
     recorded: Recorded = {"schedules": [schedules[name] for name in order]}
     if job.details["wants_fits"]:
         index = pd.MultiIndex.from_tuples(order, names=["subject", "condition"])
         faced = "opponent" if player == "subject" else "subject"
-        others = (partners_of(index, pairs), player) if pairs else (index, faced)
+        others = (
+            (index.map(partners.get).set_names(index.names), player) if partners else (index, faced)
+        )
         for side, (who, whose) in {"own": (index, player), "other": others}.items():
             parts = (table[table["player"] == whose] for table in tables.values())
             recorded[side] = fitted_side(who, *parts)

@@ -26,8 +26,7 @@ def model_free_tables(steps: pd.DataFrame) -> dict[str, pd.DataFrame]:
 def _pair_rows(steps: pd.DataFrame) -> Iterator[dict[str, object]]:
     action, other, prediction = steps["action"], steps["partner_action"], steps["prediction"]
     # A time-out is recorded as listening, which would pass for agreement.
-    moment = [name for name in (*PAIR, "condition", "block", "round") if name in steps]
-    both_chose = steps.groupby(moment, observed=True)["is_choice"].transform("all")
+    both_chose = steps["is_choice"] & ~steps["partner_timed_out"]
     by_step = steps[[*PAIR, "subject"]].assign(
         hints=steps["hints"].astype(float).where(steps["is_choice"] & (action != LISTEN)),
         prediction_accuracy=(prediction == other)

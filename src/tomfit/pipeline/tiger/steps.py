@@ -63,6 +63,7 @@ def steps_table(trials: pd.DataFrame, settings: TigerSettings) -> pd.DataFrame:
             "action": action,
             "is_choice": record.action != UNKNOWN,
             "partner_action": trials["partner_action"].to_numpy(),
+            "partner_timed_out": trials["partner_timed_out"].to_numpy(),
             "prediction": trials["prediction"].to_numpy(),
             "hints": positions - first,
             "outcome": np.where(starts_block[first], 0, found[first - 1]),
