@@ -8,7 +8,7 @@ dependencies:
   - dask-core>=2025.1
   - jinja2>=3.1
   - matplotlib-base>=3.9
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - openpyxl>=3.1
   - packaging<26  # Snakemake's limit; pip cannot lower a package that conda installed

@@ -1,11 +1,18 @@
-"""Numba's options and cache, in one place."""
+"""Numba's options and cache, in one place.
+
+The cache uses Numba's internals, so pyproject.toml caps Numba at the newest release tested. The
+public `cache=True` cannot be made safe. A folder named by a hash of the sources would mend its
+blindness to a changed helper in another file. But it numbers its files through an index that it
+does not lock, so two processes that compile different signatures at once can each load the
+other's machine code. It also raises on a damaged file or a full disk, and falls back on writing
+into the installation. To raise the cap, run tests/test_compiled.py with the new release.
+"""
 
 import os
 import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from uuid import uuid4
@@ -17,7 +24,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from platformdirs import user_cache_dir
 
-from tomfit.fingerprints import code_fingerprint, fingerprint, with_imports
+from tomfit.fingerprints import fingerprint, module_fingerprint
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -27,11 +34,7 @@ _OPTIONS = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
 
 
 class _KernelCache(NullCache):
-    """A file for each kernel, signature, source and processor, named by their hash.
-
-    Numba's own cache misses a change in a helper from another file. It also numbers its files
-    through an index, in which nodes that compile at once can swap their machine code.
-    """
+    """A file for each kernel, signature, source and processor, named by their hash."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -60,17 +63,12 @@ class _KernelCache(NullCache):
     def _path(self, signature: object, context: Any) -> Path:
         module, name = self._function.__module__, self._function.__qualname__
         key = fingerprint(
-            (module, name, repr(signature), _code_behind(module)),
+            (module, name, repr(signature), module_fingerprint(module)),
             (sys.version, numba.__version__, np.__version__),
             context.codegen().magic_tuple(),  # The system, the processor and its features.
         )
         folder = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("tomfit")
         return Path(folder, "kernels", f"{name}-{key}")
-
-
-@cache
-def _code_behind(module: str) -> str:
-    return code_fingerprint(with_imports([module]))
 
 
 def kernel(function: Function) -> Function:

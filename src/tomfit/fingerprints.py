@@ -8,6 +8,8 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
+from tomfit.errors import TomfitError
+
 PACKAGE = Path(__file__).parent
 
 
@@ -28,15 +30,44 @@ def package_fingerprint() -> str:
     return fingerprint([file_sha256(file) for file in sorted(files)])
 
 
-def code_fingerprint(modules: Iterable[str]) -> str:
-    """Hash the source of some of tomfit's modules, as it was when this process first read it."""
+def source_files(parts: Iterable[str]) -> list[Path]:
+    """Return the code in some folders and files of the package. Each must have some."""
+    files: set[Path] = set()
+    for part in parts:
+        path = PACKAGE / part
+        found = [path] if path.is_file() else list(path.rglob("*.py"))
+        if not found:
+            # Hashing nothing would let stale results pass.
+            raise TomfitError(
+                f"{path} is declared as code that results depend on, but it is not there.\n"
+                "Install tomfit again. If you moved it, correct the list that names it."
+            )
+        files.update(found)
+    return sorted(files)
+
+
+@cache
+def source_fingerprint(*parts: str) -> str:
+    """Hash some folders and files of the package, as they were when this process first asked."""
+    files = source_files(parts)
+    return fingerprint({file.relative_to(PACKAGE).as_posix(): file_sha256(file) for file in files})
+
+
+def imports_fingerprint(source: str) -> str:
+    """Hash all of tomfit that a source imports, at any depth."""
+    modules = _with_imports(imports_in(source))
     return fingerprint({module: _source(module) for module in modules})
 
 
-def with_imports(modules: Iterable[str]) -> set[str]:
-    """Return those modules that are tomfit's, and all of tomfit that they import, at any depth."""
+@cache
+def module_fingerprint(module: str) -> str:
+    """Hash a module of tomfit, and all of tomfit that it imports."""
+    return fingerprint({name: _source(name) for name in _with_imports([module])})
+
+
+def _with_imports(modules: Iterable[str]) -> set[str]:
     found: set[str] = set()
-    pending = set(filter(_source_file, modules))
+    pending = set(modules)
     while pending:
         found.add(module := pending.pop())
         pending |= _imports_of(module) - found
@@ -69,7 +100,8 @@ def _imports_of(module: str) -> set[str]:
 @cache
 def _source(module: str) -> str:
     path = _source_file(module)
-    return path.read_text(encoding="utf-8") if path else ""
+    assert path is not None, f"{module} is not a module of tomfit"
+    return path.read_text(encoding="utf-8")
 
 
 @cache

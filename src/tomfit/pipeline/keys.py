@@ -7,10 +7,10 @@ import numba
 import numpy as np
 import scipy
 
-from tomfit.fingerprints import code_fingerprint, fingerprint, with_imports
+from tomfit.fingerprints import fingerprint, imports_fingerprint, source_fingerprint
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import FORMAT_VERSION
-from tomfit.pipeline.model_code import strategy_modules
+from tomfit.pipeline.model_code import MODEL_CODE
 from tomfit.pipeline.recovery.designs import Design, Generator
 from tomfit.pipeline.recovery.settings import FITTED
 from tomfit.strategies.strategy import Strategy
@@ -27,18 +27,10 @@ class Keys:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        # Every module that has entered a key.
-        self.modules: set[str] = set()
 
-    def recorded(self, strategy: Strategy) -> Causes:
-        """Return what a strategy's fit to recorded trials depends on, but for the trials."""
-        # A stage imports the config and so everything, but only passes that on: it counts alone.
-        modules = with_imports(["tomfit.pipeline.fitting"]) | {"tomfit.pipeline.stages.fit"}
-        return self.fit(strategy, modules)
-
-    def fit(self, strategy: Strategy, modules: set[str] | None = None) -> Causes:
-        modules = modules or with_imports(["tomfit.pipeline.dask_tasks"])
-        is_own = strategy.variant in map(fingerprint, self._config.strategy_sources.values())
+    def fit(self, strategy: Strategy) -> Causes:
+        sources = self._config.strategy_sources.values()
+        is_own = strategy.variant in map(fingerprint, sources)
         game, parameters = self._config.built_game, strategy.parameters
         causes = {
             "its source file" if is_own else "its definition": _definition(strategy),
@@ -46,7 +38,7 @@ class Keys:
             "its grid": [(name, one.points) for name, one in parameters.items()],
             "the game": game.identity,
             "the tolerance": self._config.tolerance,
-            _CODE: (FORMAT_VERSION, self._code(modules | self._modules_of(strategy))),
+            _CODE: (FORMAT_VERSION, self._code(strategy)),
             "NumPy, SciPy or Numba": [one.__version__ for one in (np, scipy, numba)],
         }
         return {words: fingerprint(cause) for words, cause in causes.items()}
@@ -56,11 +48,6 @@ class Keys:
 
         `data` stands for whatever the design takes from the recorded players.
         """
-        modules = with_imports(["tomfit.validation.worlds"])
-        modules |= {"tomfit.pipeline.stages.recover", "tomfit.pipeline.recovery.casting"}
-        if design.uses_data:
-            readers = {"tomfit.pipeline.stages.combine", "tomfit.pipeline.recovery.recorded"}
-            data = data, self._code(readers)
         opponents = [
             FITTED if entry == FITTED else (self._player(self._config.strategy(entry)), fixed)
             for entry, fixed in design.opponent.entries
@@ -74,26 +61,26 @@ class Keys:
             "their parameters": (generator.fixed, design.parameters == FITTED),
             "their opponent": opponents,
             "what they take from the data": data,
-            _CODE: self._code(modules),
+            _CODE: source_fingerprint(*MODEL_CODE),
         }
         return {words: fingerprint(cause) for words, cause in causes.items()}
 
     def hierarchy(self, belief: str) -> object:
         """Return what a hierarchical fit depends on, but for the trials and its own settings."""
         config = self._config
-        modules = with_imports(["tomfit.pipeline.tiger.fit", "tomfit.pipeline.tiger.steps"])
-        code = code_fingerprint(modules), [version(name) for name in SAMPLER_LIBRARIES]
+        sources = source_fingerprint(*MODEL_CODE, "pipeline/tiger", "inference/hierarchy")
+        code = sources, [version(name) for name in SAMPLER_LIBRARIES]
         return code, config.seed, config.built_game.identity, config.strategy(belief).variant
 
     def _player(self, strategy: Strategy) -> object:
-        return _definition(strategy), _priors(strategy), self._code(self._modules_of(strategy))
+        return _definition(strategy), _priors(strategy), self._code(strategy)
 
-    def _modules_of(self, strategy: Strategy) -> set[str]:
-        return strategy_modules(strategy, self._config.strategy_sources.values())
-
-    def _code(self, modules: set[str]) -> str:
-        self.modules |= modules
-        return code_fingerprint(modules)
+    def _code(self, strategy: Strategy) -> object:
+        sources = self._config.strategy_sources.values()
+        own = [
+            imports_fingerprint(text) for text in sources if fingerprint(text) == strategy.variant
+        ]
+        return source_fingerprint(*MODEL_CODE), own
 
 
 def simulated_keys(

@@ -11,12 +11,13 @@ from typing import Any
 
 from tomfit.data.overview import overview
 from tomfit.data.units import units_of
-from tomfit.fingerprints import code_fingerprint, file_sha256, fingerprint, package_fingerprint
+from tomfit.fingerprints import file_sha256, fingerprint, package_fingerprint, source_fingerprint
 from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.execution.sizing import MOST_JOBS, Cost, Sizing, sampling_cost
 from tomfit.pipeline.folder import FORMAT_VERSION, PRODUCTS, PUBLISHED_STAGES, Plan
 from tomfit.pipeline.keys import SAMPLER_LIBRARIES, Keys, simulated_keys
+from tomfit.pipeline.model_code import MODEL_CODE
 from tomfit.pipeline.recovery.recorded import distinct_schedules
 from tomfit.pipeline.shards import batch_shards, cut_into_shards
 from tomfit.pipeline.study import Study, load_study
@@ -97,10 +98,7 @@ def make_plan(config_path: Path, config: Config, submits_jobs: bool = False) -> 
         "sources": [asdict(source) for source in sources],
         **recorded,
         "designs": designs,
-        "model_code": {
-            "modules": sorted(keys.modules),
-            "fingerprint": code_fingerprint(keys.modules),
-        },
+        "model_code": source_fingerprint(*MODEL_CODE),
         "provenance": provenance,
         "jobs": jobs.by_stage,
     }
@@ -113,7 +111,7 @@ def _add_analysis(jobs: _Jobs, keys: Keys, sizing: Sizing, study: Study) -> Plan
     # In the Tiger Task, partners are subjects themselves.
     is_tiger = config.game == "tiger"
     players = ["subject", "opponent"] if wants_fits and not is_tiger else study.data.players
-    causes = {strategy.name: keys.recorded(strategy) for strategy in config.built_strategies}
+    causes = {strategy.name: keys.fit(strategy) for strategy in config.built_strategies}
     rounds = {shard: len(rows) for shard, rows in sorted(cut_into_shards(trials).items())}
     shards = {
         shard: {
