@@ -59,8 +59,8 @@ def summaries(learner, context, history):
     state, rows = learner.start(context, {}, 1), []
     for code in [*codes_of(history), np.zeros(1, dtype=np.int16)]:
         columns = [*learner.describe(state, context).values()]
-        if learner.foresee and not context.is_alone:
-            columns += [*learner.foresee(state, context, {})]
+        if learner.predict_other and not context.is_alone:
+            columns += [*learner.predict_other(state, context, {})]
         rows.append(np.vstack([learner.value(state, context, {}), *columns])[:, 0])
         state = learner.learn(state, context, {}, unpacked(code).action, code)
     return np.array(rows)
@@ -244,11 +244,11 @@ def test_impossible_observations_leave_proper_beliefs(level, rules, growl, creak
 def test_no_action_of_the_partner_is_foreseen_as_impossible(level):
     learner, context = planner(level, partner_noise=0.06).learner, context_of("experiment")
     state = learner.start(context, {}, 1)
-    assert learner.foresee(state, context, {})[:, 0] == pytest.approx([0.02, 0.96, 0.02])
+    assert learner.predict_other(state, context, {})[:, 0] == pytest.approx([0.02, 0.96, 0.02])
     for code in codes_of(HISTORY):
         state = learner.learn(state, context, {}, unpacked(code).action, code)
-        foreseen = learner.foresee(state, context, {})[:, 0]
-        assert foreseen.min() > 0.02 - 1e-12
+        predicted = learner.predict_other(state, context, {})[:, 0]
+        assert predicted.min() > 0.02 - 1e-12
 
 
 @pytest.mark.parametrize("level", [1, 2])

@@ -13,7 +13,7 @@ from tomfit.data.units import others_of, units_of
 from tomfit.errors import TomfitError, listed
 from tomfit.games.matrix import MatrixGame
 from tomfit.pipeline.models import Models
-from tomfit.play.fixtures import Fixtures
+from tomfit.play.pairings import Pairings
 from tomfit.play.players import draw_players
 from tomfit.play.replay import round_by_round
 from tomfit.play.simulate import play
@@ -111,7 +111,7 @@ def simulate(
     own = draw_players(hers, hers.checked_values(parameters, count), streams, "subject")
     other = draw_players(his, his.checked_values(opponent_parameters, count), streams, "opponent")
     alike, length = np.zeros(count, dtype=np.int64), rounds * blocks
-    played = play(built, own, [other], Fixtures([[(seat, rounds)] * blocks], alike, alike), streams)
+    played = play(built, own, [other], Pairings([[(seat, rounds)] * blocks], alike, alike), streams)
     truth = {**own.parameters, **{f"opponent_{key}": v for key, v in other.parameters.items()}}
     return pd.DataFrame(
         {

@@ -8,7 +8,7 @@ import pandas as pd
 
 from tomfit.api.arguments import Settings, checked_models, whole_number
 from tomfit.games.tiger import ACTIONS, LISTEN, SOUNDS, UNKNOWN
-from tomfit.play.fixtures import Fixtures
+from tomfit.play.pairings import Pairings
 from tomfit.play.players import draw_players
 from tomfit.play.streams import Streams
 from tomfit.play.tiger_pairs import play_pairs
@@ -51,8 +51,8 @@ def simulate(
     own = draw_players(hers, hers.checked_values(parameters, count), streams, "subject")
     other = draw_players(his, his.checked_values(partner_parameters, count), streams, "opponent")
     alike, length = np.zeros(count, dtype=np.int64), rounds * blocks
-    fixtures = Fixtures([[(role, rounds)] * blocks], alike, alike)
-    records = play_pairs(game, own, [other], fixtures, streams)
+    pairings = Pairings([[(role, rounds)] * blocks], alike, alike)
+    records = play_pairs(game, own, [other], pairings, streams)
 
     opened = (records[0].action != LISTEN) | ~np.isin(records[0].partner_action, [LISTEN, UNKNOWN])
     earlier = opened.reshape(-1, rounds).cumsum(axis=1).ravel() - opened

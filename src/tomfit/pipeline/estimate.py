@@ -14,7 +14,7 @@ from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.recovery.findings import PURE_STUDIES
 from tomfit.strategies.strategy import Strategy
 from tomfit.validation.pools import Pool
-from tomfit.validation.worlds import Cast, World
+from tomfit.validation.worlds import PlayerSpec, World
 
 _SAMPLE_ROUNDS = 20_000
 _SAMPLE_GROUPS = 10
@@ -57,9 +57,9 @@ def seconds_a_round(
 
 
 def _sample_world(config: Config, rounds: int) -> World:
-    casts = [Cast(strategy, {}, np.ones(1)) for strategy in config.built_strategies]
+    specs = [PlayerSpec(strategy, {}, np.ones(1)) for strategy in config.built_strategies]
     return World(
-        config.built_game, [[(0, rounds)]], casts[len(casts) // 2], casts, 0.0, 0, "sample"
+        config.built_game, [[(0, rounds)]], specs[len(specs) // 2], specs, 0.0, 0, "sample"
     )
 
 

@@ -135,7 +135,10 @@ class Models(Section):
         for index, name in enumerate(self.names):
             if name in self.names[:index]:
                 raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
-            if self.tiger.score_predictions and not self.built_strategies[index].learner.foresee:
+            if (
+                self.tiger.score_predictions
+                and not self.built_strategies[index].learner.predict_other
+            ):
                 raise SettingError(
                     ("strategies", index),
                     f"{name} makes no predictions, so its evidence would be of other data. "

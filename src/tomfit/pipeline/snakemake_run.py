@@ -14,8 +14,8 @@ from tomfit.pipeline.execution import slurm
 from tomfit.pipeline.execution.claim import check_is_ours, claimed
 from tomfit.pipeline.execution.dask_cluster import dask_cluster
 from tomfit.pipeline.execution.failures import Failures
+from tomfit.pipeline.execution.parent_watch import as_owner, end_with_children, watching_parent
 from tomfit.pipeline.execution.profiles import profile_options
-from tomfit.pipeline.execution.tether import as_owner, end_with_children, tethered
 from tomfit.pipeline.execution.variables import PLANNED
 from tomfit.pipeline.folder import LOGS, PLAN, Plan, write_record
 
@@ -68,7 +68,7 @@ def run_workflow(
 def _snakemake(
     out: Path, options: list[str], variables: Mapping[str, str], lock: int
 ) -> Iterator[subprocess.Popen[str]]:
-    command = tethered(
+    command = watching_parent(
         *("snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
         *("--directory", str(out.resolve()), "--workflow-profile", "none"),
         # Keys make files current, and the folder's own lock dies with its process.

@@ -54,10 +54,10 @@ class Side:
         )
 
 
-def pick(probabilities: Floats, luck: Floats) -> Integers:
+def pick(probabilities: Floats, uniforms: Floats) -> Integers:
     """Draw a row in each lane."""
-    below, row = np.zeros(len(luck)), np.zeros(len(luck), dtype=MOVE)
+    below, row = np.zeros(len(uniforms)), np.zeros(len(uniforms), dtype=MOVE)
     for probability in probabilities[:-1]:
         below += probability
-        row += luck >= below
+        row += uniforms >= below
     return row

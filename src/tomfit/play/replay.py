@@ -72,13 +72,14 @@ def round_by_round(
             play = strategy.choice.probabilities(learner.value(state, seat, own), own)
             held = {"probability": _picked(play, seat.action_in(choice))}
             held |= learner.describe(state, seat)
-            if learner.foresee and not (isinstance(seat, Context) and seat.is_alone):
-                foreseen = learner.foresee(state, seat, own)
+            if learner.predict_other and not (isinstance(seat, Context) and seat.is_alone):
+                predicted = learner.predict_other(state, seat, own)
                 held |= {
-                    f"expects_{x}": row for x, row in zip(seat.other_actions, foreseen, strict=True)
+                    f"expects_{x}": row
+                    for x, row in zip(seat.other_actions, predicted, strict=True)
                 }
                 other = others[starts + np.minimum(step, lengths - 1)]
-                held["prediction_error"] = 1 - _picked(foreseen, other)
+                held["prediction_error"] = 1 - _picked(predicted, other)
             playing = step < lengths
             for name, values in held.items():
                 if name not in columns:

@@ -60,12 +60,12 @@ def bayesian_theory_of_mind(level: int, game: MatrixGame) -> Strategy:
             other.astype(float),
         )
 
-    def foresee(state: State, seat: Seat, parameters: Parameters) -> Floats:
+    def predict_other(state: State, seat: Seat, parameters: Parameters) -> Floats:
         second = _prediction(level, state)
         return np.array([1 - second, second])
 
     def describe(state: State, seat: Seat) -> dict[str, Floats]:
-        beliefs = zip(seat.other_actions, foresee(state, seat, {}), strict=True)
+        beliefs = zip(seat.other_actions, predict_other(state, seat, {}), strict=True)
         levels = enumerate(state["levels"]) if level > 1 else []
         return {f"belief_{name}": belief for name, belief in beliefs} | {
             f"level_belief_{lower}": belief for lower, belief in levels
@@ -77,7 +77,7 @@ def bayesian_theory_of_mind(level: int, game: MatrixGame) -> Strategy:
     return Strategy(
         f"bayes_tom{level}",
         "theory_of_mind" if level else "behaviour_based",
-        Learner(start, value, learn, describe, foresee=foresee),
+        Learner(start, value, learn, describe, predict_other=predict_other),
         BIASED_LOGISTIC,
         {"log_volatility": standard(40), "log_temperature": standard(24), "bias": standard(24)},
         optional={"logit_dilution": standard(16)} if level > 1 else {},

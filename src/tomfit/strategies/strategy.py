@@ -57,7 +57,7 @@ class Learner(Generic[Place]):
     # A faster replay for the seats that allow one. A test must hold it equal to the three above.
     shortcut: Callable[[Place, Parameters], Tracer | None] = lambda seat, parameters: None
     # For one who models the other: the probability of each of the other's actions, by lane.
-    foresee: Callable[[State, Place, Parameters], Floats] | None = None
+    predict_other: Callable[[State, Place, Parameters], Floats] | None = None
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,11 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
         }
         return with_predictions(state, seat)
 
-    def foresee(state: State, seat: Seat, parameters: Parameters) -> Floats:
+    def predict_other(state: State, seat: Seat, parameters: Parameters) -> Floats:
         return _mix(state["predictions"], state["confidences"])
 
     def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
-        return expected_payoffs(seat.scaled_payoffs, foresee(state, seat, parameters))
+        return expected_payoffs(seat.scaled_payoffs, predict_other(state, seat, parameters))
 
     def learn(
         state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
@@ -71,7 +71,7 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
     return Strategy(
         f"tom{order}",
         "theory_of_mind" if order else "behaviour_based",
-        Learner(start, value, learn, _describe, shortcut, foresee),
+        Learner(start, value, learn, _describe, shortcut, predict_other),
         BOUNDED_SOFTMAX,
         {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
         variant=str(sources.tolist()),

@@ -21,9 +21,11 @@ class Scorecard:
         # for, and the sum of that probability.
         self.players, self.right, self.stated = np.zeros((3, BINS))
 
-    def add(self, generator: int, truth: int | None, log_evidence: Floats, luck: Floats) -> None:
+    def add(
+        self, generator: int, truth: int | None, log_evidence: Floats, uniforms: Floats
+    ) -> None:
         """`truth` is the generator's column, if it was fitted."""
-        best = best_strategies(log_evidence, luck)
+        best = best_strategies(log_evidence, uniforms)
         self.confusion[generator] += np.bincount(best, minlength=log_evidence.shape[1])
         if truth is not None:
             stated = softmax(log_evidence, axis=1).max(axis=1)
@@ -33,9 +35,9 @@ class Scorecard:
             self.stated += np.bincount(bins, stated, BINS)
 
 
-def best_strategies(log_evidence: Floats, luck: Floats) -> Integers:
-    """Return each player's best column. Lots decide a tie, lest the first strategy win them all."""
-    return weighted_picks(log_evidence >= log_evidence.max(axis=1, keepdims=True) - _TIE, luck)
+def best_strategies(log_evidence: Floats, uniforms: Floats) -> Integers:
+    """Return each player's best column. Ties are broken at random, or the first would win all."""
+    return weighted_picks(log_evidence >= log_evidence.max(axis=1, keepdims=True) - _TIE, uniforms)
 
 
 def proportion(name: str, hits: np.ndarray, total: np.ndarray) -> dict[str, Floats]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.games.catalogue import Game
-from tomfit.play.fixtures import Fixtures, Schedule
 from tomfit.play.histories import Histories
+from tomfit.play.pairings import Pairings, Schedule
 from tomfit.play.players import Players, draw_players
 from tomfit.play.simulate import play
 from tomfit.play.streams import Streams
@@ -17,7 +17,7 @@ from tomfit.strategies.strategy import Strategy
 
 
 @dataclass(frozen=True)
-class Cast:
+class PlayerSpec:
     """One strategy's players. Arrays run over the world's schedules; other parameters are drawn."""
 
     strategy: Strategy
@@ -30,8 +30,8 @@ class Cast:
 class World:
     game: Game
     schedules: Sequence[Schedule]
-    subjects: Cast
-    opponents: Sequence[Cast]
+    subjects: PlayerSpec
+    opponents: Sequence[PlayerSpec]
     noise: float
     seed: int
     # Worlds with one topic share their random numbers, which sharpens comparisons between them.
@@ -41,26 +41,26 @@ class World:
         streams = Streams(self.seed, self.topic, players)
         shares = np.cumsum(self.subjects.weights) / self.subjects.weights.sum()
         schedule_of = np.searchsorted(shares[:-1], streams.uniform("schedule", 1)[:, 0], "right")
-        odds = np.column_stack([cast.weights[schedule_of] for cast in self.opponents])
+        odds = np.column_stack([spec.weights[schedule_of] for spec in self.opponents])
         opponent_of = weighted_picks(odds, streams.uniform("opponent", 1)[:, 0])
 
-        def drawn(cast: Cast, side: str, noise: float = 0.0) -> Players:
+        def drawn(spec: PlayerSpec, side: str, noise: float = 0.0) -> Players:
             given = {
                 name: np.broadcast_to(value, len(self.schedules)).astype(float)[schedule_of]
-                for name, value in cast.parameters.items()
+                for name, value in spec.parameters.items()
             }
-            return draw_players(cast.strategy, given, streams, side, noise)
+            return draw_players(spec.strategy, given, streams, side, noise)
 
         subjects = drawn(self.subjects, "subject", self.noise)
-        opponents = [drawn(cast, "opponent") for cast in self.opponents]
-        fixtures = Fixtures(self.schedules, schedule_of, opponent_of)
-        return play(self.game, subjects, opponents, fixtures, streams), subjects
+        opponents = [drawn(spec, "opponent") for spec in self.opponents]
+        pairings = Pairings(self.schedules, schedule_of, opponent_of)
+        return play(self.game, subjects, opponents, pairings, streams), subjects
 
 
-def weighted_picks(weights: np.ndarray, luck: Floats) -> Integers:
+def weighted_picks(weights: np.ndarray, uniforms: Floats) -> Integers:
     """Pick a column in each row, in proportion to the weights."""
     running = np.cumsum(weights, axis=1)
-    return (running > luck[:, None] * running[:, -1:]).argmax(axis=1)
+    return (running > uniforms[:, None] * running[:, -1:]).argmax(axis=1)
 
 
 def recorded_schedules(histories: Histories) -> list[list[tuple[int, int]]]:

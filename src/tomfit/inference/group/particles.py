@@ -85,8 +85,8 @@ def _pick(shares: Floats, point: float) -> int:
 
 
 @inlined
-def _resample(weights: Floats, luck: float) -> Integers:
-    points = (np.arange(len(weights)) + luck) * (weights.sum() / len(weights))
+def _resample(weights: Floats, uniform: float) -> Integers:
+    points = (np.arange(len(weights)) + uniform) * (weights.sum() / len(weights))
     return np.minimum(np.searchsorted(np.cumsum(weights), points, side="right"), len(weights) - 1)
 
 

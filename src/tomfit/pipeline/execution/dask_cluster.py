@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from tomfit.pipeline.execution.failures import RunFailed, last_words
+from tomfit.pipeline.execution.parent_watch import as_owner, end_with_children, watching_parent
 from tomfit.pipeline.execution.slurm import submitting
-from tomfit.pipeline.execution.tether import as_owner, end_with_children, tethered
 from tomfit.pipeline.execution.variables import SCHEDULER
 from tomfit.pipeline.folder import LOGS
 
@@ -28,7 +28,7 @@ def dask_cluster(place: str, out: Path, cores: int, lock: int) -> Iterator[dict[
         (out / LOGS).mkdir(exist_ok=True)
         # In a process of its own, whose noise goes to a log, and which can be ended at once.
         host = subprocess.Popen(
-            tethered("tomfit.pipeline.execution.dask_host", str(cores)),
+            watching_parent("tomfit.pipeline.execution.dask_host", str(cores)),
             cwd=out,
             env=os.environ | as_owner(),
             stdin=subprocess.DEVNULL,

@@ -51,8 +51,8 @@ def assess(config: Config, design: Design, keys: list[dict[str, Any]]) -> Iterat
             for players in batches(range(design.study.players), _BATCH):
                 fits = [series.read(players) for series in stored]
                 scores = np.column_stack([_score(fit, kind) for fit in fits]).clip(min=-1e300)
-                luck = Streams(config.seed, generator.label, players).uniform("ties", 1)[:, 0]
-                scorecard.add(index, truths[index], scores, luck)
+                uniforms = Streams(config.seed, generator.label, players).uniform("ties", 1)[:, 0]
+                scorecard.add(index, truths[index], scores, uniforms)
                 largest_error = max(largest_error, *(fit["error"].max() for fit in fits))
                 pooled += [scores[:POOL_PLAYERS].copy()] if players.start == 0 else []
         pool = Pool(pooled, Selector(config.bms.prior))

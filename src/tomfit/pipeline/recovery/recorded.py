@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 from scipy.special import softmax
 
-from tomfit.play.fixtures import Schedule
+from tomfit.play.pairings import Schedule
 
 # In a form that JSON holds: "schedules" has one for each unit. With fits, "own" and "other" give
 # each strategy's "weights" (its posterior probability) and "parameters" (means), unit by unit.

@@ -8,7 +8,7 @@ from importlib import import_module
 
 from tomfit.errors import TomfitError
 from tomfit.pipeline.execution.failures import explain_os_error
-from tomfit.pipeline.execution.tether import end_with_owner
+from tomfit.pipeline.execution.parent_watch import end_with_owner
 from tomfit.pipeline.execution.variables import SCHEDULER
 from tomfit.pipeline.folder import PLAN, read_record
 

@@ -53,14 +53,14 @@ def planner(
     def describe(state: State, context: Context) -> dict[str, Floats]:
         return solved(context).describe(state)
 
-    def foresee(state: State, context: Context, parameters: Parameters) -> Floats:
-        return solved(context).foresee(state)
+    def predict_other(state: State, context: Context, parameters: Parameters) -> Floats:
+        return solved(context).predict_other(state)
 
     settings = [f"{horizon=}, {discount=}", f"{partner_noise=}", f"{pools=}"]
     return Strategy(
         PLANNERS[level],
         "theory_of_mind" if level else "lone_planning",
-        Learner(start, value, learn, describe, foresee=foresee if level else None),
+        Learner(start, value, learn, describe, predict_other=predict_other if level else None),
         SOFTMAX,
         {"temperature": TEMPERATURE},
         variant=", ".join(settings[: level + 1]),

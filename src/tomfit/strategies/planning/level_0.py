@@ -31,6 +31,6 @@ class Level0:
     def describe(self, state: State) -> dict[str, Floats]:
         return {"belief": count_beliefs(self._growl, state["count"])}
 
-    def foresee(self, state: State) -> Floats:
-        """Only a higher level who plays alone is asked, and she has no one to foresee."""
+    def predict_other(self, state: State) -> Floats:
+        """Only a higher level who plays alone is asked, and she has no one to predict_other."""
         return np.full((3, len(state["count"])), 1 / 3)

@@ -14,7 +14,7 @@ from tomfit.strategies.planning.search import flattened, searcher_at
 from tomfit.strategies.planning.search_kernel import Graph, Searcher, action_values
 from tomfit.strategies.strategy import State
 
-# A summary is the three action values, these two, and the three actions that she foresees.
+# A summary is the three action values, these two, and the three actions that she predicts.
 _COLUMNS = ("belief", "partner_belief")
 SUMMARY = 8
 _MARGIN = _LONGEST_MARGIN = 32
@@ -66,7 +66,7 @@ class Summarised:
     def describe(self, state: State) -> dict[str, Floats]:
         return dict(zip(_COLUMNS, state["summary"][3:5].copy(), strict=True))
 
-    def foresee(self, state: State) -> Floats:
+    def predict_other(self, state: State) -> Floats:
         return state["summary"][-3:].copy()
 
 

@@ -1,6 +1,6 @@
 """Score a player's predictions of her partner beside her actions.
 
-She names an action with a probability proportional to its foreseen one, raised to the power
+She names an action with a probability proportional to its predicted one, raised to the power
 1 / `prediction_temperature`: at 1 she matches the probabilities, and near 0 she names the best.
 """
 
@@ -17,8 +17,8 @@ from tomfit.strategies.priors import LogUniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 
 _TEMPERATURE = "prediction_temperature"
-# The values are those of her actions, and then the logs of what she foresees.
-_OWN, _FORESEEN = slice(len(ACTIONS)), slice(len(ACTIONS), None)
+# The values are those of her actions, and then the logs of what she predicts.
+_OWN, _PREDICTED = slice(len(ACTIONS)), slice(len(ACTIONS), None)
 
 
 class _Score:
@@ -30,12 +30,12 @@ class _Score:
 
     def add(self, values: Floats, actions: Integers) -> None:
         choices = unpacked_choice(actions)
-        for part, rows, chosen in zip(self._parts, (_OWN, _FORESEEN), choices, strict=True):
+        for part, rows, chosen in zip(self._parts, (_OWN, _PREDICTED), choices, strict=True):
             part.add(np.ascontiguousarray(values[:, rows]), chosen)
 
     def total(self) -> Floats:
-        own, foreseen = (one.total() for one in self._parts)
-        return own[:, self._places[0]] + foreseen[:, self._places[1]]
+        own, predicted = (one.total() for one in self._parts)
+        return own[:, self._places[0]] + predicted[:, self._places[1]]
 
 
 _RULE = ChoiceRule(
@@ -45,19 +45,19 @@ _RULE = ChoiceRule(
 )
 
 
-def _log_foreseen(
+def _log_predicted(
     learner: Learner, state: State, context: Context, parameters: Parameters
 ) -> Floats:
-    assert learner.foresee is not None
-    return np.log(np.maximum(learner.foresee(state, context, parameters), 1e-12))
+    assert learner.predict_other is not None
+    return np.log(np.maximum(learner.predict_other(state, context, parameters), 1e-12))
 
 
 def with_predictions(strategy: Strategy) -> Strategy:
     learner = strategy.learner
 
     def value(state: State, context: Context, parameters: Parameters) -> Floats:
-        foreseen = _log_foreseen(learner, state, context, parameters)
-        return np.concatenate([learner.value(state, context, parameters), foreseen])
+        predicted = _log_predicted(learner, state, context, parameters)
+        return np.concatenate([learner.value(state, context, parameters), predicted])
 
     temperature = Parameter(LogUniform(0.1, 10), 20, (1e-6, math.inf))
     return replace(
@@ -73,9 +73,9 @@ def prediction_probabilities(
     strategy: Strategy, state: State, context: Context, parameters: Parameters
 ) -> Floats | None:
     """Return the probability that she names each action, or None if she has no partner model."""
-    if strategy.learner.foresee is None:
+    if strategy.learner.predict_other is None:
         return None
-    foreseen = _log_foreseen(strategy.learner, state, context, parameters)
+    predicted = _log_predicted(strategy.learner, state, context, parameters)
     return SOFTMAX.probabilities(
-        foreseen, {"temperature": parameters.get(_TEMPERATURE, np.ones(1))}
+        predicted, {"temperature": parameters.get(_TEMPERATURE, np.ones(1))}
     )

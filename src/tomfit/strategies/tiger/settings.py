@@ -87,5 +87,5 @@ class TigerSettings(Section):
             known = [*BELIEF_MODELS, *PLANNERS, "nash"]
             hint = f"Choose from: {listed(known)}." if "." in name else suggestion(name, known)
             raise TomfitError(f'"{name}" is not a strategy for the Tiger Task. {hint}')
-        predicts = self.score_predictions and strategy.learner.foresee is not None
+        predicts = self.score_predictions and strategy.learner.predict_other is not None
         return with_predictions(strategy) if predicts else strategy

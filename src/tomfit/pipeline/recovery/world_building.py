@@ -5,32 +5,32 @@ import numpy as np
 from tomfit.pipeline.recovery.designs import Design, Generator
 from tomfit.pipeline.recovery.recorded import Recorded, distinct_schedules
 from tomfit.pipeline.recovery.settings import FITTED
-from tomfit.play.fixtures import Schedule
+from tomfit.play.pairings import Schedule
 from tomfit.strategies.strategy import Strategy
-from tomfit.validation.worlds import Cast, World
+from tomfit.validation.worlds import PlayerSpec, World
 
 
 def build_world(design: Design, generator: Generator, recorded: Recorded, seed: int) -> World:
     models = design.models
     schedules, shares = zip(*_schedules(design, recorded), strict=True)
 
-    def as_fitted(strategy: Strategy, side: str, fixed: dict[str, float]) -> Cast:
+    def as_fitted(strategy: Strategy, side: str, fixed: dict[str, float]) -> PlayerSpec:
         fit = recorded[side][strategy.name]
         means = {name: np.array(values) for name, values in fit["parameters"].items()}
         # The floor leaves someone to copy even where the strategy fits no one.
-        return Cast(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
+        return PlayerSpec(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
 
     if design.parameters == FITTED:
         subjects = as_fitted(generator.strategy, "own", generator.fixed)
     else:
-        subjects = Cast(generator.strategy, generator.fixed, np.array(shares))
+        subjects = PlayerSpec(generator.strategy, generator.fixed, np.array(shares))
     if design.opponent.strategy == FITTED:
         by_name = sorted(models.built_strategies, key=lambda strategy: strategy.name)
         opponents = [as_fitted(strategy, "other", {}) for strategy in by_name]
     else:
         even = np.ones(len(schedules))
         opponents = [
-            Cast(models.strategy(one), fixed, even) for one, fixed in design.opponent.entries
+            PlayerSpec(models.strategy(one), fixed, even) for one, fixed in design.opponent.entries
         ]
     return World(
         models.built_game,

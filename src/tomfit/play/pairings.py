@@ -14,7 +14,7 @@ Schedule = Sequence[tuple[int, int]]
 
 
 @dataclass(frozen=True)
-class Heat:
+class Batch:
     """Blocks that share a role and a kind of opponent, and so can be played side by side."""
 
     role: int
@@ -28,7 +28,7 @@ class Heat:
     places: Integers
 
 
-class Fixtures:
+class Pairings:
     """Which schedule each subject follows, and which kind of opponent she faces."""
 
     def __init__(
@@ -46,10 +46,10 @@ class Fixtures:
         self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
 
     def draws(self, streams: Streams, purpose: str) -> Floats:
-        """Return the numbers that a heat's `draw_places` index."""
+        """Return the numbers that a batch's `draw_places` index."""
         return streams.uniform(purpose, self._most).ravel()
 
-    def heats(self) -> Iterator[Heat]:
+    def batches(self) -> Iterator[Batch]:
         role_count = int(self.roles.max()) + 1
         kinds = role_count * self._opponents + self.roles
         offsets = self.block_starts[:-1] - self.block_starts[self.unit_starts[self.owners]]
@@ -59,4 +59,4 @@ class Fixtures:
             is_real = steps < self._lengths[blocks]
             draw_places = who * self._most + np.minimum(offsets[blocks] + steps, self._most - 1)
             places = (self.block_starts[blocks] + steps)[is_real]
-            yield Heat(role, opponent, who, is_real, draw_places, places)
+            yield Batch(role, opponent, who, is_real, draw_places, places)

@@ -1,6 +1,6 @@
 """Make a process end with the one that owns it, even if that is killed outright.
 
-python -m tomfit.pipeline.execution.tether MODULE ARGUMENTS    runs a module so
+python -m tomfit.pipeline.execution.parent_watch MODULE ARGUMENTS    runs a module so
 """
 
 import os
@@ -17,13 +17,13 @@ from tomfit.pipeline.execution.variables import OWNER
 _POLL_SECONDS = 0.1
 
 
-def tethered(module: str, *arguments: str) -> list[str]:
+def watching_parent(module: str, *arguments: str) -> list[str]:
     # -P: a file in the working folder must not stand in for a library.
     return [sys.executable, "-P", "-m", __name__, module, *arguments]
 
 
 def as_owner() -> dict[str, str]:
-    """Return the variables that tether a child to this process."""
+    """Return the variables that make a child end with this process."""
     return {OWNER: str(os.getpid())}
 
 
