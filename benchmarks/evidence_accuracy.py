@@ -7,14 +7,12 @@ from measuring import mixed_players
 from scipy.special import logsumexp
 
 import tomfit
-from tomfit.data.reading import take_trials
-from tomfit.data.section import Reading
-from tomfit.data.units import units_of
 from tomfit.games.catalogue import named_game
 from tomfit.play.replay import log_likelihoods
 from tomfit.strategies.tom import theory_of_mind
+from tomfit.study.matrix_game import MatrixGame
 
-GAME = named_game("matching_pennies")
+GAME = MatrixGame(named_game("matching_pennies"))
 # Even steps of 1/25,600 would miss the spike at a speed of 0, so they shrink towards it.
 BORDERS = np.concatenate([[0], np.geomspace(1e-9, 0.005, 1000)[:-1], np.linspace(0.005, 1, 25_473)])
 # Sixteen Gauss-Legendre points in each of the six octaves.
@@ -47,8 +45,8 @@ def main():
     print("rounds  within 0.05  within estimate  median  worst  worst on base grid  max. lik. 99%")
     for rounds in options.rounds:
         trials = mixed_players(options.players, rounds, seed=rounds)
-        checked = take_trials(trials, Reading(), GAME).frame
-        histories = units_of(checked, GAME, ["subject"])[0].histories
+        checked = GAME.take_trials(trials).frame
+        histories = GAME.units(checked).histories
         fine = np.stack([brute_force(histories, order) for order in range(5)], axis=1)
         evidence, highest = fine.reshape(-1, 2).T
         refined = tomfit.fit(trials, strategies=orders)

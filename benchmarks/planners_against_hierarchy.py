@@ -7,18 +7,17 @@ import pandas as pd
 from measuring import cpu_seconds
 
 import tomfit
-from tomfit.data.reading import take_trials
-from tomfit.data.section import Reading
-from tomfit.pipeline.tiger.fit import run_fit
-from tomfit.pipeline.tiger.settings import Hierarchy
-from tomfit.pipeline.tiger.steps import steps_table
-from tomfit.strategies.planning import PLANNERS
-from tomfit.strategies.tiger.settings import TigerSettings
+from tomfit.tiger.game import TigerGame
+from tomfit.tiger.hierarchy.fit import run_fit
+from tomfit.tiger.hierarchy.settings import Hierarchy
+from tomfit.tiger.planners import PLANNERS
+from tomfit.tiger.settings import TigerSettings
+from tomfit.tiger.steps import steps_table
 
 
 def sample(table, **sampling):
     tiger, settings = TigerSettings(), Hierarchy(fits={"beliefs": "social"}, **sampling)
-    steps = steps_table(take_trials(table, Reading(), tiger.game).frame, tiger)
+    steps = steps_table(TigerGame(tiger).take_trials(table).frame, tiger, ["social"])
     with TemporaryDirectory() as folder:
         run_fit(steps, settings.specs()[0], settings, 0, Path(folder))
 

@@ -4,10 +4,10 @@ import numpy as np
 from planning_histories import CONTEXTS, belief_players, replay
 from scipy.special import log_softmax, logsumexp
 
-from tomfit.games.tiger import LISTEN, RULES, unpacked
-from tomfit.strategies.planning import planner
-from tomfit.strategies.planning.learners import TEMPERATURE
-from tomfit.strategies.planning.level_2 import POOLS
+from tomfit.tiger.planners import planner
+from tomfit.tiger.planners.learners import TEMPERATURE
+from tomfit.tiger.planners.level_2 import POOLS
+from tomfit.tiger.rules import LISTEN, RULES, unpacked
 
 FINEST = 2048
 TEMPERATURES = TEMPERATURE.prior.quantile((np.arange(200) + 0.5) / 200)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import tomfit
-from tomfit.games.tiger import ACTIONS, PAYOFFS, RULES, SOUNDS, UNKNOWN, Context, Step, unpacked
+from tomfit.tiger.rules import ACTIONS, PAYOFFS, RULES, SOUNDS, UNKNOWN, Context, Step, unpacked
 
 CONTEXTS = ("cooperative", "competitive")
 

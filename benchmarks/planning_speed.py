@@ -9,10 +9,10 @@ from planning_histories import CONTEXTS, belief_players, replay
 from pomdp_py.algorithms.value_function import value
 from pomdp_py.problems.tiger.tiger_problem import TigerProblem
 
-from tomfit.api.solving import solve
 from tomfit.errors import TomfitError
-from tomfit.games.tiger import RULES
-from tomfit.strategies.planning import PLANNERS, planner
+from tomfit.tiger.api.solving import solve
+from tomfit.tiger.planners import PLANNERS, planner
+from tomfit.tiger.rules import RULES
 
 
 def row(label, costs):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tomfit.inference.hierarchy.model import Model, log_probability, logits
+from tomfit.tiger.hierarchy.model import Model, log_probability, logits
 
 SUBJECTS = 200_000
 

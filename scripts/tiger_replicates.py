@@ -15,19 +15,19 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from tiger_study import DIFFERENT, EQUAL, simulated_study
 
-from tomfit.data.reading import take_trials
-from tomfit.data.section import Reading
-from tomfit.pipeline.tiger.fit import run_fit
-from tomfit.pipeline.tiger.results import tiger_tables
-from tomfit.pipeline.tiger.settings import Fits, Hierarchy
-from tomfit.pipeline.tiger.steps import steps_table
-from tomfit.strategies.tiger.settings import TigerSettings
+from tomfit.tiger.analysis.results import tiger_tables
+from tomfit.tiger.game import TigerGame
+from tomfit.tiger.hierarchy.fit import run_fit
+from tomfit.tiger.hierarchy.settings import Fits, Hierarchy
+from tomfit.tiger.settings import TigerSettings
+from tomfit.tiger.steps import steps_table
+from tomfit.tiger.strategies.beliefs import BELIEF_MODELS
 
 
 def simulated_steps(strategy: str, half_widths: tuple[float, float], seed: int) -> pd.DataFrame:
     settings = TigerSettings()
-    trials = take_trials(simulated_study(strategy, half_widths, seed), Reading(), settings.game)
-    return steps_table(trials.frame, settings)
+    trials = TigerGame(settings).take_trials(simulated_study(strategy, half_widths, seed))
+    return steps_table(trials.frame, settings, BELIEF_MODELS)
 
 
 def analysed(steps: pd.DataFrame, settings: Hierarchy, seed: int) -> dict[str, pd.DataFrame]:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cache
 from itertools import product
 
-from tomfit.games.tiger import LEFT, LISTEN, OUTCOMES, UNKNOWN
+from tomfit.tiger.rules import LEFT, LISTEN, OUTCOMES, UNKNOWN
 
 OUTCOME = OUTCOMES.tolist()
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tomfit.games.tiger import LISTEN, UNKNOWN, Step
+from tomfit.tiger.rules import LISTEN, UNKNOWN, Step
 
 
 def draw(probabilities, random):

@@ -9,13 +9,13 @@ from scipy import stats
 from scipy.special import expit
 from tiger_literal import probabilities
 
-from tomfit.inference.hierarchy.density import Population, log_density, parameters_at
-from tomfit.inference.hierarchy.leave_one_out import leave_one_out
-from tomfit.inference.hierarchy.likelihood_kernel import log_likelihood
-from tomfit.inference.hierarchy.model import Model, log_probability
-from tomfit.inference.hierarchy.pair_means import difference_of_means, mean_interval
-from tomfit.inference.hierarchy.prediction import choice_curves, replicated_actions
-from tomfit.inference.hierarchy.sampling import sample
+from tomfit.tiger.hierarchy.density import Population, log_density, parameters_at
+from tomfit.tiger.hierarchy.leave_one_out import leave_one_out
+from tomfit.tiger.hierarchy.likelihood_kernel import log_likelihood
+from tomfit.tiger.hierarchy.model import Model, log_probability
+from tomfit.tiger.hierarchy.prediction import choice_curves, replicated_actions
+from tomfit.tiger.hierarchy.sampling import sample
+from tomfit.tiger.pair_means import difference_of_means, mean_interval
 
 SEEDS = st.integers(0, 2**32)
 FORMS = pytest.mark.parametrize(("predictors", "width"), [(0, False), (2, False), (3, True)])

@@ -11,15 +11,15 @@ from hypothesis import strategies as st
 from planning_oracle import Oracle
 from planning_play import draw, world_step
 
-from tomfit.api.solving import solve
 from tomfit.errors import TomfitError
-from tomfit.games.tiger import LISTEN, OPEN_RIGHT, OUTCOMES, PAYOFFS, RULES, Context, Payoffs
-from tomfit.strategies.planning.events import events_under
-from tomfit.strategies.planning.frame import Frame
-from tomfit.strategies.planning.lone import lone_values
-from tomfit.strategies.planning.plans import level_0_plans, level_1_plans
-from tomfit.strategies.planning.search import flattened, searcher_at
-from tomfit.strategies.planning.search_kernel import action_values
+from tomfit.tiger.api.solving import solve
+from tomfit.tiger.planners.events import events_under
+from tomfit.tiger.planners.frame import Frame
+from tomfit.tiger.planners.lone import lone_values
+from tomfit.tiger.planners.plans import level_0_plans, level_1_plans
+from tomfit.tiger.planners.search import flattened, searcher_at
+from tomfit.tiger.planners.search_kernel import action_values
+from tomfit.tiger.rules import LISTEN, OPEN_RIGHT, OUTCOMES, PAYOFFS, RULES, Context, Payoffs
 
 REFERENCE = json.loads((Path(__file__).parent / "reference" / "tiger.json").read_text())
 LEVEL_0_TASKS = {

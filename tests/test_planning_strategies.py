@@ -15,9 +15,16 @@ from planning_oracle import Oracle
 from planning_play import played, replayed
 from scipy.special import log_softmax, logsumexp
 
-from tomfit.api.solving import solve
 from tomfit.errors import TomfitError
-from tomfit.games.tiger import (
+from tomfit.inference.evidence.tasks import plan_fit
+from tomfit.play.histories import MOVE, Histories
+from tomfit.tiger.api.solving import solve
+from tomfit.tiger.planners import check_feasible, level_1, level_2, planner
+from tomfit.tiger.planners.frame import Frame
+from tomfit.tiger.planners.level_1 import CountingPartner, Level1, update_belief
+from tomfit.tiger.planners.level_2 import Level2
+from tomfit.tiger.planners.pooling import pooled
+from tomfit.tiger.rules import (
     LEFT,
     LISTEN,
     OPEN_LEFT,
@@ -31,13 +38,6 @@ from tomfit.games.tiger import (
     Step,
     unpacked,
 )
-from tomfit.inference.evidence.tasks import plan_fit
-from tomfit.play.histories import MOVE, Histories
-from tomfit.strategies.planning import check_feasible, level_1, level_2, planner
-from tomfit.strategies.planning.frame import Frame
-from tomfit.strategies.planning.level_1 import CountingPartner, Level1, update_belief
-from tomfit.strategies.planning.level_2 import Level2
-from tomfit.strategies.planning.pooling import pooled
 
 REFERENCE = json.loads((Path(__file__).parent / "reference" / "tiger.json").read_text())
 

@@ -10,10 +10,10 @@ from scipy import stats
 
 from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.pipeline.recovery.planning import mark_smallest
 from tomfit.pipeline.recovery.world_building import build_world
 from tomfit.pipeline.store import Series
+from tomfit.study.dask_tasks import compute_evidence
 from tomfit.validation.classification import Scorecard, best_strategies, proportion
 from tomfit.validation.pools import Pool, frequency_errors
 from tomfit.validation.power import Expectation, count_yeses

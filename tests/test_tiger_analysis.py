@@ -19,17 +19,17 @@ from pydantic import ValidationError
 from tiger_literal import play, study
 
 from tomfit.errors import TomfitError
-from tomfit.inference.hierarchy.sampling import Posterior
-from tomfit.pipeline.schemas import TIGER_SCHEMAS
-from tomfit.pipeline.tiger.caveats import tiger_caveats
-from tomfit.pipeline.tiger.comparison import comparison_table
-from tomfit.pipeline.tiger.diagnostics import diagnose
-from tomfit.pipeline.tiger.fit import run_fit
-from tomfit.pipeline.tiger.fit_folder import DRAWS, FIT_FILES
-from tomfit.pipeline.tiger.results import tiger_tables
-from tomfit.pipeline.tiger.settings import Hierarchy, require_sampler
-from tomfit.report import tiger_summary
 from tomfit.report.page import render
+from tomfit.tiger.analysis import summary as tiger_summary
+from tomfit.tiger.analysis.caveats import tiger_caveats
+from tomfit.tiger.analysis.comparison import comparison_table
+from tomfit.tiger.analysis.results import tiger_tables
+from tomfit.tiger.analysis.schemas import TIGER_SCHEMAS
+from tomfit.tiger.hierarchy.diagnostics import diagnose
+from tomfit.tiger.hierarchy.fit import run_fit
+from tomfit.tiger.hierarchy.fit_folder import DRAWS, FIT_FILES
+from tomfit.tiger.hierarchy.sampling import Posterior
+from tomfit.tiger.hierarchy.settings import Hierarchy, require_sampler
 
 ODD_NAME = "<b>$x^$ & 虎/../"
 HASTY = {"chains": 2, "draws": 60, "warmup": 80}
@@ -95,7 +95,8 @@ def run_python(code, **environment):
 
 def test_all_but_the_fit_imports_without_the_optional_packages():
     loaded = run_python(
-        "import sys; from tomfit.pipeline.tiger import caveats, results, settings;"
+        "import sys; from tomfit.tiger.analysis import caveats, results;"
+        "from tomfit.tiger.hierarchy import settings;"
         "settings.require_sampler(); print(*sys.modules)"
     )
     assert not {"nutpie", "arviz", "arviz_stats", "xarray"} & set(loaded)
@@ -104,8 +105,7 @@ def test_all_but_the_fit_imports_without_the_optional_packages():
 def test_the_sampler_loads_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     assert run_python(
-        "from tomfit.inference.hierarchy.sampling import _import_nutpie as load;"
-        "print(load().__name__)",
+        "from tomfit.tiger.hierarchy.sampling import _import_nutpie as load;print(load().__name__)",
         XDG_CACHE_HOME=str(tmp_path / "file" / "cache"),
         MPLCONFIGDIR=matplotlib.get_cachedir(),
     ) == ["nutpie"]

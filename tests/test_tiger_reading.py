@@ -11,9 +11,9 @@ from scipy.io import savemat
 import tomfit
 from tomfit.cli import main
 from tomfit.pipeline.study import load_study
-from tomfit.pipeline.tiger.model_free import model_free_tables
-from tomfit.pipeline.tiger.steps import steps_table
-from tomfit.strategies.tiger.settings import TigerSettings
+from tomfit.tiger.analysis.model_free import model_free_tables
+from tomfit.tiger.settings import TigerSettings
+from tomfit.tiger.steps import steps_table
 
 COLUMNS = "subject pair context block round action growl creak tiger partner_action prediction"
 STEPS = pd.concat(
@@ -239,7 +239,9 @@ def test_hints_and_outcomes_count_from_her_last_opening(tmp_path):
     ]
     table = pd.DataFrame(rows, columns=["block", "action", "growl", "tiger"])
     trials = read(tmp_path, table.assign(subject="a", round=range(7)))
-    steps = steps_table(trials.frame, load_study(tmp_path / "config.yaml").config.tiger)
+    steps = steps_table(
+        trials.frame, load_study(tmp_path / "config.yaml").config.tiger, ["beta", "bayes", "social"]
+    )
     assert steps["hints"].tolist() == [0, 1, 2, 0, 1, 0, 0]
     assert steps["outcome"].tolist() == [0, 0, 0, 1, 1, -1, 0]
     assert steps["is_choice"].tolist() == [True, False, *[True] * 5]

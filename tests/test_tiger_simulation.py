@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import tomfit
-from tomfit.games.tiger import PAYOFFS
+from tomfit.tiger.rules import PAYOFFS
 
 SHARP = {"slope": 30, "centre": 0.5, "half_width": 0.25}
 

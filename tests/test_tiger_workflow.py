@@ -8,7 +8,7 @@ from studies import in_process, plan_of, write_study
 
 import tomfit
 from tomfit.inference.group.selector import Selector
-from tomfit.pipeline.tiger.levels import level_tables
+from tomfit.tiger.analysis.levels import level_tables
 
 pytestmark = pytest.mark.xdist_group("tiger")
 
@@ -82,7 +82,7 @@ def test_a_rerun_samples_only_the_fit_that_is_new(study):
 
 
 def test_the_samplers_absence_is_explained(study, monkeypatch):
-    monkeypatch.setattr("tomfit.pipeline.tiger.settings.find_spec", lambda name: None)
+    monkeypatch.setattr("tomfit.tiger.hierarchy.settings.find_spec", lambda name: None)
     with pytest.raises(tomfit.TomfitError, match=r"\[tiger\]"):
         plan_of(study[0] / "config.yaml")
 

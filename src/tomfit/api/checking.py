@@ -1,17 +1,13 @@
 """`check_strategy`."""
 
-from tomfit.api.arguments import Game, checked_models
-from tomfit.errors import TomfitError
-from tomfit.games.matrix import MatrixGame
-from tomfit.validation.contract import check_contract
+from tomfit.config.games import AnyModels
+from tomfit.study.arguments import GameChoice, checked_models
 
 
-def check_strategy(strategy: object, game: Game = "matching_pennies") -> list[str]:
+def check_strategy(strategy: object, game: GameChoice = "matching_pennies") -> list[str]:
     """Run the contract tests on a strategy: a name, a file's path, a module or a class.
 
     Return the promises that it keeps. A broken one raises a `TomfitError` that says how to mend it.
     """
-    models = checked_models([strategy], game=game)
-    if not isinstance(models.built_game, MatrixGame):
-        raise TomfitError("The contract tests are for matrix games. Give one of those.")
-    return check_contract(models.built_strategies[0], models.built_game)
+    models = checked_models(AnyModels, [strategy], game=game)
+    return models.built_game.check_contract(models.built_strategies[0])

@@ -5,19 +5,25 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from tomfit.api.arguments import Game, Settings, checked_models, checked_trials, whole_number
+from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
-from tomfit.data.units import units_of
 from tomfit.errors import TomfitWarning
 from tomfit.pipeline.caveats import evidence_caveats
-from tomfit.pipeline.fitting import fit_tables
-from tomfit.pipeline.models import Models
 from tomfit.settings.faults import validated
+from tomfit.study.arguments import (
+    GameChoice,
+    Settings,
+    checked_models,
+    checked_trials,
+    whole_number,
+)
+from tomfit.study.fitting import fit_tables
+from tomfit.study.models import Models
 
 
 def fit(
     trials: pd.DataFrame,
-    game: Game = "matching_pennies",
+    game: GameChoice = "matching_pennies",
     strategies: Sequence[object] | None = None,
     tolerance: float | None = 0.05,
     *,
@@ -42,6 +48,7 @@ def fit(
     'self_regarding'
     """
     models = checked_models(
+        AnyModels,
         game=game,
         strategies=strategies,
         tolerance=tolerance,
@@ -55,7 +62,7 @@ def fit(
 
 def fit_parameters(
     trials: pd.DataFrame,
-    game: Game = "matching_pennies",
+    game: GameChoice = "matching_pennies",
     strategies: Sequence[object] | None = None,
     tolerance: float | None = 0.05,
     *,
@@ -68,6 +75,7 @@ def fit_parameters(
 ) -> pd.DataFrame:
     """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`."""
     models = checked_models(
+        AnyModels,
         game=game,
         strategies=strategies,
         tolerance=tolerance,
@@ -86,7 +94,7 @@ def _tables(
     checked = checked_trials(trials, reading.players, models)
     evidence, parameters = fit_tables(
         game,
-        units_of(checked.frame, game, reading.players),
+        [game.units(checked.frame, player) for player in reading.players],
         models.built_strategies,
         models.tolerance,
         with_parameters=with_parameters,

@@ -10,9 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from tomfit.errors import TomfitError, listed, suggestion
-from tomfit.pipeline.folder import FORMAT_VERSION
 from tomfit.pipeline.schemas import SCHEMAS
-from tomfit.pipeline.tables import read_table
+from tomfit.tables import FORMAT_VERSION, read_table
 
 
 class Results(Mapping[str, pd.DataFrame]):

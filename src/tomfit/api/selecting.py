@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from tomfit.api.arguments import plain
 from tomfit.data.scores.files import load_evidence
 from tomfit.errors import TomfitError, TomfitWarning, listed
 from tomfit.pipeline.group import caveats
@@ -13,6 +12,7 @@ from tomfit.pipeline.group.populations import evidence_matrix
 from tomfit.pipeline.group.selection import ModelSelection, select_models
 from tomfit.pipeline.group.settings import Question
 from tomfit.settings.faults import validated
+from tomfit.study.arguments import plain
 
 
 def bms(

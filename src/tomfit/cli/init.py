@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from tomfit.cli.terminal import say
-from tomfit.data.drafting.draft import draft_config
+from tomfit.config.drafting import draft_config
 from tomfit.errors import TomfitError
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tomfit.cli.terminal import progress, say, show_frame, show_table
 from tomfit.errors import TomfitError
+from tomfit.files import read_record
 from tomfit.pipeline.backlog import find_backlog
 from tomfit.pipeline.caveats import run_caveats
 from tomfit.pipeline.config import Config
@@ -16,13 +17,14 @@ from tomfit.pipeline.estimate import JOB_SECONDS, fitting_seconds, study_seconds
 from tomfit.pipeline.execution.claim import check_is_ours
 from tomfit.pipeline.execution.profiles import own_profile
 from tomfit.pipeline.execution.slurm import check_can_submit
-from tomfit.pipeline.folder import PLAN, Plan, read_record, result_names
+from tomfit.pipeline.folder import PLAN, Plan, result_names
 from tomfit.pipeline.plan import make_plan
 from tomfit.pipeline.reasons import reasons
 from tomfit.pipeline.snakemake_run import BUNDLED, run_workflow
-from tomfit.pipeline.tables import read_table
-from tomfit.report import recovery_summary, tiger_summary
+from tomfit.report import recovery_summary
 from tomfit.report.summary import headline
+from tomfit.tables import read_table
+from tomfit.tiger.analysis import summary as tiger_summary
 
 _MOST_DESIGNS_SHOWN = 12
 # Others share that machine.

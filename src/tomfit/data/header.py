@@ -49,19 +49,21 @@ def find_layout(
             raise TomfitError(f"{problem}\n{_remedy(key, is_file)}")
         return found[0]
 
-    present = {
-        key for key, names in columns.headings().items() if heading_key(names[0]) in by_key
-    } | {"subject", "round", "action", "growl"}
+    form = columns.form
+    present = {key for key, names in columns.headings().items() if heading_key(names[0]) in by_key}
+    present |= {"subject", "round", "action"}
+    if not form.pair_gives_feedback:
+        present.add(form.feedback)
     wanted = {
         key: names
         for key, names in columns.headings().items()
         if columns.is_named(key) or (key in present and key not in known)
     }
-    if not columns.is_tiger:
-        by_pair = columns.is_named("pair") or ("pair" in wanted and "opponent_action" not in wanted)
-        wanted.pop("opponent_action" if by_pair else "pair", None)
+    if form.pair_gives_feedback:
+        by_pair = columns.is_named("pair") or ("pair" in wanted and form.feedback not in wanted)
+        wanted.pop(form.feedback if by_pair else "pair", None)
         if not by_pair:
-            wanted["opponent_action"] = [columns.opponent_action]
+            wanted[form.feedback] = columns.headings()[form.feedback]
     wanted |= {filter_key(name): [name] for name in [*reading.keep, *reading.drop]}
 
     rounds: list[str] = [ROUND]

@@ -1,19 +1,15 @@
-"""What was read, in a few numbers."""
+"""What was read of a matrix game, in a few numbers."""
 
 import numpy as np
 import pandas as pd
 
-from tomfit.data.tiger.overview import tiger_overview
 from tomfit.data.trials import BLOCK, continues
-from tomfit.games.catalogue import Game
-from tomfit.games.tiger import TigerGame
+from tomfit.games.matrix import Bimatrix
 from tomfit.play.histories import MISSED
 
 
-def overview(trials: pd.DataFrame, game: Game) -> pd.DataFrame:
+def overview(trials: pd.DataFrame, game: Bimatrix) -> pd.DataFrame:
     """Return a row for each group, condition and role. A gap counts as a round that both missed."""
-    if isinstance(game, TigerGame):
-        return tiger_overview(trials, game)
     same_block = continues(trials, BLOCK)
     gaps = np.where(same_block, np.diff(trials["round"], prepend=0) - 1, 0)
     own, other = trials["action"].to_numpy(), trials["opponent_action"].to_numpy()

@@ -14,7 +14,7 @@ from tomfit.data.section import Reading
 from tomfit.data.table import Table
 from tomfit.data.trials import coded_trials
 from tomfit.errors import TomfitError
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.matrix import Bimatrix
 from tomfit.play.histories import MISSED
 
 # As a share of the recorded range: exports round their payoffs.
@@ -30,7 +30,7 @@ _OUTCOME_WORDS = {
 _MOVES = ["action", "opponent_action"]
 
 
-def check_payoffs(table: Table, trials: pd.DataFrame, reading: Reading, game: MatrixGame) -> None:
+def check_payoffs(table: Table, trials: pd.DataFrame, reading: Reading, game: Bimatrix) -> None:
     """`trials` is in the table's order."""
     outcomes = payoff_outcomes(table, trials)
     if outcomes.empty:
@@ -88,12 +88,12 @@ def payoff_outcomes(table: Table, trials: pd.DataFrame) -> pd.DataFrame:
     return grouped.agg(rounds="size", row="min").reset_index()
 
 
-def fits(outcomes: pd.DataFrame, game: MatrixGame) -> bool:
+def fits(outcomes: pd.DataFrame, game: Bimatrix) -> bool:
     shapes = np.array([seat.payoffs.shape for seat in game.seats])[outcomes["role"]]
     return bool((outcomes[_MOVES] < shapes).all(axis=None)) and not _misfits(outcomes, game).any()
 
 
-def _misfits(outcomes: pd.DataFrame, game: MatrixGame) -> Flags:
+def _misfits(outcomes: pd.DataFrame, game: Bimatrix) -> Flags:
     """Say what is off the line through the usual payoffs of the worst and the best outcome."""
     misfits = pd.Series(False, index=outcomes.index)
     for (*_, role), part in outcomes.groupby(_STRATUM, observed=True):
@@ -110,7 +110,7 @@ def _misfits(outcomes: pd.DataFrame, game: MatrixGame) -> Flags:
 
 
 def _other_readings(
-    table: Table, outcomes: pd.DataFrame, reading: Reading, game: MatrixGame
+    table: Table, outcomes: pd.DataFrame, reading: Reading, game: Bimatrix
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     other = dict(zip(game.roles, reversed(game.roles), strict=True))
 

@@ -12,6 +12,8 @@ from tomfit.data.table import CASE_NOTE, Table
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import label_key
 
+NO_ROW = -1
+
 
 def playable_rows(table: Table, reading: Reading) -> Table:
     if table.is_file:
@@ -25,7 +27,7 @@ def playable_rows(table: Table, reading: Reading) -> Table:
     if not kept.all():
         table = table.with_note(f"The row filter left out {(~kept).sum():,} of {len(kept):,} rows.")
     alone = None
-    if "pair" in table.frame and not reading.columns.is_tiger:
+    if "pair" in table.frame and reading.columns.form.pair_gives_feedback:
         if "opponent" in reading.players:
             raise TomfitError(
                 f"{table.name}: each player has her own row, so all are fitted as subjects.\n"
@@ -33,8 +35,9 @@ def playable_rows(table: Table, reading: Reading) -> Table:
             )
         table, alone = _with_partners(table, kept)
     if reading.columns.is_wide:
-        answer = "growl" if reading.columns.is_tiger else "opponent_action"
-        unplayed = kept & _is_empty(table, "action") & _is_empty(table, answer)
+        unplayed = (
+            kept & _is_empty(table, "action") & _is_empty(table, reading.columns.form.feedback)
+        )
         if unplayed.any():
             table = table.with_note(f"{unplayed.sum():,} rounds were empty, and count as unplayed.")
         kept &= ~unplayed
@@ -84,6 +87,18 @@ def _is_empty(table: Table, column: str) -> Flags:
     return translate(table, column, lambda text: text.casefold() in EMPTY).astype(bool)
 
 
+def partner_rows(meetings: Integers, present: Flags) -> Integers:
+    """Return the other row of each numbered meeting at which two rows are present, or NO_ROW.
+
+    >>> partner_rows(np.array([0, 1, 0, 1]), np.array([True, True, True, False])).tolist()
+    [2, -1, 0, -1]
+    """
+    rows, count = np.arange(len(meetings)), len(meetings)
+    crowds = np.bincount(meetings[present], minlength=count)
+    sums = np.bincount(meetings[present], rows[present], count).astype(np.int64)
+    return np.where(present & (crowds[meetings] == 2), sums[meetings] - rows, NO_ROW)
+
+
 def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
     """Copy each partner's action and role. Also say which rows have no partner's row."""
     frame = table.frame
@@ -111,9 +126,8 @@ def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
             "\nIf pairs are numbered anew in each session, list both columns under pair; "
             "if rounds restart, name the block's column.",
         )
-    sums = np.bincount(meeting[present], np.flatnonzero(present), len(meeting)).astype(np.int64)
-    alone = ~present | (crowd(present) == 1)
-    partners = np.where(alone, -1, sums[meeting] - np.arange(len(meeting)))
+    partners = partner_rows(meeting, present)
+    alone = partners == NO_ROW
     theirs = {
         f"opponent_{key}": frame[key].array.take(partners, allow_fill=True)
         if frame[key].dtype == "category"

@@ -1,9 +1,18 @@
 """The `data` section of the config: where the trials are, and how their table is to be read."""
 
+from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import AliasChoices, BeforeValidator, Field, field_validator, model_validator
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    field_validator,
+    model_validator,
+)
 
+from tomfit.data.formats.sheet import MatlabReader
 from tomfit.settings.faults import SettingError
 from tomfit.settings.fields import ROLE_OR_CONTEXT, Section, Text, Texts, as_list
 
@@ -13,8 +22,23 @@ SomeTexts = Annotated[Texts, Field(min_length=1)]
 # In a heading, this stands for the number of a round: the table is then wide.
 ROUND = "{round}"
 
-MATRIX_COLUMNS = ("opponent_action", "payoff")
-TIGER_COLUMNS = ("growl", "creak", "partner_action", "prediction", "tiger", "timed_out")
+_SHARED_COLUMNS = ("subject", "round", "action", "pair", "role", "block", "condition", "group")
+
+
+@dataclass(frozen=True)
+class TableForm:
+    """What a game's table of trials has, beside the columns that all games share."""
+
+    columns: tuple[str, ...]
+    # The column that says what followed her move.
+    feedback: str
+    # Whether the action in a partner's row can stand in for that column.
+    pair_gives_feedback: bool = False
+    role_heading: str = "role"
+    read_matlab: MatlabReader | None = None
+
+
+MATRIX_FORM = TableForm(("opponent_action", "payoff"), "opponent_action", pair_gives_feedback=True)
 
 
 class Columns(Section):
@@ -31,7 +55,7 @@ class Columns(Section):
     pair: SomeTexts | None = ["pair"]
     """Joins partners, where each player has a row of her own."""
     role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
-    """Her role. In the Tiger Task, write `context`; the default is then "context"."""
+    """Her role. In a game that has contexts, write `context`; the default is then "context"."""
     block: SomeTexts | None = ["block"]
     """Learning restarts in each."""
     condition: SomeTexts | None = ["condition"]
@@ -40,29 +64,23 @@ class Columns(Section):
     """Between subjects."""
     payoff: Text | None = None
     """Her payoff, to check the roles by. No default: many a "payoff" means something else."""
-    growl: Text = "growl"
-    """Tiger Task: the growl that followed her action."""
-    creak: Text | None = "creak"
-    """Tiger Task: the creak that followed it."""
-    partner_action: Text | None = "partner_action"
-    """Tiger Task: her partner's action."""
-    prediction: Text | None = "prediction"
-    """Tiger Task: what she said that her partner would do."""
-    tiger: Text | None = "tiger"
-    """Tiger Task: the tiger's side during the step."""
-    timed_out: Text | None = "timed_out"
-    """Tiger Task: true where she was made to listen."""
-
-    def for_game(self, is_tiger: bool) -> Self:
-        """Leave out the other kind of game's columns."""
-        values = dict(self) | dict.fromkeys(MATRIX_COLUMNS if is_tiger else TIGER_COLUMNS)
-        if is_tiger and "role" not in self.model_fields_set:
-            values["role"] = "context"
-        return self.model_construct(self.model_fields_set, **values)
+    _form: TableForm = PrivateAttr(MATRIX_FORM)
 
     @property
-    def is_tiger(self) -> bool:
-        return self.opponent_action is None
+    def form(self) -> TableForm:
+        return self._form
+
+    def foreign_to(self, form: TableForm) -> list[str]:
+        """Return the columns that only other games have."""
+        return [key for key, _ in self if key not in (*_SHARED_COLUMNS, *form.columns)]
+
+    def in_form(self, form: TableForm) -> Self:
+        values = dict(self) | dict.fromkeys(self.foreign_to(form))
+        if "role" not in self.model_fields_set:
+            values["role"] = form.role_heading
+        columns = self.model_construct(self.model_fields_set, **values)
+        columns._form = form
+        return columns
 
     def headings(self) -> dict[str, list[str]]:
         return {key: [name] if isinstance(name, str) else name for key, name in self if name}
@@ -94,13 +112,11 @@ class Reading(Section):
     columns: Columns = Columns()
     """Your heading for each column. `null` ignores a column that bears the default one."""
     role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
-    """The subject's role on every row. In the Tiger Task, write `context`."""
+    """The subject's role on every row. In a game that has contexts, write `context`."""
     roles: dict[Text, Text] = Field(default={}, validation_alias=AliasChoices("roles", "contexts"))
-    """From your words to the roles. In the Tiger Task, write `contexts`."""
+    """From your words to the roles. In a game that has contexts, write `contexts`."""
     actions: dict[Text, SomeTexts] = {}
     """From your words to the actions. A word may name one for each role."""
-    sounds: dict[Text, Literal["left", "right", "silence"]] = {}
-    """Tiger Task: from your words to left, right and silence."""
     missing: Texts = []
     """Your marks for a missed move, beside empty cells."""
     keep: dict[Text, SomeTexts] = {}
@@ -110,8 +126,13 @@ class Reading(Section):
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
     """Whose moves to explain: `subject`, `opponent` or both."""
 
-    def for_game(self, is_tiger: bool) -> Self:
-        return self.model_copy(update={"columns": self.columns.for_game(is_tiger)})
+    def in_form(self, form: TableForm) -> Self:
+        return self.model_copy(update={"columns": self.columns.in_form(form)})
+
+    def check_fits(self, form: TableForm, game: str) -> None:
+        """Refuse what belongs to another game's table."""
+        for key in filter(self.columns.is_named, self.columns.foreign_to(form)):
+            raise SettingError(("data", "columns", key), f"{game} has no such column. Remove it.")
 
     @field_validator("players")
     @classmethod

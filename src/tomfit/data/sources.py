@@ -73,6 +73,7 @@ def _from_file(source: Source, data: Data) -> Table:
         choose=lambda header, place: layout_of(header, place).used,
         expects=partial(is_expected, reading=data),
         part=data.sheet,
+        read_matlab=data.columns.form.read_matlab,
     )
     sheet = read_sheet(Path(source.path), request)
     header, place, count = sheet.header, sheet.locator, len(sheet.lines)

@@ -1,5 +1,7 @@
 """Check a table of trials against a game."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -9,12 +11,20 @@ from tomfit.data.section import Reading
 from tomfit.data.table import Table
 from tomfit.data.vocabulary import read_moves, read_roles
 from tomfit.errors import TomfitError
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.matrix import Bimatrix
 
 # The label of a group, condition or block in a table that has no such column.
 ALL = "all"
 UNIT = ["subject", "condition"]
 BLOCK = [*UNIT, "block"]
+
+
+@dataclass(frozen=True)
+class Trials:
+    # In playing order, with roles and moves as indices into the game. The index holds each row's
+    # position among the rows that count.
+    frame: pd.DataFrame
+    notes: list[str]
 
 
 def numbered_rounds(table: Table) -> pd.DataFrame:
@@ -29,7 +39,7 @@ def numbered_rounds(table: Table) -> pd.DataFrame:
     return trials
 
 
-def coded_trials(table: Table, reading: Reading, game: MatrixGame) -> pd.DataFrame:
+def coded_trials(table: Table, reading: Reading, game: Bimatrix) -> pd.DataFrame:
     """Return the table with its roles and moves as indices into the game."""
     trials = numbered_rounds(table)
     trials["role"] = roles = read_roles(table, reading, game)

@@ -8,28 +8,18 @@ import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.cells import EMPTY, BadCell, translate
-from tomfit.data.section import MATRIX_COLUMNS, TIGER_COLUMNS, Reading
+from tomfit.data.section import Reading
 from tomfit.data.table import Table
 from tomfit.errors import TomfitError, listed
-from tomfit.games.catalogue import Game
+from tomfit.games.definition import Definition
 from tomfit.games.labels import Label, label_key
-from tomfit.games.matrix import MatrixGame
-from tomfit.games.tiger import TigerGame
+from tomfit.games.matrix import Bimatrix
 from tomfit.play.histories import MISSED, MOVE
 from tomfit.settings.faults import SettingError, blaming
 
 
-def check_vocabulary(reading: Reading, game: Game) -> None:
-    """Refuse a mapping to something that the game lacks."""
-    is_tiger = isinstance(game, TigerGame)
-    for key in filter(reading.columns.is_named, MATRIX_COLUMNS if is_tiger else TIGER_COLUMNS):
-        remedy = "Remove it." if is_tiger else "Remove it, or set `game: tiger`."
-        raise SettingError(("data", "columns", key), f"{game.name} has no such column. {remedy}")
-    if reading.sounds and not is_tiger:
-        raise SettingError(("data", "sounds"), "Only the Tiger Task has sounds. Remove this.")
-    if is_tiger and "opponent" in reading.players:
-        problem = "In the Tiger Task each player has her own rows. Take opponent out."
-        raise SettingError(("data", "players"), problem)
+def check_vocabulary(reading: Reading, game: Definition) -> None:
+    """Refuse a mapping to a role or an action that the game lacks."""
     roles = {("data", "roles", word): role for word, role in reading.roles.items()}
     for place, role in ({("data", "role"): reading.role} if reading.role else roles).items():
         with blaming(*place):
@@ -75,7 +65,7 @@ def meanings_of(names: Sequence[Label], words: Mapping[str, Sequence[str]]) -> d
     return {key: index for key, index in own.items() if index not in theirs.values()} | theirs
 
 
-def read_roles(table: Table, reading: Reading, game: MatrixGame) -> Integers:
+def read_roles(table: Table, reading: Reading, game: Bimatrix) -> Integers:
     if "role" not in table.frame:
         if game.is_symmetric or (reading.role and "pair" not in table.frame):
             return np.full(len(table), game.role_index(reading.role or game.roles[0]), np.int8)
@@ -104,7 +94,7 @@ def read_roles(table: Table, reading: Reading, game: MatrixGame) -> Integers:
 
 
 def read_moves(
-    table: Table, column: str, roles: Integers, reading: Reading, game: MatrixGame
+    table: Table, column: str, roles: Integers, reading: Reading, game: Bimatrix
 ) -> Integers:
     moves = np.empty(len(roles), dtype=MOVE)
     # The role of the first row goes first, so that a fault on every row is reported at the top.

@@ -1,25 +1,22 @@
-"""The built-in games."""
+"""The built-in matrix games."""
 
 import re
 from collections.abc import Sequence
 
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.labels import Label
-from tomfit.games.matrix import MOST_ACTIONS, MatrixGame, matrix_game
-from tomfit.games.tiger import TigerGame
-
-Game = MatrixGame | TigerGame
+from tomfit.games.matrix import MOST_ACTIONS, Bimatrix, bimatrix
 
 
-def _symmetric(name: str, actions: Sequence[Label], payoffs: list[list[int]]) -> MatrixGame:
+def _symmetric(name: str, actions: Sequence[Label], payoffs: list[list[int]]) -> Bimatrix:
     roles = ("row", "column")
-    return matrix_game(name, dict.fromkeys(roles, actions), dict.fromkeys(roles, payoffs))
+    return bimatrix(name, dict.fromkeys(roles, actions), dict.fromkeys(roles, payoffs))
 
 
 GAMES = {
     game.name: game
     for game in [
-        matrix_game(
+        bimatrix(
             "matching_pennies",
             actions={"matcher": [0, 1], "mismatcher": [0, 1]},
             payoffs={"matcher": [[1, 0], [0, 1]], "mismatcher": [[0, 1], [1, 0]]},
@@ -31,7 +28,7 @@ GAMES = {
         ),
         # Work costs 2 and yields 8. The wage is 4, and is withheld from a shirker who is caught.
         # An inspection costs 1.
-        matrix_game(
+        bimatrix(
             "inspection",
             actions={"worker": ["work", "shirk"], "inspector": ["inspect", "trust"]},
             payoffs={"worker": [[2, 2], [0, 4]], "inspector": [[3, -1], [4, -4]]},
@@ -41,16 +38,17 @@ GAMES = {
 }
 
 
-def named_game(name: str) -> MatrixGame:
+def named_game(name: str, other_games: Sequence[str] = ()) -> Bimatrix:
+    """`other_games` are those of other kinds, which a misspelt name may have meant."""
     if found := re.fullmatch(r"mod_([0-9]{1,9})", name):
         return _mod_game(int(found[1]))
     if name not in GAMES:
-        known = [*GAMES, "mod_5", TigerGame.name]
+        known = [*GAMES, "mod_5", *other_games]
         raise TomfitError(f'"{name}" is not a built-in game. {suggestion(name, known)}')
     return GAMES[name]
 
 
-def _mod_game(size: int) -> MatrixGame:
+def _mod_game(size: int) -> Bimatrix:
     """A point goes to whoever names the number just above the other's; 1 is above the last."""
     if not 2 <= size <= MOST_ACTIONS:
         raise TomfitError(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from tomfit.errors import TomfitError, listed
 from tomfit.games.labels import Label, label_key, role_position
 
 MOST_ACTIONS = 500
+# The name, in messages, of a game that the user defines.
+CUSTOM = "this game"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,7 @@ class Seat:
     other_actions: tuple[Label, ...]
     payoffs: Floats
     other_payoffs: Floats
+    is_alone: ClassVar[bool] = False
 
     @cached_property
     def scaled_payoffs(self) -> Floats:
@@ -49,7 +53,9 @@ def _read_only(table: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class MatrixGame:
+class Bimatrix:
+    """The roles, actions and payoffs of a matrix game."""
+
     name: str
     roles: tuple[str, str]
     seats: tuple[Seat, Seat]
@@ -75,11 +81,11 @@ class MatrixGame:
         return role_position(role, self.roles, f"a role of {self.name}")
 
 
-def matrix_game(
+def bimatrix(
     name: str,
     actions: Mapping[str, Sequence[Label]],
     payoffs: Mapping[str, Sequence[Sequence[float]]],
-) -> MatrixGame:
+) -> Bimatrix:
     """Check and build a game from each role's actions and payoffs [own action][other's action]."""
     if len({label_key(role) for role in actions}) != 2 or set(actions) != set(payoffs):
         raise TomfitError(
@@ -108,4 +114,4 @@ def matrix_game(
             tuple(actions[role]), tuple(actions[other]), table(role, other), table(other, role)
         )
 
-    return MatrixGame(name, (first, second), (seat(first, second), seat(second, first)))
+    return Bimatrix(name, (first, second), (seat(first, second), seat(second, first)))

@@ -6,14 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from tomfit.pipeline.folder import (
-    STORING_STAGES,
-    Plan,
-    job_folder,
-    read_record,
-    receipt,
-    write_record,
-)
+from tomfit.files import read_record, write_record
+from tomfit.pipeline.folder import STORING_STAGES, Plan, job_folder, receipt
 from tomfit.pipeline.manifest import Manifest
 from tomfit.pipeline.recovery.assessment import POOL_PLAYERS
 from tomfit.pipeline.store import Series, has_recorded_fit, is_whole, shard_trials

@@ -6,15 +6,9 @@ import numpy as np
 import pandas as pd
 
 from tomfit.errors import listed
-from tomfit.games.catalogue import Game
-from tomfit.games.matrix import MatrixGame
-from tomfit.games.tiger import LONE
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.caveats import group_caveats
-from tomfit.strategies.planning import PLANNERS
-
-_ALIKE_ALONE = [("bayes", "social"), PLANNERS]
 
 
 def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
@@ -37,27 +31,8 @@ def run_caveats(tables: Mapping[str, pd.DataFrame], plan: Plan) -> list[str]:
             f"Results for {listed(sorted(scaled))} depend on the payoffs' scale, "
             f"here {config.built_game.payoff_scale}."
         )
-    alike = [[name for name in names if name in config.names] for names in _ALIKE_ALONE]
-    alike = [names for names in alike if len(names) > 1]
-    if alike and plan["data"] and LONE in plan["data"]["overview"].get("context", []):
-        caveats.append(
-            f"For lone players these are one and the same: {'; '.join(map(listed, alike))}. They "
-            "split the vote, so their frequencies, families and contrasts there mean little."
-        )
-    if "ipomdp2" in config.names:
-        caveats.append(
-            "ipomdp2 pools its partner's possible beliefs, which can move its evidence by a nat or "
-            "more beyond the stated error. If that matters, raise tiger.planners.pools."
-        )
-    if "nash" in config.names and not _is_uniform_play_stable(config.built_game):
-        caveats.append('"nash" means uniform play, which is not an equilibrium of this game.')
-    return caveats
-
-
-def _is_uniform_play_stable(game: Game) -> bool:
-    return isinstance(game, MatrixGame) and all(
-        np.ptp(seat.scaled_payoffs.mean(axis=1)) <= 1e-9 for seat in game.seats
-    )
+    overview = pd.DataFrame(plan["data"]["overview"] if plan["data"] else {})
+    return [*caveats, *config.built_game.wording.caveats(config.built_strategies, overview)]
 
 
 def unit_names(table: pd.DataFrame) -> list[str]:

@@ -6,20 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from tomfit.errors import TomfitError
+from tomfit.files import PARTIAL, read_record
 from tomfit.pipeline.execution.claim import LOCK, claimed
 from tomfit.pipeline.execution.slurm import SLURM_LOGS
-from tomfit.pipeline.folder import (
-    LOGS,
-    PARTIAL,
-    PLAN,
-    PRODUCTS,
-    RECEIPT,
-    RESULTS,
-    STORE,
-    WORK,
-    Plan,
-    read_record,
-)
+from tomfit.pipeline.folder import LOGS, PLAN, PRODUCTS, RECEIPT, RESULTS, STORE, WORK, Plan
 from tomfit.pipeline.manifest import Manifest
 from tomfit.pipeline.store import PIECE, SHARD_FILES
 

@@ -5,22 +5,22 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from tomfit.data.section import Data
 from tomfit.data.vocabulary import check_vocabulary
 from tomfit.errors import suggestion
 from tomfit.pipeline.execution.settings import Execution
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.group.settings import Comparison, family_numbers
-from tomfit.pipeline.models import Models
 from tomfit.pipeline.recovery.checks import check_designs, check_planning
 from tomfit.pipeline.recovery.designs import Design, expand
 from tomfit.pipeline.recovery.settings import FITTED, Planning, Recovery
 from tomfit.pipeline.reporting.settings import BEST, Reporting
-from tomfit.pipeline.tiger.settings import Hierarchy
 from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Seed, as_list
 from tomfit.strategies.catalogue import default_families
 from tomfit.strategies.library import Library
+from tomfit.tiger.hierarchy.settings import Hierarchy
+from tomfit.tiger.models import TigerModels
+from tomfit.tiger.reading.section import TigerData
 
 
 def _studies(value: object) -> object:
@@ -31,10 +31,10 @@ def _switched(value: object) -> object:
     return {} if value is True else None if value is False else value
 
 
-class Config(Models):
+class Config(TigerModels):
     format_version: Literal[1] = 1
     """The version of this format."""
-    data: Data | None = None
+    data: TigerData | None = None
     """[Your trials](your-data.md). Required unless `recovery` or `plan` is given."""
     bms: Comparison = Comparison()
     """[Group inference](group-inference.md)."""
@@ -103,7 +103,11 @@ class Config(Models):
         with blaming("bms", "families"):
             family_numbers(self.families, self.names)
         if self.data:
-            check_vocabulary(self.data, self.built_game)
+            game = self.built_game
+            self.data.check_fits(game.form, game.name)
+            with blaming("data", "players"):
+                game.check_players(self.data.players)
+            check_vocabulary(self.data, game)
         if self.hierarchy and not (self.data and self.game == "tiger"):
             raise SettingError(("hierarchy",), "This needs data and `game: tiger`. Remove it.")
         if (self.report.subjects or self.report.regressors) and not self.data:

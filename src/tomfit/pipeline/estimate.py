@@ -9,10 +9,10 @@ from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.backlog import Backlog
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.pipeline.folder import Plan
 from tomfit.pipeline.recovery.findings import PURE_STUDIES
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.dask_tasks import compute_evidence
 from tomfit.validation.pools import Pool
 from tomfit.validation.worlds import PlayerSpec, World
 

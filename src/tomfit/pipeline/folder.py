@@ -4,15 +4,8 @@ Each job's files lie under work/STAGE/KEY, where the key is a hash of all that t
 are therefore never stale, only unused. The last job copies the current ones to the top.
 """
 
-import json
-import os
-import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-
-FORMAT_VERSION = 1
 
 WORK = Path("work")
 PLAN = WORK / "plan.json"
@@ -20,8 +13,6 @@ LOGS = WORK / "logs"
 STORE = WORK / "store"
 # A job's last file, which gives the name and size of each other one.
 RECEIPT = "done"
-# The name under which `replacing` writes.
-PARTIAL = re.compile(r"\..+\.tomfit-[0-9a-f]{16}")
 
 GROUP_TABLES = [
     *("frequencies", "families", "assignments", "group_contrasts", "condition_contrasts"),
@@ -91,28 +82,3 @@ def needed_files(plan: Plan, stage: str, key: str) -> list[str]:
 def result_names(plan: Plan) -> list[str]:
     made = {name for stage in PUBLISHED_STAGES if plan["jobs"][stage] for name in PRODUCTS[stage]}
     return [name for name in RESULTS if name in made]
-
-
-def read_record(path: Path) -> dict[str, Any] | None:
-    """Read one of tomfit's JSON files. One that is absent or cut short gives None."""
-    try:
-        return json.loads(path.read_bytes())
-    except (FileNotFoundError, NotADirectoryError, ValueError):
-        return None
-
-
-def write_record(path: Path, record: dict[str, Any]) -> None:
-    with replacing(path) as partial:
-        partial.write_text(json.dumps(record))
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a name to write to, which becomes `path` once whole. A killed job leaves no stump."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.tomfit-{os.urandom(8).hex()}")
-    try:
-        yield partial
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -9,11 +9,11 @@ import scipy
 
 from tomfit.fingerprints import fingerprint, imports_fingerprint, source_fingerprint
 from tomfit.pipeline.config import Config
-from tomfit.pipeline.folder import FORMAT_VERSION
 from tomfit.pipeline.model_code import MODEL_CODE
 from tomfit.pipeline.recovery.designs import Design, Generator
 from tomfit.pipeline.recovery.settings import FITTED
 from tomfit.strategies.strategy import Strategy
+from tomfit.tables import FORMAT_VERSION
 
 # A hash for each thing that a result depends on, under the words for it in `--dry-run`.
 Causes = dict[str, str]
@@ -68,7 +68,7 @@ class Keys:
     def hierarchy(self, belief: str) -> object:
         """Return what a hierarchical fit depends on, but for the trials and its own settings."""
         config = self._config
-        sources = source_fingerprint(*MODEL_CODE, "pipeline/tiger", "inference/hierarchy")
+        sources = source_fingerprint(*MODEL_CODE)
         code = sources, [version(name) for name in SAMPLER_LIBRARIES]
         return code, config.seed, config.built_game.identity, config.strategy(belief).variant
 

@@ -8,8 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tomfit.errors import TomfitError, listed
+from tomfit.files import read_record, replacing, write_record
 from tomfit.fingerprints import file_sha256
-from tomfit.pipeline.folder import WORK, Plan, read_record, replacing, write_record
+from tomfit.pipeline.folder import WORK, Plan
 
 _MANIFEST = WORK / "published.json"
 

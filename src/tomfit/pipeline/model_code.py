@@ -5,10 +5,10 @@ from tomfit.fingerprints import source_fingerprint
 
 # Whole folders, where an edit refits every strategy: that costs seconds, and a stale fit a paper.
 MODEL_CODE = (
-    *("games", "strategies", "play", "data", "settings", "validation/worlds.py"),
+    *("games", "strategies", "play", "data", "settings", "validation/worlds.py", "study", "tiger"),
     *("inference/evidence", "inference/intervals.py", "compiled.py", "fingerprints.py"),
-    *("pipeline/models.py", "pipeline/fitting.py", "pipeline/dask_tasks.py", "pipeline/recovery"),
-    *("pipeline/stages/fit.py", "pipeline/stages/recover.py", "pipeline/stages/combine.py"),
+    *("pipeline/recovery", "pipeline/stages/fit.py", "pipeline/stages/recover.py"),
+    "pipeline/stages/combine.py",
 )
 
 

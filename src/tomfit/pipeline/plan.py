@@ -9,19 +9,18 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-from tomfit.data.overview import overview
-from tomfit.data.units import units_of
 from tomfit.fingerprints import file_sha256, fingerprint, package_fingerprint, source_fingerprint
 from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.execution.sizing import MOST_JOBS, Cost, Sizing, sampling_cost
-from tomfit.pipeline.folder import FORMAT_VERSION, PRODUCTS, PUBLISHED_STAGES, Plan
+from tomfit.pipeline.folder import PRODUCTS, PUBLISHED_STAGES, Plan
 from tomfit.pipeline.keys import SAMPLER_LIBRARIES, Keys, simulated_keys
 from tomfit.pipeline.model_code import MODEL_CODE
 from tomfit.pipeline.recovery.recorded import distinct_schedules
 from tomfit.pipeline.shards import batch_shards, cut_into_shards
 from tomfit.pipeline.study import Study, load_study
-from tomfit.pipeline.tiger.settings import require_sampler
+from tomfit.tables import FORMAT_VERSION
+from tomfit.tiger.hierarchy.settings import require_sampler
 from tomfit.validation.worlds import recorded_schedules
 
 _LIBRARIES = ["tomfit", "numpy", "scipy", "numba", "pandas", "dask", "snakemake"]
@@ -138,10 +137,10 @@ def _add_analysis(jobs: _Jobs, keys: Keys, sizing: Sizing, study: Study) -> Plan
     )
     if is_tiger:
         _add_tiger(jobs, keys, config, list(shards), len(trials))
-    (units,) = units_of(trials, game, study.data.players[:1])
+    units = game.units(trials, study.data.players[0])
     data = {
         "notes": study.trials.notes,
-        "overview": overview(trials, game).to_dict("list"),
+        "overview": game.overview(trials).to_dict("list"),
         "schedules": distinct_schedules(recorded_schedules(units.histories)),
         "subjects": int(units.names.value_counts(["group", "condition"]).median()),
         "fits": fingerprint(list(shards), study.data.players[0], causes),
@@ -170,7 +169,7 @@ def _add_design(
         taken = data["fits" if design.uses_fits else "schedules"]
         rounds = rounds or max(sum(block[1] for block in one) for one, _ in data["schedules"])
     fit_causes = {
-        str(reading): {one.name: keys.fit(one) for one in config.read_as(reading)}
+        str(reading): {one.name: keys.fit(one) for one in config.strategies_under(reading)}
         for reading in design.readings
     }
     worlds = [(one.strategy.name, keys.world(design, one, taken)) for one in design.generators]

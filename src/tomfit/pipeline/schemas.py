@@ -2,6 +2,8 @@
 
 import pyarrow as pa
 
+from tomfit.tiger.analysis.schemas import TIGER_SCHEMAS
+
 
 def _schema(
     text: str = "", real: str = "", whole: str = "", flag: str = "", texts: str = ""
@@ -34,12 +36,6 @@ _CONFUSION = _schema(
 )
 
 SCHEMAS = {
-    "trials": _schema("subject group condition block", whole="round role action opponent_action"),
-    "tiger_trials": _schema(
-        "subject group condition block pair partner partner_condition",
-        whole="round role action growl creak tiger partner_action prediction",
-        flag="partner_timed_out",
-    ),
     "evidence": _schema(
         "player subject group condition strategy payoff_scale family",
         "log_evidence error max_log_likelihood bic aic chance_log_likelihood",
@@ -94,47 +90,6 @@ SCHEMAS = {
         f"{_share('power')} {_share('false_alarm')}",
         "rounds subjects studies",
         "reaches_target is_smallest",
-    ),
-}
-
-
-def _of_fit(text: str, real: str, whole: str = "", flag: str = "") -> pa.Schema:
-    return _schema(f"fit {text}", real, whole, f"{flag} converged")
-
-
-_ESTIMATE = "mean lower upper"
-_MIXING = "r_hat ess_bulk ess_tail"
-
-# Those of the paper's analysis of the Tiger Task. Their intervals hold 95%.
-TIGER_SCHEMAS = {
-    "tiger_pairs": _schema("context pair measure", "value", "subjects"),
-    "tiger_measures": _schema("context measure", _ESTIMATE, "pairs"),
-    "tiger_contrasts": _schema(
-        "measure context versus",
-        "difference lower upper t degrees_of_freedom p_value",
-        "pairs versus_pairs shared_pairs",
-    ),
-    "tiger_comparison": _of_fit(
-        "belief form",
-        "looic looic_error difference difference_error pair_error p_loo max_pareto_k "
-        "pareto_k_limit",
-        "model choices high_pareto_k",
-        "is_preferred",
-    ),
-    "tiger_diagnostics": _of_fit(
-        "belief form problems",
-        f"{_MIXING} subject_r_hat",
-        "model chains draws divergences",
-    ),
-    "tiger_group_parameters": _of_fit("parameter statistic context", f"{_ESTIMATE} {_MIXING}"),
-    "tiger_subject_parameters": _of_fit("context pair subject parameter", _ESTIMATE),
-    "tiger_thresholds": _of_fit("context quantity", _ESTIMATE, "pairs"),
-    "tiger_threshold_contrasts": _of_fit(
-        "context versus scale", "difference lower upper probability_wider"
-    ),
-    "tiger_choice_curves": _of_fit("context action", "belief probability lower upper"),
-    "tiger_predictive_check": _of_fit(
-        "context by action", "value observed predicted lower upper", "choices", "is_inside"
     ),
 }
 

@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from tomfit.errors import TomfitError, listed
+from tomfit.files import read_record, write_record
 from tomfit.pipeline.execution.claim import check_is_ours, claimed
 from tomfit.pipeline.execution.dask_cluster import dask_cluster
 from tomfit.pipeline.execution.failures import explain_os_error
 from tomfit.pipeline.execution.parent_watch import as_owner
 from tomfit.pipeline.execution.variables import PLANNED
-from tomfit.pipeline.folder import PLAN, Plan, needed_files, read_record, receipt, write_record
+from tomfit.pipeline.folder import PLAN, Plan, needed_files, receipt
 
 
 class Launch:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from tomfit.files import write_record
 from tomfit.fingerprints import PACKAGE
 from tomfit.pipeline.backlog import find_backlog, settle_receipts
 from tomfit.pipeline.execution import slurm
@@ -17,7 +18,7 @@ from tomfit.pipeline.execution.failures import Failures
 from tomfit.pipeline.execution.parent_watch import as_owner, end_with_children, watching_parent
 from tomfit.pipeline.execution.profiles import profile_options
 from tomfit.pipeline.execution.variables import PLANNED
-from tomfit.pipeline.folder import LOGS, PLAN, Plan, write_record
+from tomfit.pipeline.folder import LOGS, PLAN, Plan
 
 # A wheel carries the workflow inside the package; an editable install uses the checkout's.
 BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]

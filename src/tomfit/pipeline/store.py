@@ -18,7 +18,7 @@ import pyarrow.parquet as pq
 
 from tomfit.errors import TomfitError
 from tomfit.pipeline.folder import STORE
-from tomfit.pipeline.tables import read_table, write_arrow
+from tomfit.tables import read_table, write_arrow
 
 PIECE = re.compile(r"(\d+)-(\d+)\.parquet")
 SHARD_FILES = ["trials.parquet", "evidence.parquet", "parameters.parquet"]

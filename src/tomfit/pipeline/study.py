@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tomfit.data.paths import Source, find_sources
-from tomfit.data.reading import Trials, read_trials
 from tomfit.data.section import Data
+from tomfit.data.trials import Trials
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.tiger.steps import check_partners_are_known
 from tomfit.play.histories import MISSED
 
 
@@ -29,7 +28,7 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
         sources = find_sources(config.data.path, config_path.absolute().parent)
     except TomfitError as error:
         raise TomfitError(f"{config_path}, {error}") from None
-    trials = read_trials(sources, config.data, config.built_game)
+    trials = config.built_game.read_trials(sources, config.data)
     for player in config.data.players:
         column = "action" if player == "subject" else "opponent_action"
         if (trials.frame[column] == MISSED).all():
@@ -38,8 +37,9 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
                 f"missed, so there is nothing to fit.\n"
                 f"Check data.columns.{column} and data.missing."
             )
-    if config.built_game.name == "tiger":
-        check_partners_are_known(trials.frame, config, always=config.samples_social)
+    config.built_game.check_can_fit(trials.frame, config.built_strategies)
+    if config.samples_social:
+        config.built_game.check_can_fit(trials.frame, [config.strategy("social")])
     names = trials.frame["subject"].cat.categories
     for name in (name for name in config.report.subjects if name not in names):
         raise TomfitError(

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.games.matrix import Seat
-from tomfit.games.tiger import Context
+from tomfit.games.definition import AnySeat
 
 MISSED = -1
 MOVE = np.int16
@@ -19,10 +18,10 @@ class Histories:
 
     Unit u holds the blocks from `unit_starts[u]` up to `unit_starts[u + 1]`, and `block_starts`
     cuts the rounds in the same way. A move is an index into its seat's actions, or MISSED.
-    In the Tiger Task, `actions` holds packed choices and `observed` packed steps.
+    A game may pack more into either number; its seats and its strategies then unpack it.
     """
 
-    seats: tuple[Seat | Context, ...]
+    seats: tuple[AnySeat, ...]
     unit_starts: Integers
     block_starts: Integers
     block_seats: Integers

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.games.matrix import Seat
-from tomfit.games.tiger import Context
+from tomfit.games.definition import AnySeat
 from tomfit.play.histories import MOVE
 from tomfit.play.streams import Streams
 from tomfit.strategies.strategy import Parameters, Strategy
@@ -34,7 +33,7 @@ class Side:
     def __init__(
         self,
         players: Players,
-        seat: Seat | Context,
+        seat: AnySeat,
         who: Integers,
         covariates: Parameters | None = None,
     ) -> None:

@@ -6,8 +6,7 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
-from tomfit.games.matrix import Seat
-from tomfit.games.tiger import Context
+from tomfit.games.definition import AnySeat
 from tomfit.play.histories import MISSED, MOVE, Histories, positions_within
 from tomfit.strategies.strategy import Learner, Parameters, State, Strategy, Tracer
 
@@ -36,6 +35,21 @@ def log_likelihoods(
             score.add(trace(actions, observed), actions)
         _add_rows(total, rows[lanes], score.total())
     return total
+
+
+def log_likelihoods_by_round(
+    histories: Histories, strategy: Strategy, lanes: int, learning: Parameters, choice: Parameters
+) -> Iterator[Floats]:
+    """Yield learning points x choice points for each round, in order."""
+    for block, seat in enumerate(histories.block_seats):
+        blocks = np.full(lanes, block)
+        trace = _tracer(histories, strategy, histories.seats[seat], learning, blocks)
+        for actions, observed in _stretches(histories, blocks):
+            values = trace(actions, observed)
+            for step in range(len(actions)):
+                score = strategy.choice.score(choice, lanes)
+                score.add(values[step : step + 1], actions[step : step + 1])
+                yield score.total()
 
 
 def values_by_round(histories: Histories, strategy: Strategy) -> Floats:
@@ -72,7 +86,7 @@ def round_by_round(
             play = strategy.choice.probabilities(learner.value(state, seat, own), own)
             held = {"probability": _picked(play, seat.action_in(choice))}
             held |= learner.describe(state, seat)
-            if learner.predict_other and not (isinstance(seat, Context) and seat.is_alone):
+            if learner.predict_other and not seat.is_alone:
                 predicted = learner.predict_other(state, seat, own)
                 held |= {
                     f"expects_{x}": row
@@ -93,7 +107,7 @@ def _picked(probabilities: Floats, actions: Integers) -> Floats:
     return np.where(actions == MISSED, np.nan, probabilities[actions, np.arange(len(actions))])
 
 
-def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[Seat | Context, Integers]]:
+def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[AnySeat, Integers]]:
     """Yield positions in `blocks` that share a seat and are of similar length."""
     seats, lengths = histories.block_seats[blocks], histories.block_lengths[blocks]
     # The sort is stable, so a unit's blocks are added in an order that no other unit affects.
@@ -123,7 +137,7 @@ def _covariates(histories: Histories, strategy: Strategy, blocks: Integers) -> d
 def _tracer(
     histories: Histories,
     strategy: Strategy,
-    seat: Seat | Context,
+    seat: AnySeat,
     parameters: Parameters,
     blocks: Integers,
 ) -> Tracer:
@@ -149,7 +163,7 @@ def _tracer(
 def _learn_if_complete(
     learner: Learner,
     state: State,
-    seat: Seat | Context,
+    seat: AnySeat,
     parameters: Parameters,
     action: Integers,
     other: Integers,

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from tomfit.errors import listed
-from tomfit.inference.hierarchy.model import PRIORS, SHIFT_PRIOR, WIDTH_PRIOR
 from tomfit.report.answer import simulations
 from tomfit.strategies.strategy import Strategy
+from tomfit.tiger.hierarchy.model import PRIORS, SHIFT_PRIOR, WIDTH_PRIOR
 
 _REFERENCES = {
     "de Weerd": "de Weerd, H., Diepgrond, D. and Verbrugge, R. Estimating the use of higher-order "

@@ -15,8 +15,8 @@ from tomfit.strategies.strategy import Strategy
 
 # The modules that templates call.
 _HELPERS = [
-    *("answer", "methods", "summary", "recovery_summary", "tiger_summary"),
-    *("figures", "player_figures", "recovery_figures", "tiger_figures"),
+    *("answer", "methods", "summary", "recovery_summary"),
+    *("figures", "player_figures", "recovery_figures"),
 ]
 _LEVELS = ["level 0", "level 1", "level 2"]
 
@@ -66,4 +66,6 @@ def render(template: str, **values: object) -> Report:
     )
     environment.filters["keep"] = keep
     helpers = {name: import_module(f"{__package__}.{name}") for name in _HELPERS}
+    for name in ("summary", "figures"):
+        helpers[f"tiger_{name}"] = import_module(f"tomfit.tiger.analysis.{name}")
     return Report(environment.get_template(template).render(helpers | values), saved)

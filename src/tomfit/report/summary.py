@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from tomfit.errors import listed
-from tomfit.games.tiger import LONE
+from tomfit.tiger.rules import LONE
 
 POPULATION = ["player", "group", "condition"]
 # Rarer near-ties are in near_ties.parquet only.

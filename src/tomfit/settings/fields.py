@@ -1,8 +1,8 @@
 """The base of each section, and the kinds of value that sections share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 
 class Section(BaseModel):
@@ -34,5 +34,16 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[list[Text], BeforeValidator(as_list)]
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(ge=0, strict=True)]
-# In the Tiger Task, the context takes the place of the role.
+# A game may call its roles contexts.
 ROLE_OR_CONTEXT = AliasChoices("role", "context")
+
+
+def joined(name: str, sections: list[type], **fields: Any) -> Any:
+    """Return the settings that have the keys of all these, the first one's first."""
+    distinct = list(dict.fromkeys(sections))
+    leaves = [
+        section
+        for section in reversed(distinct)
+        if not any(other is not section and issubclass(other, section) for other in distinct)
+    ]
+    return create_model(name, __base__=tuple(leaves), **fields)

@@ -12,8 +12,9 @@ import math
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
 from tomfit.errors import TomfitError
-from tomfit.games.matrix import MatrixGame, Seat
+from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies import bayes_tom_kernel as steps
 from tomfit.strategies.biased_logistic import BIASED_LOGISTIC, FLOOR, squash
 from tomfit.strategies.priors import Normal
@@ -22,11 +23,17 @@ from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, St
 # Her own payoffs and the other's.
 Tables = tuple[Floats, Floats]
 
+_DEVAINE = Citation(
+    "Devaine et al., 2014",
+    "Devaine, M., Hollard, G. and Daunizeau, J. (2014). The social Bayesian brain: Does "
+    "mentalizing make a difference when we learn? PLoS Computational Biology 10(12), e1003992. "
+    "doi:10.1371/journal.pcbi.1003992.",
+)
 _LIMITS = (-math.inf, math.inf)
 _OPENING_LOGIT_DILUTION = -2.0
 
 
-def bayesian_theory_of_mind(level: int, game: MatrixGame) -> Strategy:
+def bayesian_theory_of_mind(level: int, game: Bimatrix) -> Strategy:
     if game.seats[0].payoffs.shape != (2, 2):
         raise TomfitError(f"bayes_tom{level} needs a 2 x 2 game. Remove it, or change the game.")
 
@@ -82,6 +89,10 @@ def bayesian_theory_of_mind(level: int, game: MatrixGame) -> Strategy:
         {"log_volatility": standard(40), "log_temperature": standard(24), "bias": standard(24)},
         optional={"logit_dilution": standard(16)} if level > 1 else {},
         uses_payoff_scale=True,
+        meaning=f"Bayesian theory of mind of order {level}"
+        if level
+        else "learning the other's habits",
+        citation=_DEVAINE,
     )
 
 

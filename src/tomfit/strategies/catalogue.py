@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from tomfit.errors import TomfitError, suggestion
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.matrix import Bimatrix
 from tomfit.strategies import heuristics
 from tomfit.strategies.bayes_tom import bayesian_theory_of_mind
 from tomfit.strategies.definition import strategy_from_object
@@ -24,14 +25,16 @@ _RIVALS = {
 
 
 def named_strategy(
-    name: str, game: MatrixGame, opponent_confidence: OpponentConfidence = "highest"
+    name: str, game: Bimatrix, opponent_confidence: OpponentConfidence = "highest"
 ) -> Strategy:
     if order := re.fullmatch(r"tom(0|[1-9][0-9]?)", name):
         return theory_of_mind(int(order[1]), opponent_confidence)
     if order := re.fullmatch(r"bayes_tom([0-3])", name):
         return bayesian_theory_of_mind(int(order[1]), game)
     if name in _RIVALS:
-        return strategy_from_object(_RIVALS[name], name, name)
+        rival = _RIVALS[name]
+        strategy = strategy_from_object(rival, name, name)
+        return replace(strategy, meaning=rival.MEANING, citation=rival.CITATION)
     match name:
         case "nash":
             return heuristics.nash()

@@ -10,11 +10,12 @@ import numpy as np
 
 from tomfit.arrays import Flags, Floats, Integers
 from tomfit.games.labels import Label
-from tomfit.games.matrix import MatrixGame, Seat
+from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies.best_reply import best_replies
 from tomfit.strategies.choice import DIRECT
 from tomfit.strategies.priors import Beta
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tally
+from tomfit.strategies.tom import DE_WEERD
 
 # Without mass at the ends, a strict rule follower is explained better by a noiseless tom0.
 _RATE = Parameter(Beta(1, 1, ends=0.25))
@@ -39,10 +40,19 @@ def nash() -> Strategy:
     ) -> tuple[Integers, Floats]:
         return np.full(len(action), -1), np.full(len(action), 1 / len(seat.actions))
 
-    return Strategy("nash", "randomising", _unchanging(uniform), DIRECT, {}, Tally((), classify))
+    return Strategy(
+        "nash",
+        "randomising",
+        _unchanging(uniform),
+        DIRECT,
+        {},
+        Tally((), classify),
+        meaning="choosing at random",
+        citation=DE_WEERD,
+    )
 
 
-def biased(game: MatrixGame) -> Strategy:
+def biased(game: Bimatrix) -> Strategy:
     """Fixed probabilities. Roles share them where they share their actions."""
     simplexes: dict[frozenset[Label], tuple[str, ...]] = {}
     outcomes: dict[frozenset[Label], dict[Label, int]] = {}
@@ -73,7 +83,16 @@ def biased(game: MatrixGame) -> Strategy:
         name: Parameter(Beta(1, len(names))) for names in simplexes.values() for name in names
     }
     tally = Tally(tuple(simplexes.values()), classify)
-    return Strategy("biased", "randomising", _unchanging(probabilities), DIRECT, parameters, tally)
+    return Strategy(
+        "biased",
+        "randomising",
+        _unchanging(probabilities),
+        DIRECT,
+        parameters,
+        tally,
+        meaning="choosing at random, with a favourite",
+        citation=DE_WEERD,
+    )
 
 
 def other_regarding() -> Strategy:
@@ -83,7 +102,13 @@ def other_regarding() -> Strategy:
     def targets(seat: Seat) -> Flags:
         return best_replies(seat.scaled_payoffs, np.eye(len(seat.other_actions))) > 0
 
-    return _rule_follower("other_regarding", "reply_rate", targets, lambda own, other: other)
+    return _rule_follower(
+        "other_regarding",
+        "reacting to the other's last move",
+        "reply_rate",
+        targets,
+        lambda own, other: other,
+    )
 
 
 def self_regarding() -> Strategy:
@@ -92,11 +117,18 @@ def self_regarding() -> Strategy:
     def targets(seat: Seat) -> Flags:
         return np.eye(len(seat.actions), dtype=bool)
 
-    return _rule_follower("self_regarding", "repeat_rate", targets, lambda own, other: own)
+    return _rule_follower(
+        "self_regarding",
+        "repeating or changing her own last move",
+        "repeat_rate",
+        targets,
+        lambda own, other: own,
+    )
 
 
 def _rule_follower(
     name: str,
+    meaning: str,
     rate: str,
     targets: Callable[[Seat], Flags],
     cue_of: Callable[[Integers, Integers], Integers],
@@ -130,5 +162,12 @@ def _rule_follower(
         learn=lambda state, seat, parameters, own, other: {"cue": cue_of(own, other).copy()},
     )
     return Strategy(
-        name, "behaviour_based", learner, DIRECT, {rate: _RATE}, Tally(((rate,),), classify)
+        name,
+        "behaviour_based",
+        learner,
+        DIRECT,
+        {rate: _RATE},
+        Tally(((rate,),), classify),
+        meaning=meaning,
+        citation=DE_WEERD,
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tomfit.errors import TomfitError
-from tomfit.games.matrix import MatrixGame
+from tomfit.games.matrix import Bimatrix
 from tomfit.strategies.catalogue import named_strategy
 from tomfit.strategies.definition import strategy_from_object, strategy_from_source
 from tomfit.strategies.strategy import Strategy
@@ -16,7 +16,7 @@ class Library:
     """An entry is a built-in's name, or a Python file's path from `folder`."""
 
     folder: Path = Path()
-    # Each file's text, read once. Jobs get it from the plan, so an edit cannot reach half a run.
+    # Each file's text, read once. Jobs get it from here, so an edit cannot reach half a run.
     sources: dict[str, str] = field(default_factory=dict)
     _own: dict[str, Strategy] = field(default_factory=dict)
 
@@ -32,9 +32,11 @@ class Library:
     def is_own(self, entry: str) -> bool:
         return entry in self._own or entry.endswith(".py")
 
-    def strategy(self, entry: str, game: MatrixGame, reading: OpponentConfidence) -> Strategy:
+    def strategy(
+        self, entry: str, game: Bimatrix, opponent_confidence: OpponentConfidence
+    ) -> Strategy:
         if not self.is_own(entry):
-            return named_strategy(entry, game, reading)
+            return named_strategy(entry, game, opponent_confidence)
         if entry not in self._own:
             self._own[entry] = strategy_from_source(self._source(entry), entry)
         return self._own[entry]

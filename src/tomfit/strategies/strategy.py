@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
 from tomfit.errors import TomfitError, listed
 from tomfit.strategies.choice import ChoiceRule
 from tomfit.strategies.priors import Fixed, Prior
@@ -20,7 +21,7 @@ State = dict[str, np.ndarray]
 # Takes the next rounds' moves (rounds x lanes, negative where missed) and returns the values
 # held before each of them (rounds x actions x lanes).
 Tracer = Callable[[Integers, Integers], Floats]
-# A matrix game's seat, or a context of the Tiger Task.
+# The kind of seat that a learner plays in.
 Place = TypeVar("Place")
 
 
@@ -45,8 +46,8 @@ class Learner(Generic[Place]):
     """How a player's state starts, values her actions (actions x lanes) and takes in a round.
 
     `learn` may change the state in place. It always gets valid actions: the loops undo what it
-    learned in lanes whose round was incomplete. Its last argument is the other's action or, in the
-    Tiger Task, the packed step.
+    learned in lanes whose round was incomplete. Its last argument is what she observed, which in
+    a matrix game is the other's action.
     """
 
     start: Callable[[Place, Parameters, int], State]
@@ -92,6 +93,9 @@ class Strategy:
     covariates: tuple[str, ...] = ()
     # Its learner has no parameters, so each player is replayed once and gets a grid of her own.
     replays_once: bool = False
+    # What the report says of it in brackets, such as "learning the other's habits".
+    meaning: str = ""
+    citation: Citation | None = None
 
     @property
     def all_parameters(self) -> dict[str, Parameter]:

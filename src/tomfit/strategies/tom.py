@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
 from tomfit.compiled import kernel
 from tomfit.games.matrix import Seat
 from tomfit.strategies.best_reply import best_replies, expected_payoffs
@@ -22,6 +23,12 @@ from tomfit.strategies.tom_two_actions import two_action_tracer
 # In which of her orders the modelled opponent has full confidence (Eq. 8).
 OpponentConfidence = Literal["highest", "first"]
 
+DE_WEERD = Citation(
+    "de Weerd et al., 2018",
+    "de Weerd, H., Diepgrond, D. and Verbrugge, R. (2018). Estimating the use of higher-order "
+    "theory of mind using computational agents. The B.E. Journal of Theoretical Economics 18(2), "
+    "20160184. doi:10.1515/bejte-2016-0184.",
+)
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
 
 
@@ -75,6 +82,8 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
         BOUNDED_SOFTMAX,
         {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
         variant=str(sources.tolist()),
+        meaning=f"theory of mind of order {order}" if order else "learning the other's habits",
+        citation=DE_WEERD,
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tomfit.compiled import inlined
 
+LOG2_E = 1 / math.log(2)
 # 2**x = 1 + x * (a polynomial), to 3e-14 on [-1/2, 1/2] and exactly at 0.
 _NODES = np.cos(np.pi * (np.arange(40) + 0.5) / 40) / 2
 _C = (

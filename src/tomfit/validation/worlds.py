@@ -7,13 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.games.catalogue import Game
 from tomfit.play.histories import Histories
 from tomfit.play.pairings import Pairings, Schedule
 from tomfit.play.players import Players, draw_players
-from tomfit.play.simulate import play
 from tomfit.play.streams import Streams
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.game import Game
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ class World:
         subjects = drawn(self.subjects, "subject", self.noise)
         opponents = [drawn(spec, "opponent") for spec in self.opponents]
         pairings = Pairings(self.schedules, schedule_of, opponent_of)
-        return play(self.game, subjects, opponents, pairings, streams), subjects
+        return self.game.play(subjects, opponents, pairings, streams), subjects
 
 
 def weighted_picks(weights: np.ndarray, uniforms: Floats) -> Integers:

@@ -68,7 +68,7 @@ class Guesses:
 
 def guess_columns(sample: Sample) -> Guesses:
     guesses, frame = Guesses(sample.frame), sample.frame
-    own_keys = Columns().for_game(is_tiger=False).headings()
+    own_keys = Columns().headings()
     for heading in frame:
         if (key := own_key(heading)) in own_keys:
             guesses.columns[key] = [heading]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tomfit.data.cells import EMPTY
 from tomfit.data.formats import read_sheet
-from tomfit.data.formats.sheet import Request
+from tomfit.data.formats.sheet import MatlabReader, Request
 from tomfit.data.paths import Source, find_sources
 from tomfit.data.section import ROUND
 from tomfit.errors import TomfitError
@@ -30,10 +30,12 @@ class Sample:
     is_wide: bool
 
 
-def take_sample(given: Sequence[str], sheet: str | None) -> Sample:
+def take_sample(
+    given: Sequence[str], sheet: str | None, read_matlab: MatlabReader | None
+) -> Sample:
     patterns = [name for one in given for name in _expanded(one)]
     sources = find_sources(patterns, Path())
-    # The authors' files name their subject inside.
+    # A task's MATLAB files name their subject inside.
     is_named_inside = sources[0].name.endswith(".mat")
     if (
         len(sources) > 1
@@ -44,7 +46,11 @@ def take_sample(given: Sequence[str], sheet: str | None) -> Sample:
         labelled = find_sources([pattern], Path())
         if {source.path for source in labelled} == {source.path for source in sources}:
             patterns, sources = [pattern], labelled
-    frames = [_read(source, sheet, max(_ROWS // len(sources), 1000)) for source in sources]
+    rows = max(_ROWS // len(sources), 1000)
+    frames = [
+        _read(source, Request(source.name, part=sheet, most_rows=rows, read_matlab=read_matlab))
+        for source in sources
+    ]
     frame = pd.concat(frames, join="inner", ignore_index=True)
     if frame.empty:
         raise TomfitError(f"{sources[0].name}: the table has no rows.\nExport the trials again.")
@@ -75,8 +81,8 @@ def _pattern_of(sources: list[Source]) -> str | None:
     return "".join(labels.get(column, column[0]) for column in columns)
 
 
-def _read(source: Source, sheet: str | None, rows: int) -> pd.DataFrame:
-    table = read_sheet(Path(source.path), Request(source.name, part=sheet, most_rows=rows))
+def _read(source: Source, request: Request) -> pd.DataFrame:
+    table = read_sheet(Path(source.path), request)
     columns = {
         table.header[at]: np.where(column.isin(_empty_among(column)), "", np.asarray(column))
         for at, column in table.columns.items()

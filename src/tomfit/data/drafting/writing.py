@@ -2,24 +2,32 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tomfit.data.drafting.columns import Guesses
 from tomfit.errors import listed
+
+# Reads the trials under a `data` section, and returns what stops that, if anything.
+Trying = Callable[[dict[str, object]], str | None]
 
 
 @dataclass
 class Draft:
     data: dict[str, object]
     game: str
+    guesses: Guesses
     # Why a setting is only a guess.
     doubts: dict[str, str] = field(default_factory=dict)
+    can_fit_opponent: bool = False
 
     def guess(self, key: str, value: object, doubt: str) -> None:
         self.data[key], self.doubts[key] = value, doubt
 
 
-def as_yaml(draft: Draft, guesses: Guesses) -> str:
+def as_yaml(draft: Draft) -> str:
+    guesses = draft.guesses
+
     def line(indent: int, key: str, value: object, doubt: str | None) -> str:
         setting = f"{' ' * indent}{key}: {inline(value)}"
         return f"{setting:44}  # GUESS: {doubt}" if doubt else setting
@@ -40,7 +48,7 @@ def as_yaml(draft: Draft, guesses: Guesses) -> str:
         elif key != "columns":
             doubt = draft.doubts.get("subject" if key == "path" and in_name else key)
             lines.append(line(2, key, value, doubt))
-    if "pair" not in guesses.columns and draft.game != "tiger":
+    if draft.can_fit_opponent:
         lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
     lines += ["", line(0, "game", draft.game, draft.doubts["game"])]
     columns = draft.data["columns"]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -31,6 +32,8 @@ class Request:
     # A worksheet, a file within a zip, or a MATLAB variable.
     part: str | None = None
     most_rows: int | None = None
+    # MATLAB files have no common layout, so only a game that knows its own can read them.
+    read_matlab: "MatlabReader | None" = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,9 @@ class Sheet:
         """Say where a row stands, without keeping the columns alive."""
         start, lines = f"{self.name}, {self.unit}", self.lines
         return lambda row: f"{start} {lines[row]}"
+
+
+MatlabReader = Callable[[Path, Request], Sheet]
 
 
 def heading_key(heading: object) -> str:

@@ -6,9 +6,8 @@ import numpy as np
 
 from tomfit.arrays import Floats
 from tomfit.compiled import inlined, kernel
-from tomfit.strategies.vector_math import exp2_of_negative
+from tomfit.strategies.vector_math import LOG2_E, exp2_of_negative
 
-_LOG2_E = 1 / math.log(2)
 # Keeps a hopelessly coarse row's error finite.
 _MOST_NATS = 300.0
 # The estimates below are leading terms, not bounds.
@@ -26,7 +25,7 @@ def normalise_rows(table: Floats) -> tuple[Floats, Floats]:
             top = max(top, table[row, point])
         log_max[row] = top
         for point in range(points):
-            table[row, point] = (table[row, point] - top) * _LOG2_E if top > -np.inf else 0.0
+            table[row, point] = (table[row, point] - top) * LOG2_E if top > -np.inf else 0.0
     flat = table.ravel()
     for index in range(len(flat)):
         flat[index] = exp2_of_negative(flat[index])

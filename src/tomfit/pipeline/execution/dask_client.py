@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from distributed import Client, KilledWorker
 
 from tomfit.errors import TomfitError
-from tomfit.pipeline.dask_tasks import CLUSTER
+from tomfit.study.dask_tasks import CLUSTER
 
 
 @contextmanager

@@ -14,8 +14,9 @@ from distributed import LocalCluster
 from distributed.deploy import SpecCluster
 
 from tomfit.errors import TomfitError
+from tomfit.files import read_record
 from tomfit.pipeline.execution.slurm import SLURM_LOGS, job_name, queued_jobs
-from tomfit.pipeline.folder import PLAN, read_record
+from tomfit.pipeline.folder import PLAN
 
 _WORKER_JOBS = 4
 _WORKER_MINUTES = 60

@@ -6,7 +6,7 @@ from typing import Self
 
 from tomfit.pipeline.config import Config
 from tomfit.pipeline.estimate import seconds_a_round
-from tomfit.pipeline.tiger.settings import Hierarchy
+from tomfit.tiger.hierarchy.settings import Hierarchy
 
 # For the recorded trials, and for each design: larger studies get longer jobs instead.
 MOST_JOBS = 1000

@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tomfit.errors import TomfitError, listed
+from tomfit.files import read_record, write_record
 from tomfit.fingerprints import PACKAGE, fingerprint
-from tomfit.pipeline.folder import LOGS, WORK, read_record, write_record
+from tomfit.pipeline.folder import LOGS, WORK
 
 SLURM_LOGS = LOGS / "slurm"
 # It exists while Slurm may have jobs of this folder.

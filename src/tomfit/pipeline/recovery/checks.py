@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tomfit.errors import TomfitError, suggestion
-from tomfit.pipeline.models import Models
 from tomfit.pipeline.recovery.designs import Design
 from tomfit.pipeline.recovery.settings import FITTED, Planning
 from tomfit.settings.faults import SettingError, blaming
+from tomfit.study.models import Models
 
 
 def check_designs(designs: Sequence[Design], has_data: bool) -> None:

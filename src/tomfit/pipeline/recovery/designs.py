@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from tomfit.pipeline.models import Models
 from tomfit.pipeline.recovery.settings import FITTED, Actor, EvidenceKind, Recovery
 from tomfit.settings.faults import Place
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence
+from tomfit.study.models import Models
 
 _ROUNDS_WITHOUT_DATA = 60
 

@@ -7,12 +7,11 @@ import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.section import Player
-from tomfit.data.units import others_of, units_of
-from tomfit.games.catalogue import Game
-from tomfit.pipeline.models import Models
 from tomfit.pipeline.reporting.settings import BEST
 from tomfit.play.replay import round_by_round
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.game import Game
+from tomfit.study.models import Models
 
 UNIT = ["player", "subject", "condition"]
 
@@ -51,8 +50,8 @@ def replayed(
 def _rounds(
     trials: pd.DataFrame, game: Game, player: Player, strategy: Strategy, fitted: pd.DataFrame
 ) -> pd.DataFrame:
-    (units,) = units_of(trials, game, [player])
-    histories, others = units.histories, others_of(trials, player)
+    units = game.units(trials, player)
+    histories, others = units.histories, game.other_actions(trials, player)
     means = {
         name: units.names[UNIT].merge(fitted[fitted["parameter"] == name])["mean"].to_numpy()
         for name in strategy.parameters

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from importlib import import_module
 
 from tomfit.errors import TomfitError
+from tomfit.files import read_record
 from tomfit.pipeline.execution.failures import explain_os_error
 from tomfit.pipeline.execution.parent_watch import end_with_owner
 from tomfit.pipeline.execution.variables import SCHEDULER
-from tomfit.pipeline.folder import PLAN, read_record
+from tomfit.pipeline.folder import PLAN
 
 
 def main(stage: str, key: str, cores: str) -> None:

@@ -6,12 +6,11 @@ import pandas as pd
 
 from tomfit.data.cells import in_natural_order
 from tomfit.data.section import Player
-from tomfit.data.units import units_of
-from tomfit.pipeline.fitting import in_order
 from tomfit.pipeline.recovery.recorded import Recorded, fitted_side
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import recorded_fit, shard_trials
-from tomfit.pipeline.tables import read_table
+from tomfit.study.fitting import in_order
+from tomfit.tables import read_table
 from tomfit.validation.worlds import recorded_schedules
 
 
@@ -34,7 +33,7 @@ def _recorded(job: Job, player: Player, tables: dict[str, pd.DataFrame]) -> Reco
     partners: dict[tuple[str, str], tuple[str, str]] = {}
     for shard in job.plan["shards"]:
         trials = read_table(shard_trials(shard))
-        (units,) = units_of(trials, job.config.built_game, [player])
+        units = job.config.built_game.units(trials, player)
         names = zip(units.names["subject"], units.names["condition"], strict=True)
         schedules |= dict(zip(names, recorded_schedules(units.histories), strict=True))
         if "pair" in trials:

@@ -5,13 +5,14 @@ from functools import cache
 import pandas as pd
 
 from tomfit.data.section import Player
-from tomfit.data.units import Units, units_of
+from tomfit.data.units import Units
 from tomfit.pipeline.execution.portable import portable_strategies
-from tomfit.pipeline.fitting import fit_tables
+from tomfit.pipeline.schemas import SCHEMAS
 from tomfit.pipeline.shards import batch_shards
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import has_recorded_fit, recorded_fit, shard_trials
-from tomfit.pipeline.tables import read_table, write_table
+from tomfit.study.fitting import fit_tables
+from tomfit.tables import read_table, write_table
 
 # Shards are fitted together, which gives Dask enough tasks, up to a size that bounds the memory.
 _BATCH_ROUNDS = 2_000_000
@@ -30,7 +31,7 @@ def _store_fits(job: Job, shards: list[str], player: Player) -> None:
     @cache
     def read(*shards: str) -> tuple[list[Units], list[pd.Series]]:
         parts = [read_table(shard_trials(shard)) for shard in shards]
-        units = units_of(pd.concat(parts, ignore_index=True), game, [player])
+        units = [game.units(pd.concat(parts, ignore_index=True), player)]
         return units, [part["subject"].drop_duplicates() for part in parts]
 
     for index, strategy in enumerate(portable_strategies(job.plan, config)):
@@ -44,4 +45,4 @@ def _store_fits(job: Job, shards: list[str], player: Player) -> None:
         )
         for key, held in zip(lacking.values(), subjects, strict=True):
             for (name, path), table in zip(recorded_fit(key).items(), tables, strict=True):
-                write_table(table[table["subject"].isin(held)], name, path)
+                write_table(table[table["subject"].isin(held)], SCHEMAS[name], path)

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from tomfit.errors import TomfitError
-from tomfit.pipeline.folder import Plan, job_folder, read_record, receipt, replacing, write_record
-from tomfit.pipeline.tables import read_table, write_table
+from tomfit.files import read_record, replacing, write_record
+from tomfit.pipeline.folder import Plan, job_folder, receipt
+from tomfit.pipeline.schemas import SCHEMAS
+from tomfit.tables import read_table, write_table
 
 if TYPE_CHECKING:
     from tomfit.pipeline.config import Config
@@ -59,7 +61,7 @@ class Job:
         return (read_table(path) for one, path in self.named_inputs() if one == f"{name}.parquet")
 
     def write(self, name: str, table: pd.DataFrame) -> None:
-        write_table(table, name, self.folder / f"{name}.parquet")
+        write_table(table, SCHEMAS[name], self.folder / f"{name}.parquet")
         self._written.append(f"{name}.parquet")
 
     @contextmanager

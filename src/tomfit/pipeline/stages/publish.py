@@ -7,10 +7,11 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from tomfit.pipeline.folder import UNPUBLISHED, replacing
+from tomfit.files import replacing
+from tomfit.pipeline.folder import UNPUBLISHED
 from tomfit.pipeline.manifest import Manifest
 from tomfit.pipeline.stages.job import Job
-from tomfit.pipeline.tables import copy_with_provenance
+from tomfit.tables import copy_with_provenance
 
 
 def run(job: Job) -> None:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping
 
 from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
-from tomfit.pipeline.dask_tasks import compute_evidence
 from tomfit.pipeline.execution.portable import portable_strategies
 from tomfit.pipeline.recovery.assessment import POOL_PLAYERS
 from tomfit.pipeline.recovery.world_building import build_world
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import Series, batches
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.dask_tasks import compute_evidence
 from tomfit.validation.worlds import World
 
 _BATCH_ROUNDS = 500_000

@@ -6,13 +6,13 @@ import pandas as pd
 import pyarrow as pa
 
 from tomfit.pipeline.caveats import run_caveats
-from tomfit.pipeline.fitting import in_order
 from tomfit.pipeline.reporting.rounds import example_units, regressor_units, replayed
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import shard_trials
-from tomfit.pipeline.tables import read_table, write_arrow
 from tomfit.report.page import render_report
 from tomfit.report.spreadsheets import write_csv
+from tomfit.study.fitting import in_order
+from tomfit.tables import read_table, write_arrow
 
 
 def run(job: Job) -> None:

@@ -4,16 +4,16 @@ import shutil
 
 import pandas as pd
 
-from tomfit.games.tiger import LONE
 from tomfit.inference.group.selector import Selector
 from tomfit.pipeline.folder import job_folder
 from tomfit.pipeline.stages.job import Job
 from tomfit.pipeline.store import all_trials
-from tomfit.pipeline.tiger.caveats import tiger_caveats
-from tomfit.pipeline.tiger.fit_folder import DRAWS
-from tomfit.pipeline.tiger.levels import level_tables
-from tomfit.pipeline.tiger.results import tiger_tables
-from tomfit.pipeline.tiger.steps import steps_table
+from tomfit.tiger.analysis.caveats import tiger_caveats
+from tomfit.tiger.analysis.levels import level_tables
+from tomfit.tiger.analysis.results import tiger_tables
+from tomfit.tiger.hierarchy.fit_folder import DRAWS
+from tomfit.tiger.rules import LONE
+from tomfit.tiger.steps import steps_table
 
 
 def run(job: Job) -> None:

@@ -9,6 +9,8 @@ from tomfit.arrays import Floats, Integers
 from tomfit.games.matrix import Seat
 from tomfit.strategies.strategy import Parameters, State
 
+MEANING = "replying to how often the other has played each action"
+CITATION = None
 FAMILY = "behaviour_based"
 
 

@@ -6,9 +6,16 @@ Values start at the mean of her payoff table.
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
 from tomfit.strategies.strategy import Parameters, State
 
+MEANING = "learning what each of her actions pays"
+CITATION = Citation(
+    "Watkins and Dayan, 1992",
+    "Watkins, C. J. C. H. and Dayan, P. (1992). Q-learning. Machine Learning 8, 279-292. "
+    "doi:10.1007/BF00992698.",
+)
 FAMILY = "behaviour_based"
 PARAMETERS = {"learning_rate": {"uniform": [0, 1], "limits": [0, 1]}}
 

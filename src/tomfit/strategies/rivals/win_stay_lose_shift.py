@@ -6,9 +6,16 @@ A round is won when it pays more than the mean of her payoff table.
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
 from tomfit.strategies.strategy import Parameters, State
 
+MEANING = "staying at one rate after a win, and at another after a loss"
+CITATION = Citation(
+    "Nowak and Sigmund, 1993",
+    "Nowak, M. and Sigmund, K. (1993). A strategy of win-stay, lose-shift that outperforms "
+    "tit-for-tat in the Prisoner's Dilemma game. Nature 364, 56-58. doi:10.1038/364056a0.",
+)
 CHOICE = "probabilities"
 FAMILY = "behaviour_based"
 PARAMETERS = {

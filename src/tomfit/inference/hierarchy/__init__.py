@@ -1,1 +1,0 @@
-"""The hierarchical ordered logit of the Tiger Task: arrays in, arrays out."""

@@ -1,0 +1,37 @@
+"""Let strategies play each other in a matrix game."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tomfit.games.matrix import Bimatrix
+from tomfit.play.histories import MOVE, Histories
+from tomfit.play.pairings import Pairings
+from tomfit.play.players import Players, Side, pick
+from tomfit.play.streams import Streams
+
+
+def play(
+    game: Bimatrix,
+    subjects: Players,
+    opponents: Sequence[Players],
+    pairings: Pairings,
+    streams: Streams,
+) -> Histories:
+    """Every kind of opponent has parameters for every subject, though each subject faces one."""
+    layout = pairings.unit_starts, pairings.block_starts, pairings.roles
+    draws = [pairings.draws(streams, f"{side} moves") for side in ("subject", "opponent")]
+    moves = np.empty((2, pairings.block_starts[-1]), dtype=MOVE)
+    for batch in pairings.batches():
+        own_uniforms, other_uniforms = (side[batch.draw_places] for side in draws)
+        one = Side(subjects, game.seats[batch.role], batch.who)
+        other = Side(opponents[batch.opponent], game.seats[1 - batch.role], batch.who)
+        played = np.empty((2, *batch.is_real.shape), dtype=MOVE)
+        for step, (mine, theirs) in enumerate(zip(*played, strict=True)):
+            mine[:] = pick(one.probabilities(), own_uniforms[step])
+            theirs[:] = pick(other.probabilities(), other_uniforms[step])
+            one.learn(mine, theirs)
+            other.learn(theirs, mine)
+        for side, rounds in zip(moves, played, strict=True):
+            side[batch.places] = rounds[batch.is_real]
+    return Histories(game.seats, *layout, moves[0], moves[1])

@@ -1,1 +1,0 @@
-"""The strategies of the Tiger Task."""

@@ -1,0 +1,122 @@
+"""What a game answers for itself, so that no shared code need ask which game it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import pandas as pd
+import pyarrow as pa
+
+from tomfit.arrays import Floats, Integers
+from tomfit.data.paths import Source
+from tomfit.data.rows import playable_rows
+from tomfit.data.section import Data, Player, Reading, TableForm
+from tomfit.data.sources import from_files, from_frame
+from tomfit.data.table import Table
+from tomfit.data.trials import Trials
+from tomfit.data.units import Units, unit_names
+from tomfit.errors import TomfitError
+from tomfit.games.definition import Definition
+from tomfit.play.histories import Histories
+from tomfit.play.pairings import Pairings
+from tomfit.play.players import Players
+from tomfit.play.simulation import Simulation
+from tomfit.play.streams import Streams
+from tomfit.report.wording import Wording
+from tomfit.strategies.library import Library
+from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.tom import OpponentConfidence
+
+
+class Game(ABC):
+    form: ClassVar[TableForm]
+    # The settings that its table can be read with.
+    reading: ClassVar[type[Reading]]
+    # Of its checked trials.
+    schema: ClassVar[pa.Schema]
+    # Whose moves a row of its table holds.
+    players: ClassVar[tuple[Player, ...]]
+    # Its own folders and files that a fit depends on, beside those that all games share.
+    code: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, definition: Definition, wording: Wording) -> None:
+        self.name, self.roles, self.seats = definition.name, definition.roles, definition.seats
+        self.identity, self.payoff_scale = definition.identity, definition.payoff_scale
+        self.role_index = definition.role_index
+        self.wording = wording
+
+    def read_trials(self, sources: Sequence[Source], data: Data) -> Trials:
+        data = data.in_form(self.form)
+        return self.checked(playable_rows(from_files(sources, data), data), data)
+
+    def take_trials(self, frame: pd.DataFrame, players: Sequence[Player] = ("subject",)) -> Trials:
+        """Check a notebook's table."""
+        self.check_players(players)
+        reading = self.reading(players=[*players]).in_form(self.form)
+        return self.checked(playable_rows(from_frame(frame, reading), reading), reading)
+
+    def units(self, trials: pd.DataFrame, player: Player = "subject") -> Units:
+        return Units(unit_names(trials, player), self.histories(trials, player))
+
+    def check_players(self, players: Sequence[Player]) -> None:
+        if not set(players) <= set(self.players):
+            raise TomfitError(
+                "In this game each player has her own rows, so all are fitted as subjects. "
+                "Take opponent out."
+            )
+
+    @property
+    @abstractmethod
+    def default_strategies(self) -> list[str]: ...
+
+    @abstractmethod
+    def strategy(self, entry: str, library: Library, confidence: OpponentConfidence) -> Strategy:
+        """Build what an entry of the config's `strategies` names."""
+
+    @abstractmethod
+    def check_contract(self, strategy: Strategy) -> list[str]:
+        """Return the promises that a user's strategy keeps, or raise at a broken one."""
+
+    @abstractmethod
+    def checked(self, table: Table, reading: Any) -> Trials:
+        """Check the rows that count, and code them. `reading` is of this game's kind."""
+
+    def check_can_fit(self, trials: pd.DataFrame, strategies: Sequence[Strategy]) -> None:  # noqa: B027
+        """Refuse trials that lack something which these strategies need."""
+
+    @abstractmethod
+    def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """Count what was read, for each group, condition and role. Shares are its only floats."""
+
+    def played_alone(self, overview: pd.DataFrame) -> set[tuple[str, ...]]:
+        """Return the populations that had no other mind to reason about."""
+        return set()
+
+    @abstractmethod
+    def histories(self, trials: pd.DataFrame, player: Player) -> Histories: ...
+
+    @abstractmethod
+    def other_actions(self, trials: pd.DataFrame, player: Player) -> Integers:
+        """Return what the player's opponent or partner did in each round."""
+
+    @abstractmethod
+    def other_units(self, trials: pd.DataFrame, player: Player) -> pd.DataFrame:
+        """Name whom each unit played, by player, subject and condition."""
+
+    @abstractmethod
+    def chance(self, histories: Histories) -> Floats:
+        """Return each unit's log-likelihood if she had answered at random."""
+
+    @abstractmethod
+    def play(
+        self, subjects: Players, opponents: Sequence[Players], pairings: Pairings, streams: Streams
+    ) -> Histories:
+        """Simulate the subjects' rounds, to be fitted."""
+
+    @abstractmethod
+    def topic(self, subject: Strategy, opponent: Strategy, role: int) -> str:
+        """Name a simulation, which seeds its random numbers."""
+
+    @abstractmethod
+    def simulated_trials(self, simulation: Simulation) -> pd.DataFrame:
+        """Simulate a table that `take_trials` accepts, with the true parameters beside it."""

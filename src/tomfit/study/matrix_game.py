@@ -1,0 +1,101 @@
+"""Matrix games, behind the interface of all games."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Floats, Integers
+from tomfit.data.overview import overview
+from tomfit.data.reading import checked_rounds
+from tomfit.data.section import MATRIX_FORM, Player, Reading
+from tomfit.data.table import Table
+from tomfit.data.trials import Trials
+from tomfit.data.units import block_layout, moves_in, unit_names
+from tomfit.games.matrix import Bimatrix
+from tomfit.inference.evidence.closed_form import closed_form_evidence
+from tomfit.play.contract import check_contract
+from tomfit.play.histories import Histories
+from tomfit.play.matrix import play
+from tomfit.play.pairings import Pairings
+from tomfit.play.players import Players
+from tomfit.play.simulation import Simulation
+from tomfit.play.streams import Streams
+from tomfit.report.wording import MatrixWording
+from tomfit.strategies.catalogue import PAPERS_NINE
+from tomfit.strategies.heuristics import nash
+from tomfit.strategies.library import Library
+from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.tom import OpponentConfidence
+from tomfit.study.game import Game
+from tomfit.tables import schema
+
+
+class MatrixGame(Game):
+    form = MATRIX_FORM
+    reading = Reading
+    schema = schema("subject group condition block", whole="round role action opponent_action")
+    players = ("subject", "opponent")
+
+    def __init__(self, bimatrix: Bimatrix) -> None:
+        super().__init__(bimatrix, MatrixWording(bimatrix))
+        self.bimatrix = bimatrix
+
+    @property
+    def default_strategies(self) -> list[str]:
+        return [*PAPERS_NINE]
+
+    def strategy(self, entry: str, library: Library, confidence: OpponentConfidence) -> Strategy:
+        return library.strategy(entry, self.bimatrix, confidence)
+
+    def check_contract(self, strategy: Strategy) -> list[str]:
+        return check_contract(strategy, self.bimatrix)
+
+    def checked(self, table: Table, reading: Reading) -> Trials:
+        return checked_rounds(table, reading, self.bimatrix)
+
+    def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
+        return overview(trials, self.bimatrix)
+
+    def histories(self, trials: pd.DataFrame, player: Player) -> Histories:
+        own, other = moves_in(trials, "action", "opponent_action")
+        subjects = Histories(self.seats, *block_layout(trials), own, other)
+        return subjects if player == "subject" else subjects.from_the_other_side()
+
+    def other_actions(self, trials: pd.DataFrame, player: Player) -> Integers:
+        return trials["opponent_action" if player == "subject" else "action"].to_numpy()
+
+    def other_units(self, trials: pd.DataFrame, player: Player) -> pd.DataFrame:
+        names = unit_names(trials, "opponent" if player == "subject" else "subject")
+        return names.drop(columns="group")
+
+    def chance(self, histories: Histories) -> Floats:
+        return closed_form_evidence(histories, nash(), with_posteriors=False).log_evidence
+
+    def play(
+        self, subjects: Players, opponents: Sequence[Players], pairings: Pairings, streams: Streams
+    ) -> Histories:
+        return play(self.bimatrix, subjects, opponents, pairings, streams)
+
+    def topic(self, subject: Strategy, opponent: Strategy, role: int) -> str:
+        return f"{subject.name} against {opponent.name}"
+
+    def simulated_trials(self, simulation: Simulation) -> pd.DataFrame:
+        subjects, opponents = simulation.subjects, simulation.opponents
+        played = self.play(subjects, [opponents], simulation.pairings, simulation.streams)
+        seat = self.seats[simulation.role]
+        truth = dict(subjects.parameters)
+        truth |= {f"opponent_{name}": values for name, values in opponents.parameters.items()}
+        trials = pd.DataFrame(
+            {
+                "subject": np.arange(1, simulation.count + 1).repeat(simulation.length),
+                **simulation.numbering,
+                "role": self.roles[simulation.role],
+                "action": pd.Index(seat.actions)[played.actions],
+                "opponent_action": pd.Index(seat.other_actions)[played.observed],
+                **{name: values.repeat(simulation.length) for name, values in truth.items()},
+            }
+        )
+        if subjects.strategy.uses_payoff_scale or opponents.strategy.uses_payoff_scale:
+            trials["payoff_scale"] = self.payoff_scale
+        return trials

@@ -1,0 +1,140 @@
+"""The settings that say what is fitted: the game, the strategies, their priors and grids."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_validator
+
+from tomfit.errors import TomfitError, suggestion
+from tomfit.games.catalogue import named_game
+from tomfit.games.matrix import CUSTOM, bimatrix
+from tomfit.inference.evidence.closed_form import has_closed_form
+from tomfit.settings.faults import Place, SettingError, blaming
+from tomfit.settings.fields import Section, Text, as_list
+from tomfit.strategies.library import Library
+from tomfit.strategies.prior_settings import PriorChoice
+from tomfit.strategies.priors import Prior
+from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.tom import OpponentConfidence
+from tomfit.study.game import Game
+from tomfit.study.likelihood import MOST_GRID_POINTS
+from tomfit.study.matrix_game import MatrixGame
+
+
+class CustomGame(Section):
+    actions: dict[Text, list[Annotated[int, Field(strict=True)] | Text]]
+    payoffs: dict[Text, list[list[float]]]
+
+
+class Models(Section):
+    """Validate it with a `Library` as the context, to say where users' strategies are."""
+
+    game: str | CustomGame = "matching_pennies"
+    """A [name or a mapping](your-data.md#games)."""
+    strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = []
+    """[Built-in names](methods.md) or [your files](your-strategy.md). By default the game's own: in
+    a matrix game, the paper's nine."""
+    priors: dict[str, PriorChoice] = {}
+    """By `parameter`, for all strategies that have it, or by `strategy.parameter`, which wins."""
+    grid: dict[str, Annotated[int, Field(ge=3, strict=True)]] = {}
+    """Points of the base grid, keyed like the priors: `{learning_speed: 200}`."""
+    opponent_confidence: OpponentConfidence = "highest"
+    """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""
+    tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
+    """The estimated error of each log-evidence, in nats. `null` keeps the base grid."""
+    _library: Library = PrivateAttr()
+
+    def build_game(self, other_games: Sequence[str] = ()) -> Game:
+        """A game of another kind overrides this, and passes its name on unless it is chosen."""
+        with blaming("game"):
+            if isinstance(self.game, str):
+                return MatrixGame(named_game(self.game, other_games))
+            return MatrixGame(bimatrix(CUSTOM, self.game.actions, self.game.payoffs))
+
+    @cached_property
+    def built_game(self) -> Game:
+        return self.build_game()
+
+    @cached_property
+    def built_strategies(self) -> list[Strategy]:
+        return self.strategies_under(self.opponent_confidence)
+
+    @property
+    def names(self) -> list[str]:
+        return [strategy.name for strategy in self.built_strategies]
+
+    @property
+    def strategy_sources(self) -> dict[str, str]:
+        return self._library.sources
+
+    def strategies_under(self, confidence: OpponentConfidence) -> list[Strategy]:
+        """Return the fitted strategies under either reading of Eq. 8."""
+        return [self.strategy(entry, confidence) for entry in self.strategies]
+
+    def strategy(self, entry: str, confidence: OpponentConfidence | None = None) -> Strategy:
+        """Build a strategy with the priors and the grid that these settings give it."""
+        confidence = confidence or self.opponent_confidence
+        strategy = self.built_game.strategy(entry, self._library, confidence)
+        parameters = dict(strategy.parameters) | {
+            name: parameter
+            for name, parameter in strategy.optional.items()
+            if {name, f"{strategy.name}.{name}"} & set(self.priors)
+        }
+        strategy = replace(strategy, parameters=parameters)
+        for parameter in parameters:
+            for key in (parameter, f"{strategy.name}.{parameter}"):
+                if key in self.grid:
+                    parameters[parameter] = replace(parameters[parameter], points=self.grid[key])
+                if key in self.priors:
+                    prior = self.priors[key].build()
+                    with blaming("priors", key):
+                        _check_prior(strategy, parameter, prior)
+                    parameters[parameter] = replace(parameters[parameter], prior=prior)
+        return strategy
+
+    def entries_in_play(self) -> list[tuple[Place, str]]:
+        """Return every strategy that the settings name, after the place that names it."""
+        return [(("strategies", index), entry) for index, entry in enumerate(self.strategies)]
+
+    def check_own_strategies(self) -> None:
+        for entry in dict.fromkeys(entry for _, entry in self.entries_in_play()):
+            if self._library.is_own(entry):
+                self.built_game.check_contract(self.strategy(entry))
+
+    @model_validator(mode="after")
+    def _consistent(self, info: ValidationInfo) -> Self:
+        self._library = info.context or Library()
+        if not self.strategies:
+            # Only now is the game known, and the settings are frozen.
+            object.__setattr__(self, "strategies", self.built_game.default_strategies)
+        known: dict[str, None] = {}
+        for place, entry in self.entries_in_play():
+            with blaming(*place):
+                strategy = self.strategy(entry)
+            name, parameters = strategy.name, strategy.parameters
+            known |= dict.fromkeys([*parameters, *(f"{name}.{each}" for each in parameters)])
+            size = math.prod(each.points for each in parameters.values() if each.is_free)
+            if size > MOST_GRID_POINTS and not has_closed_form(strategy):
+                raise SettingError(
+                    ("grid",), f"{name} would have over {MOST_GRID_POINTS:,} points. Use fewer."
+                )
+        for index, name in enumerate(self.names):
+            if name in self.names[:index]:
+                raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
+        for section, keys in (("priors", self.priors), ("grid", self.grid)):
+            for key in keys:
+                if key not in known:
+                    problem = f'No strategy in use has a parameter "{key}".'
+                    raise SettingError((section, key), f"{problem} {suggestion(key, known)}")
+        return self
+
+
+def _check_prior(strategy: Strategy, parameter: str, prior: Prior) -> None:
+    if any(parameter in simplex and len(simplex) > 1 for simplex in strategy.simplexes):
+        raise TomfitError("With three or more actions the prior is a flat Dirichlet. Remove this.")
+    if not strategy.parameters[parameter].allows(prior):
+        low, high = strategy.parameters[parameter].limits
+        raise TomfitError(f"{parameter} lies between {low:g} and {high:g}. Keep the prior there.")

@@ -1,0 +1,1 @@
+"""The Tiger Task's functions for notebooks."""

@@ -1,0 +1,1 @@
+"""Steps of the Tiger Task, as they are recorded and simulated."""

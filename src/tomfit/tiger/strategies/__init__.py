@@ -1,0 +1,1 @@
+"""The belief strategies, and the choice rules of the Tiger Task."""
