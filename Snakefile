@@ -1,14 +1,10 @@
 # `tomfit run` launches this file. It also runs on its own:
-#     snakemake --cores 2 [--configfile CONFIG] [--config out=DIR]
-import shlex
-import sys
-
-from tomfit.pipeline.execution.resources import slurm_resources
-from tomfit.pipeline.folder import job_log, products
-from tomfit.pipeline.snakefile import Launch
+#     snakemake --cores 2 [--configfile CONFIG] [--config out=DIR seed=3]
+# docs/architecture.md has the graph of the rules, and docs/clusters.md the options.
+from tomfit.workflow.snakefile import Launch
 
 launch = Launch(workflow)
-PLAN = launch.plan
+RUN = launch.run
 
 
 workdir: launch.out
@@ -18,17 +14,20 @@ launch.take_folder()
 
 
 include: "workflow/rules/common.smk"
-
-
-rule all:
-    input:
-        [planned(stage) for stage in PLAN["jobs"]],
-
-
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/tiger.smk"
 include: "workflow/rules/results.smk"
+
+
+rule all:
+    """Publish all results. The stored fits are named too, so that lost ones are made again."""
+    default_target: True
+    input:
+        rules.publish.output,
+        ancient(SHARDS),
+        every_part("fit", "evidence.parquet"),
+        every_part("recover", "pieces.json"),
 
 
 onstart:

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from tomfit.pipeline.config import Config
+from tomfit.config.model import Config
 from tomfit.settings.fields import Section
 
 PAGE = Path(__file__).parents[1] / "docs" / "config.md"

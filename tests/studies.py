@@ -7,10 +7,10 @@ from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 
 import pandas as pd
+from tomfit.pipeline.plan import make_plan
 
 from tomfit.cli import main
-from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.plan import make_plan
+from tomfit.config.file import load_config
 
 CLEAN = (
     "subject,round,role,action,opponent_action\n"

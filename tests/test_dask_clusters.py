@@ -17,10 +17,10 @@ from gated import (
 )
 from making import NINE
 from studies import assert_same_tables, in_process, write_study
-
-from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.execution.resources import slurm_resources
 from tomfit.pipeline.plan import make_plan
+
+from tomfit.config.file import load_config
+from tomfit.workflow.cluster.resources import slurm_resources
 
 pytestmark = pytest.mark.xdist_group("faults")
 

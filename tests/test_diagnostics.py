@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 import tomfit
+from tomfit.analyses.group.individuals import absolute_fit_table, near_tie_table
+from tomfit.analyses.group.sensitivity import sensitivity_table
 from tomfit.inference.group.selector import Selector
-from tomfit.pipeline.group.individuals import absolute_fit_table, near_tie_table
-from tomfit.pipeline.group.sensitivity import sensitivity_table
 
 CHANCE = 10 * math.log(0.5)
 

@@ -6,7 +6,7 @@ from studies import CLEAN, write_study
 
 import tomfit
 from tomfit.cli import main
-from tomfit.pipeline.study import load_study
+from tomfit.config.study import load_study
 
 EXAMPLES = ROOT / "config" / "examples"
 

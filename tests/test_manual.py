@@ -8,10 +8,10 @@ import sys
 import pytest
 from making import ROOT
 from studies import command
+from tomfit.pipeline.folder import RESULTS
 
 import tomfit
-from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.folder import RESULTS
+from tomfit.config.file import load_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -3,7 +3,7 @@ import pytest
 from studies import write_study
 
 import tomfit
-from tomfit.pipeline.study import load_study
+from tomfit.config.study import load_study
 
 TRIALS = tomfit.simulate("nash", "nash", rounds=40, players=2)
 MATCHED = TRIALS["action"] == TRIALS["opponent_action"]

@@ -6,7 +6,7 @@ from making import ROOT
 from studies import command, tables_in
 
 import tomfit
-from tomfit.pipeline.config_file import load_config
+from tomfit.config.file import load_config
 
 
 @pytest.fixture(scope="module")

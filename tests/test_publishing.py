@@ -3,11 +3,11 @@
 from pathlib import Path
 
 import pytest
-
-from tomfit.errors import TomfitError
 from tomfit.pipeline import manifest
 from tomfit.pipeline.stages import publish
-from tomfit.pipeline.stages.job import Job
+
+from tomfit.analyses.job import Job
+from tomfit.errors import TomfitError
 
 PLAN = {"jobs": {"publish": {"b": {"needs": [("report", "a")]}}}}
 

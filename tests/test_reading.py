@@ -13,8 +13,8 @@ from studies import CLEAN, write_study
 
 from tomfit import TomfitError
 from tomfit.cli import main
+from tomfit.config.study import load_study
 from tomfit.data.formats import limits
-from tomfit.pipeline.study import load_study
 
 HEADER, *ROWS = CLEAN.splitlines(keepends=True)
 FRAME = pd.read_csv(io.StringIO(CLEAN))

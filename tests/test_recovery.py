@@ -8,16 +8,16 @@ from hypothesis import strategies as st
 from making import NINE
 from scipy import stats
 
+from tomfit.analyses.power.questions import Expectation, count_yeses
+from tomfit.analyses.power.table import mark_smallest
+from tomfit.analyses.recovery.classification import Scorecard, best_strategies, proportion
+from tomfit.analyses.recovery.pools import Pool, frequency_errors
+from tomfit.analyses.recovery.simulation.world_building import build_world
+from tomfit.analyses.recovery.simulation.worlds import recorded_schedules
+from tomfit.config.model import Config
 from tomfit.inference.group.selector import Selector
-from tomfit.pipeline.config import Config
-from tomfit.pipeline.recovery.planning import mark_smallest
-from tomfit.pipeline.recovery.world_building import build_world
-from tomfit.pipeline.store import Series
+from tomfit.store.series import Series
 from tomfit.study.dask_tasks import compute_evidence
-from tomfit.validation.classification import Scorecard, best_strategies, proportion
-from tomfit.validation.pools import Pool, frequency_errors
-from tomfit.validation.power import Expectation, count_yeses
-from tomfit.validation.worlds import recorded_schedules
 
 LONG, SHORT = [(0, 5), (1, 9)], [(1, 3)]
 # Three recorded units. The last one's opponent always played 1, and only she looks biased.

@@ -8,7 +8,7 @@ import pytest
 from making import ROOT
 
 import tomfit
-from tomfit.pipeline.study import load_study
+from tomfit.config.study import load_study
 
 STORED = ROOT / "tests" / "stored"
 FOLDERS = sorted(STORED.glob("format_*/*/"))

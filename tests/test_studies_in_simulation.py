@@ -8,7 +8,7 @@ from making import ROOT
 from ruamel.yaml import YAML
 from studies import assert_same_tables, command, plan_of, tables_in
 
-from tomfit.pipeline.config_file import load_config
+from tomfit.config.file import load_config
 
 STRATEGIES = ["nash", "biased", "tom0", "tom1"]
 

@@ -10,7 +10,7 @@ from scipy.io import savemat
 
 import tomfit
 from tomfit.cli import main
-from tomfit.pipeline.study import load_study
+from tomfit.config.study import load_study
 from tomfit.tiger.analysis.model_free import model_free_tables
 from tomfit.tiger.settings import TigerSettings
 from tomfit.tiger.steps import steps_table

@@ -1,48 +1,83 @@
+# Trials are named by their content, so their age says nothing: they are always `ancient`.
+
+
 rule check_trials:
+    """Read and check the trials, and cut them into shards of whole subjects."""
     input:
-        needs("check_trials"),
+        ancient(users_files()),
     output:
-        products("check_trials", "{key}"),
+        SHARDS,
     log:
-        log_of("check_trials"),
+        "work/logs/check_trials.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("check_trials", with_inputs=False)
 
 
 rule fit:
+    """Fit every strategy to some shards. Fits that work/store already has are reused."""
     input:
-        needs("fit"),
+        shards_of_part,
     output:
-        products("fit", "{key}"),
+        "work/fit/{key}_{part}/evidence.parquet",
+        "work/fit/{key}_{part}/parameters.parquet",
     log:
-        log_of("fit"),
-    threads: launch.threads("fit")
+        "work/logs/fit/{key}_{part}.log",
+    threads: threads_of("fit")
     resources:
-        **slurm_resources(PLAN, "fit"),
+        **launch.slurm_resources("fit"),
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("fit")
 
 
 rule combine:
+    """Join the shards' evidence and parameters."""
     input:
-        needs("combine"),
+        every_part("fit", "evidence.parquet"),
+        every_part("fit", "parameters.parquet"),
     output:
-        products("combine", "{key}"),
+        table("evidence"),
+        table("parameters"),
     log:
-        log_of("combine"),
+        "work/logs/combine.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("evidence")
 
 
 rule compare:
+    """Random-effects model selection, and the contrasts of groups and conditions."""
     input:
-        needs("compare"),
+        table("evidence"),
     output:
-        products("compare", "{key}"),
+        outputs_of("group"),
     log:
-        log_of("compare"),
+        "work/logs/compare.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("group")
+
+
+rule replay:
+    """Replay single players round by round, for figures and regressors."""
+    input:
+        ancient(SHARDS),
+        table("parameters"),
+        table("absolute_fit"),
+    output:
+        outputs_of("players"),
+    log:
+        "work/logs/replay.log",
+    localrule: True
+    conda:
+        own_environment
+    shell:
+        stage("players")

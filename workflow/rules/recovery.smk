@@ -1,36 +1,79 @@
-rule recover:
+rule describe:
+    """Note the recorded players' lengths and fits, for the simulated players to copy."""
     input:
-        needs("recover"),
+        ancient(SHARDS),
+        every_part("fit", "evidence.parquet"),
+        every_part("fit", "parameters.parquet"),
     output:
-        products("recover", "{key}"),
+        "work/describe/{key}/recorded.json",
     log:
-        log_of("recover"),
-    threads: launch.threads("recover")
-    resources:
-        **slurm_resources(PLAN, "recover"),
+        "work/logs/describe/{key}.log",
+    localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("describe")
+
+
+rule recover:
+    """Simulate and fit some of a design's players. The output lists their fits in work/store."""
+    input:
+        fitted_players,
+    output:
+        "work/recover/{key}_{part}/pieces.json",
+    log:
+        "work/logs/recover/{key}_{part}.log",
+    threads: threads_of("recover")
+    resources:
+        **launch.slurm_resources("recover"),
+    conda:
+        own_environment
+    shell:
+        stage("recover")
 
 
 rule assess:
+    """Judge one design by its simulated players."""
     input:
-        needs("assess"),
+        simulated_fits("assess"),
     output:
-        products("assess", "{key}"),
+        expand("work/assess/{{key}}/{file}", file=RUN.tables["recovery"]),
     log:
-        log_of("assess"),
+        "work/logs/assess/{key}.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("assess")
+
+
+rule simulate_studies:
+    """Estimate power and false alarms, for one of the planner's designs."""
+    input:
+        simulated_fits("simulate_studies"),
+    output:
+        "work/simulate_studies/{key}/power.parquet",
+    log:
+        "work/logs/simulate_studies/{key}.log",
+    localrule: True
+    conda:
+        own_environment
+    shell:
+        stage("simulate_studies")
 
 
 rule collect:
+    """Join the designs' tables."""
     input:
-        needs("collect"),
+        every_case("assess", RUN.tables["recovery"]),
+        every_case("simulate_studies", ["power.parquet"]),
     output:
-        products("collect", "{key}"),
+        outputs_of("recovery"),
+        outputs_of("power"),
     log:
-        log_of("collect"),
+        "work/logs/collect.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("recovery", "power")

@@ -1,23 +1,70 @@
+RESULTS = files_in(RUN.results)
+KEY = RUN.keys["report"]
+
+
 rule report:
+    """Write the report and its figures, and the tables as CSV."""
     input:
-        needs("report"),
+        [path for path in RESULTS if path.endswith(".parquet")],
+        files_in(RUN.for_report),
     output:
-        products("report", "{key}"),
+        f"work/report/{KEY}/report.html",
+        directory(f"work/report/{KEY}/figures"),
+        directory(f"work/report/{KEY}/tables"),
     log:
-        log_of("report"),
+        "work/logs/report.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("report")
 
 
-# The results are not its outputs, which Snakemake would delete before it ran.
 rule publish:
+    """Copy all results to the top of the folder, in place of the earlier ones."""
     input:
-        needs("publish"),
+        RESULTS,
+        rules.report.output,
     output:
-        products("publish", "{key}"),
+        f"work/publish/{KEY}/published.json",
     log:
-        log_of("publish"),
+        "work/logs/publish.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("publish")
+
+
+rule publish_table:
+    """Copy one table there, and leave the others."""
+    input:
+        lambda wildcards: table(wildcards.name),
+    output:
+        "work/publish_table/{key}_{name}/published.json",
+    log:
+        "work/logs/publish_table/{key}_{name}.log",
+    localrule: True
+    conda:
+        own_environment
+    shell:
+        stage("publish_table")
+
+
+# A result is asked for by its name, as in `snakemake evidence.parquet`. It is no rule's output,
+# which Snakemake would delete before the job, so each has a rule of that name instead.
+for result in RUN.result_names:
+    if result.endswith(".parquet"):
+
+        rule:
+            name:
+                result
+            input:
+                f"work/publish_table/{KEY}_{result.removesuffix('.parquet')}/published.json",
+
+
+rule:
+    name:
+        "report.html"
+    input:
+        rules.publish.output,

@@ -1,23 +1,44 @@
+FIT_FILES = [
+    "draws.nc",
+    "pointwise_loo.parquet",
+    "tiger_diagnostics.parquet",
+    "tiger_group_parameters.parquet",
+    "tiger_subject_parameters.parquet",
+    "tiger_thresholds.parquet",
+    "tiger_threshold_contrasts.parquet",
+    "tiger_choice_curves.parquet",
+    "tiger_predictive_check.parquet",
+]
+
+
 rule sample:
+    """Sample one hierarchical model of the Tiger Task."""
     input:
-        needs("sample"),
+        ancient(SHARDS),
     output:
-        products("sample", "{key}"),
+        expand("work/sample/{{key}}/{file}", file=FIT_FILES),
     log:
-        log_of("sample"),
+        "work/logs/sample/{key}.log",
     resources:
-        **slurm_resources(PLAN, "sample"),
+        **launch.slurm_resources("sample"),
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("sample")
 
 
 rule tiger:
+    """Compare those fits and the levels of reasoning, and count what the pairs did."""
     input:
-        needs("tiger"),
+        ancient(SHARDS),
+        table("evidence"),
+        every_case("sample", FIT_FILES),
     output:
-        products("tiger", "{key}"),
+        outputs_of("tiger"),
     log:
-        log_of("tiger"),
+        "work/logs/tiger.log",
     localrule: True
+    conda:
+        own_environment
     shell:
-        "{STAGE} {rule} {wildcards.key} {threads} >{log:q} 2>&1"
+        stage("tiger")

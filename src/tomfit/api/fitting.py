@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from tomfit.analyses.evidence import evidence_caveats
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.errors import TomfitWarning
-from tomfit.pipeline.caveats import evidence_caveats
 from tomfit.settings.faults import validated
 from tomfit.study.arguments import (
     GameChoice,

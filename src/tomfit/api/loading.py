@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from tomfit.config.analyses import ANALYSES
 from tomfit.errors import TomfitError, listed, suggestion
-from tomfit.pipeline.schemas import SCHEMAS
 from tomfit.tables import FORMAT_VERSION, read_table
 
 
@@ -55,7 +55,8 @@ class Results(Mapping[str, pd.DataFrame]):
 def load(folder: str | Path) -> Results:
     """Open the results that `tomfit run` or `tomfit plan` left in a folder."""
     folder = Path(folder).expanduser()
-    paths = {name: folder.absolute() / f"{name}.parquet" for name in [*SCHEMAS, "rounds"]}
+    names = [name for analysis in ANALYSES for name in analysis.schemas]
+    paths = {name: folder.absolute() / f"{name}.parquet" for name in names}
     stamps = {name: _stamp(path) for name, path in paths.items() if path.is_file()}
     ours = {name: stamp for name, stamp in stamps.items() if stamp}
     if not ours:
@@ -69,7 +70,7 @@ def load(folder: str | Path) -> Results:
     for name in (name for name, stamp in others if stamp != provenance):
         raise TomfitError(
             f"{folder}: {name} and {first} come from different runs.\n"
-            "Run the same command again, or copy the whole folder anew."
+            "Finish the run, asking for no single table, or copy the whole folder anew."
         )
     return Results({name: paths[name] for name in ours}, provenance)
 

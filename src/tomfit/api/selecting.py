@@ -4,13 +4,19 @@ import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from tomfit.analyses.group import (
+    STOPPED_EARLY,
+    Contrasts,
+    ModelSelection,
+    Question,
+    contrasts,
+    evidence_matrix,
+    group_caveats,
+    select_models,
+    twin_caveats,
+)
 from tomfit.data.scores.files import load_evidence
 from tomfit.errors import TomfitError, TomfitWarning, listed
-from tomfit.pipeline.group import caveats
-from tomfit.pipeline.group.contrasts import Contrasts, contrasts
-from tomfit.pipeline.group.populations import evidence_matrix
-from tomfit.pipeline.group.selection import ModelSelection, select_models
-from tomfit.pipeline.group.settings import Question
 from tomfit.settings.faults import validated
 from tomfit.study.arguments import plain
 
@@ -47,8 +53,8 @@ def bms(
             )
     matrix = evidence_matrix(long)
     result = select_models(matrix, question.selector, question.families_of(long))
-    stopped = [] if result.all_converged else [caveats.STOPPED_EARLY.format(where="")]
-    _warn([*notes, *caveats.twin_caveats(matrix), *stopped])
+    stopped = [] if result.all_converged else [STOPPED_EARLY.format(where="")]
+    _warn([*notes, *twin_caveats(matrix), *stopped])
     return result
 
 
@@ -70,7 +76,7 @@ def contrast(
     if max(long["group"].nunique(), long["condition"].nunique()) < 2:
         raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
     result = contrasts(long, [question.selector])
-    _warn([*notes, *caveats.group_caveats(long, vars(result))])
+    _warn([*notes, *group_caveats(long, vars(result))])
     return result
 
 

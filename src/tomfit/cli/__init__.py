@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tomfit.errors import TomfitError
-from tomfit.pipeline.execution.failures import explain_os_error
+from tomfit.workflow.failures import explain_os_error
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,15 +7,22 @@ from typing import Any
 
 import pandas as pd
 
+from tomfit.analyses.group import (
+    STOPPED_EARLY,
+    ModelSelection,
+    Question,
+    contrasts,
+    evidence_matrix,
+    group_caveats,
+    select_models,
+    split,
+    summary,
+)
 from tomfit.cli.terminal import say, show_frame
 from tomfit.data.scores.files import load_evidence
+from tomfit.data.units import POPULATION
 from tomfit.errors import TomfitError
-from tomfit.pipeline.group.caveats import STOPPED_EARLY, group_caveats
-from tomfit.pipeline.group.contrasts import contrasts
-from tomfit.pipeline.group.populations import POPULATION, evidence_matrix, split
-from tomfit.pipeline.group.selection import ModelSelection, select_models
-from tomfit.pipeline.group.settings import Question
-from tomfit.report import summary
+from tomfit.report.phrases import population_title
 from tomfit.settings.faults import validated
 
 
@@ -48,7 +55,7 @@ def main(options: Namespace) -> None:
         say("Read {subjects} subjects and {models} models, scored by {kind}.".format(**read))
         say(f"Method: {question.method}. Prior count: {question.prior}.")
         for labels, result in results:
-            say(f"\n{summary.population_title(**labels)} (n = {len(result.assignments)})")
+            say(f"\n{population_title(**labels)} (n = {len(result.assignments)})")
             _show(result, "model")
         show_frame(summary.group_contrasts(compared.groups))
         show_frame(summary.condition_contrasts(compared.conditions))

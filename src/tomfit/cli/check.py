@@ -3,9 +3,9 @@
 from argparse import Namespace
 
 from tomfit.cli.terminal import say, show_frame
+from tomfit.config.study import load_study
 from tomfit.errors import listed
-from tomfit.pipeline.study import load_study
-from tomfit.report.summary import data_rows
+from tomfit.report.phrases import data_rows
 
 
 def main(options: Namespace) -> None:

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from tomfit.cli.terminal import say
-from tomfit.pipeline.cleaning import clean
+from tomfit.workflow.folder.cleaning import clean
 
 
 def main(options: Namespace) -> None:

@@ -3,8 +3,8 @@
 from argparse import Namespace
 
 from tomfit.cli.run import launch
-from tomfit.pipeline.config_file import load_config
-from tomfit.pipeline.snakemake_run import BUNDLED
+from tomfit.config.file import load_config
+from tomfit.workflow.launching import BUNDLED
 
 
 def main(options: Namespace) -> None:

@@ -10,6 +10,9 @@ from tomfit.data.section import Player
 from tomfit.data.trials import BLOCK, UNIT, continues
 from tomfit.play.histories import MOVE, Histories
 
+# The columns that say which population a unit belongs to.
+POPULATION = ["player", "group", "condition"]
+
 
 @dataclass(frozen=True)
 class Units:

@@ -2,70 +2,56 @@
 
 import base64
 from collections.abc import Mapping
-from dataclasses import dataclass
-from importlib import import_module
-from typing import Any
+from pathlib import Path
 
-import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from tomfit.report import methods
-from tomfit.report.style import palette_of
-from tomfit.strategies.strategy import Strategy
-
-# The modules that templates call.
-_HELPERS = [
-    *("answer", "methods", "summary", "recovery_summary"),
-    *("figures", "player_figures", "recovery_figures"),
-]
-_LEVELS = ["level 0", "level 1", "level 2"]
+from tomfit.data.units import POPULATION
+from tomfit.report import phrases
 
 
-@dataclass(frozen=True)
-class Report:
-    html: str
-    # SVG, by the name of its file. No name holds users' text.
-    figures: dict[str, bytes]
+class Page:
+    """Gathers the analyses' templates. Each of their macros fills the slot of its name."""
 
+    def __init__(self, **values: object) -> None:
+        # SVG, by the name of its file. No name holds users' text.
+        self.figures: dict[str, bytes] = {}
+        self._macros: list[object] = []
+        self._jinja = Environment(
+            loader=PackageLoader("tomfit.report"),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._jinja.filters["keep"] = self._keep
+        parts = vars(self._jinja.get_template("parts.html.jinja").module)
+        self._jinja.globals.update(
+            values,
+            slot=self.slot,
+            phrases=phrases,
+            POPULATION=POPULATION,
+            figure=parts["figure"],
+            plain_table=parts["plain_table"],
+        )
 
-def render_report(
-    tables: Mapping[str, pd.DataFrame],
-    provenance: Mapping[str, Any],
-    caveats: list[str],
-    strategies: list[Strategy],
-    families: Mapping[str, list[str]],
-) -> Report:
-    return render(
-        "report.html.jinja",
-        tables=tables,
-        caveats=caveats,
-        families=families,
-        palette=palette_of([*(strategy.name for strategy in strategies), *families, *_LEVELS]),
-        methods_text=methods.paragraph(tables, provenance, strategies),
-        **provenance,
-    )
+    def add(self, template: str | Path, helpers: Mapping[str, object]) -> None:
+        text = template.read_text(encoding="utf-8") if isinstance(template, Path) else template
+        self._macros.append(self._jinja.from_string(text, dict(helpers)).module)
 
+    def slot(self, name: str) -> Markup:
+        """Return what the templates put in a slot, in the order in which they were added."""
+        macros = (getattr(module, name, None) for module in self._macros)
+        return Markup("").join(macro() for macro in macros if macro)
 
-def render(template: str, **values: object) -> Report:
-    saved: dict[str, bytes] = {}
+    def html(self) -> str:
+        return self._jinja.get_template("report.html.jinja").render()
 
-    def keep(svg: bytes, name: str) -> tuple[str, str]:
+    def _keep(self, svg: bytes, name: str) -> tuple[str, str]:
         """Return the figure's file, and its address within the page."""
         file, number = f"{name}.svg", 1
-        while file in saved:
+        while file in self.figures:
             file = f"{name}_{(number := number + 1)}.svg"
-        saved[file] = svg
+        self.figures[file] = svg
         return file, "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
-
-    environment = Environment(
-        loader=PackageLoader("tomfit.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["keep"] = keep
-    helpers = {name: import_module(f"{__package__}.{name}") for name in _HELPERS}
-    for name in ("summary", "figures"):
-        helpers[f"tiger_{name}"] = import_module(f"tomfit.tiger.analysis.{name}")
-    return Report(environment.get_template(template).render(helpers | values), saved)

@@ -10,8 +10,11 @@ from itertools import cycle
 from typing import Any, ParamSpec
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from tomfit.arrays import Floats
 
 Arguments = ParamSpec("Arguments")
 
@@ -33,17 +36,6 @@ _COLOURS = {
     "win_stay_lose_shift": "#CC6677",
     "q_learning": "#663333",
     "fictitious_play": "#EE3377",
-    "beta": "#999999",
-    "bayes": "#EE7733",
-    "social": "#332288",
-    "pomdp": "#44AA99",
-    "ipomdp1": "#88CCEE",
-    "ipomdp2": "#882255",
-    "level 0": "#BBBBBB",
-    "level 1": "#88CCEE",
-    "level 2": "#882255",
-    "belief_threshold": "#CCBB44",
-    "lone_planning": "#228833",
     "randomising": "#BBBBBB",
     "behaviour_based": "#228833",
     "theory_of_mind": "#4477AA",
@@ -74,10 +66,10 @@ _SETTINGS: dict[Any, Any] = {
 Palette = Mapping[str, str]
 
 
-def palette_of(names: Iterable[str]) -> Palette:
+def palette_of(names: Iterable[str], further: Palette) -> Palette:
     """Give each strategy and family the one colour that it has throughout a report."""
-    spare = cycle(_SPARE_COLOURS)
-    return {name: _COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
+    known, spare = {**_COLOURS, **further}, cycle(_SPARE_COLOURS)
+    return {name: known.get(name) or next(spare) for name in dict.fromkeys([*names, *further])}
 
 
 def panels(
@@ -91,6 +83,12 @@ def panels(
     for axes in grid[count:]:
         axes.set_visible(False)
     return figure, grid[:count]
+
+
+def jitter(count: int) -> Floats:
+    """Return offsets between 0 and 1 that scatter dots evenly, and the same way every time."""
+    # Steps of the golden ratio. A single dot is in the middle.
+    return (0.5 + np.arange(count) * 0.618) % 1
 
 
 def label(name: str) -> str:

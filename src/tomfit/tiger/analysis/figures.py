@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from tomfit.report.style import SERIES_COLOURS, as_image, palette_of, wrapped
+from tomfit.report.style import SERIES_COLOURS, Palette, as_image, jitter, panels, wrapped
 from tomfit.tiger.analysis.summary import FAILED, MEASURES, fit_label
 
 _ACTION_COLOURS = {"open_left": "#CC3311", "listen": "#0077BB", "open_right": "#009988"}
@@ -30,8 +30,7 @@ def _strips(axes: Axes, points: pd.DataFrame, means: pd.DataFrame, colours: dict
     """Draw each context's values as dots, with its estimate and interval beside them."""
     for place, row in enumerate(means.itertuples()):
         values = points.loc[points["context"] == row.context, "value"]
-        # Steps of the golden ratio scatter dots evenly, and the same way every time.
-        offsets = 0.25 * (np.arange(len(values)) * 0.618 % 1) - 0.3
+        offsets = 0.25 * jitter(len(values)) - 0.3
         axes.scatter(place + offsets, values, s=12, color=colours[row.context], alpha=0.7, lw=0)
         axes.vlines(place + 0.12, row.lower, row.upper, color="black", linewidth=1.2)
         axes.plot(place + 0.12, row.mean, "o", color="black", markersize=4)
@@ -45,11 +44,11 @@ def _strip_width(contexts: int) -> float:
 
 @as_image
 def model_free_figure(pairs: pd.DataFrame, measures: pd.DataFrame) -> Figure:
-    panels = list(measures.groupby("measure", sort=False))
-    widths = [_strip_width(len(rows)) for _, rows in panels]
+    by_measure = list(measures.groupby("measure", sort=False))
+    widths = [_strip_width(len(rows)) for _, rows in by_measure]
     figure = Figure(figsize=(sum(widths) + 0.4, 2.9))
-    grid = figure.subplots(1, len(panels), squeeze=False, width_ratios=widths)[0]
-    for axes, (measure, means) in zip(grid, panels, strict=True):
+    grid = figure.subplots(1, len(by_measure), squeeze=False, width_ratios=widths)[0]
+    for axes, (measure, means) in zip(grid, by_measure, strict=True):
         colours = _context_colours(measures["context"])
         _strips(axes, pairs[pairs["measure"] == measure], means, colours)
         axes.set_ylabel(MEASURES[measure])
@@ -60,11 +59,8 @@ def model_free_figure(pairs: pd.DataFrame, measures: pd.DataFrame) -> Figure:
 def choice_figure(curves: pd.DataFrame, check: pd.DataFrame, thresholds: pd.DataFrame) -> Figure:
     """Draw one fit's curves and the observed shares, over its three decision regions."""
     contexts = curves["context"].unique()
-    columns = min(len(contexts), 3)
-    rows = -(-len(contexts) // columns)
-    figure = Figure(figsize=(1.6 + 3.1 * columns, 0.4 + 2.5 * rows))
-    grid = figure.subplots(rows, columns, sharey=True, squeeze=False)
-    for axes, context in zip(grid.flat, contexts, strict=False):
+    figure, grid = panels(len(contexts), 3.1, 2.6, 1.6, sharey=True)
+    for axes, context in zip(grid, contexts, strict=True):
         cuts = thresholds[thresholds["context"] == context].set_index("quantity")["mean"]
         edges = np.clip([0, cuts["open_left_below"], cuts["open_right_above"], 1], 0, 1)
         for place, (action, colour) in enumerate(_ACTION_COLOURS.items()):
@@ -81,10 +77,8 @@ def choice_figure(curves: pd.DataFrame, check: pd.DataFrame, thresholds: pd.Data
             axes.scatter(seen["value"], seen["observed"], areas, colour, edgecolors="w", zorder=3)
         axes.set(xlim=(0, 1), ylim=(-0.04, 1.04), xlabel=_BELIEF_AXIS)
         axes.set_title(wrapped(context, 36, 3))
-    for axes in grid[:, 0]:
+    for axes in grid[::3]:
         axes.set_ylabel("share of choices")
-    for axes in grid.flat[len(contexts) :]:
-        axes.set_visible(False)
     _action_legend(figure)
     _title_with_fit(figure, curves)
     return figure
@@ -99,13 +93,13 @@ def _action_legend(figure: Figure) -> None:
 
 
 @as_image
-def looic_figure(comparison: pd.DataFrame) -> Figure:
+def looic_figure(comparison: pd.DataFrame, palette: Palette) -> Figure:
     """Draw LOOIC, and beside it the differences, whose errors are far smaller."""
     fits = comparison.sort_values(["belief", "form", "model"], ignore_index=True)
     figure = Figure(figsize=(8.5, 1.0 + 0.25 * len(fits)))
     total, above = figure.subplots(1, 2, sharey=True)
     for place, row in enumerate(fits.itertuples()):
-        colour = palette_of(fits["belief"])[row.belief]
+        colour = palette[row.belief]
         marks = {"color": colour, "fmt": "o" if row.converged else "x", "ms": 5, "clip_on": False}
         total.errorbar(row.looic, place, xerr=row.looic_error, **marks)
         above.errorbar(row.difference, place, xerr=row.difference_error, **marks)
@@ -162,9 +156,9 @@ def predictive_figure(check: pd.DataFrame) -> Figure:
     contexts = check["context"].unique()
     figure = Figure(figsize=(8.5, 0.5 + 2.2 * len(contexts)))
     grid = figure.subplots(len(contexts), 2, squeeze=False, sharex="col")
-    panels = {"belief": (_BELIEF_AXIS, 0.014), "hints": ("hints taken", 0.18)}
+    binnings = {"belief": (_BELIEF_AXIS, 0.014), "hints": ("hints taken", 0.18)}
     for row, context in zip(grid, contexts, strict=True):
-        for axes, (by, (label, gap)) in zip(row, panels.items(), strict=True):
+        for axes, (by, (label, gap)) in zip(row, binnings.items(), strict=True):
             shares = check[(check["context"] == context) & (check["by"] == by)]
             for place, (action, colour) in enumerate(_ACTION_COLOURS.items()):
                 bins = shares[shares["action"] == action]

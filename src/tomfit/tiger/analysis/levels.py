@@ -4,13 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
+from tomfit.analyses.group import contrasts, evidence_matrix, select_families, select_models, split
+from tomfit.data.units import POPULATION
 from tomfit.inference.group.selector import Selector
-from tomfit.pipeline.group.contrasts import contrasts
-from tomfit.pipeline.group.populations import POPULATION, evidence_matrix, split
-from tomfit.pipeline.group.selection import select_models
+from tomfit.tiger.analysis.schemas import LEVEL_SCHEMAS
 from tomfit.tiger.planners import PLANNERS
-
-_TABLES = ("tiger_levels", "tiger_level_group_contrasts", "tiger_level_condition_contrasts")
 
 
 def level_tables(evidence: pd.DataFrame, selector: Selector) -> dict[str, pd.DataFrame]:
@@ -21,15 +19,14 @@ def level_tables(evidence: pd.DataFrame, selector: Selector) -> dict[str, pd.Dat
     )
     families = evidence.groupby("level")["strategy"].unique().map(list).to_dict()
     if len(families) < 2:
-        return dict.fromkeys(_TABLES, pd.DataFrame())
+        return dict.fromkeys(LEVEL_SCHEMAS, pd.DataFrame())
     frequencies = []
     for labels, rows in split(evidence, POPULATION):
-        found = select_models(evidence_matrix(rows), selector, families).families
-        assert found is not None
+        found = select_families(evidence_matrix(rows), selector, families)
         frequencies.append(found.as_rows().assign(**labels, method=selector.method))
     compared = contrasts(_evidence_of_levels(evidence, selector), [selector])
     table = pd.concat(frequencies).rename(columns={"family": "level"})
-    return dict(zip(_TABLES, (table, compared.groups, compared.conditions), strict=True))
+    return dict(zip(LEVEL_SCHEMAS, (table, compared.groups, compared.conditions), strict=True))
 
 
 def _evidence_of_levels(evidence: pd.DataFrame, selector: Selector) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """The tables of the analysis of Kumar et al. Their intervals hold 95%."""
 
+from tomfit.analyses import group
+from tomfit.analyses.group import frequency_schema
 from tomfit.tables import schema
 from tomfit.tiger.hierarchy.schemas import ESTIMATE, FIT_SCHEMAS, of_fit
 
@@ -20,3 +22,11 @@ TIGER_SCHEMAS = {
     ),
     **FIT_SCHEMAS,
 }
+
+LEVEL_SCHEMAS = {
+    "tiger_levels": frequency_schema("level"),
+    "tiger_level_group_contrasts": group.ANALYSIS.schemas["group_contrasts"],
+    "tiger_level_condition_contrasts": group.ANALYSIS.schemas["condition_contrasts"],
+}
+
+SCHEMAS = {**TIGER_SCHEMAS, "tiger_warnings": schema("warning"), **LEVEL_SCHEMAS}

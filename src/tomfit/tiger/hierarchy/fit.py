@@ -24,7 +24,7 @@ _PREDICTIVE_DRAWS = 500
 def run_fit(
     steps: pd.DataFrame, spec: FitSpec, settings: Hierarchy, seed: int, folder: Path
 ) -> None:
-    """Write FIT_FILES. They depend on the seed and this fit alone, not on what else is fitted."""
+    """Write its files. They depend on the seed and this fit alone, not on what else is fitted."""
     design = design_of(steps, spec)
     # nutpie takes a seed of 64 bits.
     own_seed = int(fingerprint(seed, spec["name"])[:15], 16)

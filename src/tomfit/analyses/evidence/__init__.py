@@ -1,0 +1,50 @@
+"""Each player's evidence for each strategy, and her parameters."""
+
+from tomfit.analyses.analysis import Analysis, Inputs, Work
+from tomfit.analyses.evidence.fit import fit
+from tomfit.analyses.evidence.schemas import SCHEMAS
+from tomfit.analyses.evidence.text import evidence_caveats, evidence_methods
+from tomfit.analyses.job import Job
+from tomfit.fingerprints import fingerprint
+from tomfit.store.keys import fit_causes
+from tomfit.store.workloads import Cohort, Fit, Workload
+from tomfit.study.fitting import in_order
+from tomfit.tables import Tables
+
+__all__ = ["ANALYSIS", "evidence_caveats", "evidence_methods"]
+
+
+def _prepare(inputs: Inputs) -> Work:
+    config = inputs.config
+    causes = {strategy.name: fit_causes(strategy, config) for strategy in config.built_strategies}
+
+    def fits_of(shard: str) -> list[Fit]:
+        return [
+            Fit(fingerprint(shard, player, causes[name]), name, player)
+            for player in config.fitted_players
+            for name in causes
+        ]
+
+    shards = [
+        Cohort(name=shard, rounds=rounds, fits=fits_of(shard))
+        for shard, rounds in inputs.shards.items()
+    ]
+    workload = Workload(is_simulated=False, cohorts=shards, causes=causes)
+    return Work((workload.key, config.data.players), workloads={"fit": {workload.key: workload}})
+
+
+def _combine(job: Job) -> Tables:
+    tables = {name: in_order(list(job.tables(name)), job.config.names) for name in SCHEMAS}
+    players = job.config.data.players
+    return {name: table[table["player"].isin(players)] for name, table in tables.items()}
+
+
+ANALYSIS = Analysis(
+    name="evidence",
+    schemas=SCHEMAS,
+    compute=_combine,
+    prepare=_prepare,
+    stages={"fit": fit},
+    caveats=lambda found: evidence_caveats(found.tables["evidence"], found.config.tolerance),
+    methods=lambda found: [evidence_methods(found.config.tolerance)],
+)

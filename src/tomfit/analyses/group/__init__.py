@@ -1,0 +1,101 @@
+"""Group inference: how frequent each strategy and family is, and what differs."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from tomfit.analyses.analysis import Analysis, Inputs, Work
+from tomfit.analyses.findings import Findings
+from tomfit.analyses.group import answer, summary
+from tomfit.analyses.group.caveats import (
+    STOPPED_EARLY,
+    convergence_caveats,
+    group_caveats,
+    twin_caveats,
+)
+from tomfit.analyses.group.contrasts import Contrasts, contrasts
+from tomfit.analyses.group.individuals import absolute_fit_table, near_tie_table
+from tomfit.analyses.group.methods import SELECTION_REFERENCES, selection_methods
+from tomfit.analyses.group.populations import evidence_matrix, split
+from tomfit.analyses.group.schemas import SCHEMAS, frequency_schema
+from tomfit.analyses.group.selection import (
+    ModelSelection,
+    select_families,
+    select_models,
+    selection_tables,
+)
+from tomfit.analyses.group.sensitivity import sensitivity_table
+from tomfit.analyses.group.settings import GroupSettings, Question, family_numbers
+from tomfit.analyses.job import Job
+from tomfit.data.scores.checks import check_comparable
+from tomfit.inference.group.selector import METHODS
+from tomfit.tables import Tables
+
+__all__ = [
+    "ANALYSIS",
+    "SELECTION_REFERENCES",
+    "STOPPED_EARLY",
+    "Contrasts",
+    "GroupSettings",
+    "ModelSelection",
+    "Question",
+    "contrasts",
+    "convergence_caveats",
+    "evidence_matrix",
+    "family_numbers",
+    "frequency_schema",
+    "group_caveats",
+    "select_families",
+    "select_models",
+    "selection_methods",
+    "split",
+    "summary",
+    "twin_caveats",
+]
+
+
+def _prepare(inputs: Inputs) -> Work:
+    config = inputs.config
+    return Work(
+        (inputs.keys["evidence"], config.bms.prior, [*config.families.items()], config.seed)
+    )
+
+
+def _compare(job: Job) -> Tables:
+    evidence, families, selector = job.table("evidence"), job.config.families, job.config.selector
+    check_comparable(evidence[evidence["rounds"] > 0])
+    compared = contrasts(evidence, [replace(selector, method=method) for method in METHODS])
+    return selection_tables(evidence, selector, families) | {
+        "group_contrasts": compared.groups,
+        "condition_contrasts": compared.conditions,
+        "sensitivity": sensitivity_table(evidence, selector, families),
+        "near_ties": near_tie_table(evidence),
+        "absolute_fit": absolute_fit_table(evidence),
+    }
+
+
+def _caveats(findings: Findings) -> list[str]:
+    tables = findings.tables
+    return group_caveats(tables["evidence"], {name: tables[name] for name in SCHEMAS})
+
+
+def _helpers() -> dict[str, object]:
+    from tomfit.analyses.group import figures
+
+    return {"sentences": answer, "summary": summary, "figures": figures}
+
+
+ANALYSIS = Analysis(
+    name="group",
+    schemas=SCHEMAS,
+    compute=_compare,
+    settings=GroupSettings,
+    is_used_in_planning=True,
+    prepare=_prepare,
+    caveats=_caveats,
+    terminal=lambda findings: [summary.headline(findings)],
+    methods=lambda findings: [selection_methods(findings.config.bms.prior)],
+    references=SELECTION_REFERENCES,
+    template=Path(__file__).with_name("report.html.jinja"),
+    helpers=_helpers,
+    position=20,
+)

@@ -1,0 +1,138 @@
+"""The results as short tables and sentences, for the terminal and the report."""
+
+import pandas as pd
+
+from tomfit.analyses.findings import Findings
+from tomfit.data.units import POPULATION
+from tomfit.errors import listed
+from tomfit.report.phrases import population_title
+
+# Rarer near-ties are in near_ties.parquet only.
+LEAST_TIED_SHARE = 0.2
+
+
+def exact(table: pd.DataFrame) -> pd.DataFrame:
+    return table[table["method"] == "exact"]
+
+
+def _interval(value: float, lower: float, upper: float) -> str:
+    return f"{value:.2f} ({lower:.2f}-{upper:.2f})"
+
+
+def _frequency(row: pd.Series) -> str:
+    return _interval(row["frequency"], row["lower"], row["upper"])
+
+
+def headline(findings: Findings) -> pd.DataFrame:
+    """Give each population's leading strategy, and its share of theory of mind."""
+    tables = findings.tables
+    of_mind = exact(tables["families"]).query("family == 'theory_of_mind'").set_index(POPULATION)
+    rows, lone = [], findings.config.built_game.played_alone(findings.overview)
+    for key, table in exact(tables["frequencies"]).groupby(POPULATION, sort=False):
+        first = table.loc[table["frequency"].idxmax()]
+        row = {
+            "players": population_title(*key),
+            "n": first["subjects"],
+            "leading": first["strategy"],
+            "frequency (90%)": _frequency(first),
+            "protected exceedance": f"{first['protected_exceedance']:.2f}",
+        }
+        if len(of_mind) and tables["families"]["family"].nunique() > 1:
+            row["any theory of mind"] = "" if key in lone else _frequency(of_mind.loc[key])
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def frequency_rows(table: pd.DataFrame, of: str) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            of: row[of],
+            "frequency (90%)": _frequency(row),
+            "exceedance": f"{row['exceedance']:.3f}",
+            "protected exceedance": f"{row['protected_exceedance']:.3f}",
+        }
+        for _, row in table.iterrows()
+    )
+
+
+def both_methods(table: pd.DataFrame, of: str) -> pd.DataFrame:
+    by_exact, variational = (frequency_rows(rows, of) for _, rows in table.groupby("method"))
+    return by_exact.join(variational.iloc[:, [1, 3]].add_prefix("variational "))
+
+
+def risk_sentence(table: pd.DataFrame) -> str:
+    row, error = table.iloc[0], table["frequency_error"].max()
+    risk = (
+        f"Omnibus risk {row['omnibus_risk']:.3f} (log Bayes factor {row['log_bayes_factor']:.2f})."
+    )
+    if not (error or row["risk_error"]):
+        return risk
+    return f"{risk} Monte Carlo error: frequencies {error:.4f}, risk {row['risk_error']:.4f}."
+
+
+def group_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, condition=row.condition),
+            "groups": listed(row.groups),
+            "n": row.subjects,
+            "P(same frequencies)": f"{row.probability_same:.3f}",
+        }
+        for row in table.itertuples()
+    )
+
+
+def condition_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, row.group),
+            "conditions": listed(row.conditions),
+            "n": row.subjects,
+            "share unchanged (90%)": _interval(row.frequency_same, row.lower, row.upper),
+            "P(most unchanged), protected": f"{row.protected_exceedance:.3f}",
+        }
+        for row in table.itertuples()
+    )
+
+
+def survival(sensitivity: pd.DataFrame) -> pd.DataFrame:
+    def verdict(table: pd.DataFrame, of: str) -> str:
+        changes = table[~table[f"same_{of}"]]
+        rivals = f"; else {listed(changes[of].unique())}" if len(changes) else ""
+        return f"{table[of].iloc[0]} in {len(table) - len(changes)} of {len(table)}{rivals}"
+
+    return pd.DataFrame(
+        {
+            "players": population_title(*key),
+            "leading strategy": verdict(table, "strategy"),
+            "leading family": verdict(table, "family"),
+        }
+        for key, table in sensitivity.groupby(POPULATION, sort=False)
+    )
+
+
+def sensitivity_rows(sensitivity: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "players": population_title(row.player, row.group, row.condition),
+            "evidence": row.evidence,
+            "prior count": row.prior,
+            "leading strategy": f"{row.strategy} {row.strategy_frequency:.2f}",
+            "leading family": f"{row.family} {row.family_frequency:.2f}",
+        }
+        for row in sensitivity.itertuples()
+    )
+
+
+def near_ties(table: pd.DataFrame) -> pd.DataFrame:
+    common = table[table["share"] >= LEAST_TIED_SHARE]
+    return pd.DataFrame(
+        {
+            "players": population_title(*key),
+            "strategies": f"{row.strategy} and {row.rival}",
+            "tied for": f"{row.subjects} ({row.share:.0%})",
+            "mean lead of the first (nats)": f"{row.margin:.2f}",
+        }
+        for key, rows in common.groupby(POPULATION, sort=False)
+        for row in rows.nlargest(3, "subjects").itertuples()
+    )

@@ -1,0 +1,79 @@
+"""Replay recorded players at their fitted parameters: the source of figures and of regressors."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+
+from tomfit.analyses.players.settings import BEST
+from tomfit.arrays import Integers
+from tomfit.data.section import Player
+from tomfit.play.replay import round_by_round
+from tomfit.strategies.strategy import Strategy
+from tomfit.study.game import Game
+from tomfit.study.models import Models
+
+UNIT = ["player", "subject", "condition"]
+
+
+def example_units(absolute_fit: pd.DataFrame, subjects: Sequence[str]) -> pd.DataFrame:
+    """Choose whom to draw, each with her best strategy."""
+    if subjects:
+        return absolute_fit[absolute_fit["subject"].isin(subjects)]
+    fits = absolute_fit[absolute_fit["verdict"] != "no_moves"]
+    ranked = fits[fits["player"] == fits["player"].iloc[0]].sort_values(
+        "gain_over_chance", ascending=False, kind="stable"
+    )
+    return ranked.iloc[sorted({0, len(ranked) // 2})]
+
+
+def regressor_units(absolute_fit: pd.DataFrame, strategies: Sequence[str]) -> pd.DataFrame:
+    named = [
+        absolute_fit.assign(strategy=name) if name != BEST else absolute_fit for name in strategies
+    ]
+    return pd.concat(named).drop_duplicates([*UNIT, "strategy"])
+
+
+def replayed(
+    trials: pd.DataFrame, units: pd.DataFrame, parameters: pd.DataFrame, models: Models
+) -> Iterator[pd.DataFrame]:
+    """Yield the rounds of those `units` who are in these trials, for each player and strategy."""
+    owners = pd.MultiIndex.from_frame(trials[UNIT[1:]])
+    for (player, name), chosen in units.groupby(["player", "strategy"], sort=False):
+        rows = trials[owners.isin(pd.MultiIndex.from_frame(chosen[UNIT[1:]]))]
+        if len(rows):
+            strategy = models.built_strategies[models.names.index(name)]
+            fitted = parameters[(parameters["player"] == player) & (parameters["strategy"] == name)]
+            yield _rounds(rows, models.built_game, player, strategy, fitted)
+
+
+def _rounds(
+    trials: pd.DataFrame, game: Game, player: Player, strategy: Strategy, fitted: pd.DataFrame
+) -> pd.DataFrame:
+    units = game.units(trials, player)
+    histories, others = units.histories, game.other_actions(trials, player)
+    means = {
+        name: units.names[UNIT].merge(fitted[fitted["parameter"] == name])["mean"].to_numpy()
+        for name in strategy.parameters
+    }
+    seats = np.repeat(histories.block_seats, histories.block_lengths)
+    own = game.seats[0].action_in(histories.actions)
+
+    def named(moves: Integers, side: str) -> pd.Series:
+        # A missed move is -1, and so takes the last entry.
+        words = [[*map(str, getattr(seat, side)), None] for seat in game.seats]
+        return pd.Series(
+            [words[seat][move] for seat, move in zip(seats, moves, strict=True)], dtype="string"
+        )
+
+    labels = trials[["subject", "group", "condition", "block", "round"]].reset_index(drop=True)
+    table = labels.assign(
+        strategy=strategy.name,
+        role=np.array(game.roles)[seats],
+        action=named(own, "actions"),
+        other_action=named(others, "other_actions"),
+        chance=1 / np.array([len(seat.actions) for seat in game.seats])[seats],
+        **round_by_round(histories, strategy, means, others),
+    )
+    table.insert(0, "player", player)
+    return table

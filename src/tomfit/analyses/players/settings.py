@@ -1,0 +1,45 @@
+"""The `report` section of the config."""
+
+from typing import Annotated, Self
+
+import pandas as pd
+from pydantic import Field, model_validator
+
+from tomfit.analyses.settings import StudySettings
+from tomfit.errors import suggestion
+from tomfit.settings.faults import SettingError
+from tomfit.settings.fields import Section, Texts
+
+# In place of a strategy: the one that fits each player best.
+BEST = "best"
+
+
+class Reporting(Section):
+    subjects: Annotated[Texts, Field(max_length=50)] = []
+    """Whose predictions to draw round by round. By default, the best explained and the median."""
+    regressors: Texts = []
+    """Strategies, or `best`, under which to save everyone's beliefs and prediction errors."""
+
+
+class PlayerSettings(StudySettings):
+    report: Reporting = Reporting()
+    """What the report and its [files](outputs.md) hold."""
+
+    def check_trials(self, trials: pd.DataFrame) -> None:
+        super().check_trials(trials)
+        subjects = trials["subject"].cat.categories
+        for name in self.report.subjects:
+            if name not in subjects:
+                problem = f'"{name}" is not in the data.\n{suggestion(name, subjects)}'
+                raise SettingError(("report", "subjects"), problem)
+
+    @model_validator(mode="after")
+    def _report_can_be_made(self) -> Self:
+        if (self.report.subjects or self.report.regressors) and not self.data:
+            raise SettingError(("report",), "This needs data. Remove it.")
+        known = [BEST, *self.names]
+        for name in self.report.regressors:
+            if name not in known:
+                problem = f'"{name}" is not fitted. {suggestion(name, known)}'
+                raise SettingError(("report", "regressors"), problem)
+        return self

@@ -1,0 +1,111 @@
+"""The `plan` section of the config."""
+
+from typing import Self
+
+from pydantic import NonNegativeFloat, model_validator
+
+from tomfit.analyses.power.questions import Question
+from tomfit.analyses.recovery import (
+    FITTED,
+    Actor,
+    Recovery,
+    RecoverySettings,
+    Share,
+    Simulation,
+    Sweep,
+)
+from tomfit.errors import suggestion
+from tomfit.settings.faults import Place, SettingError
+from tomfit.settings.fields import Count
+from tomfit.study.models import Models
+
+PLAN: Place = ("plan",)
+_POOL_A_SUBJECT = 5
+
+
+class Planning(Simulation):
+    question: Sweep[Question]
+    """Any of `leader`, `theory_of_mind` and `groups`."""
+    population: dict[str, NonNegativeFloat]
+    """The expected share of each strategy. They need not sum to 1."""
+    other_population: dict[str, NonNegativeFloat] | None = None
+    """The second group's, for `groups`."""
+    least_share: Share = 0.1
+    """Theory of mind counts as present above this share."""
+    power: Share = 0.8
+    """The least power that a design must have."""
+    false_alarm: Share = 0.05
+    """The most false alarms that it may have."""
+    opponent: Sweep[Actor] = [Actor(strategy="nash")]
+    """Sweep: an actor."""
+    rounds: Sweep[Count] = [20, 60, 200]
+    """Sweep: the length of a block."""
+    subjects: Sweep[Count] = [10, 20, 40, 80]
+    """Sweep: the size of each group."""
+    players: Count = 500
+    """The pool of each strategy: at least five times the largest group. Up to 2,000 are used."""
+    studies: Count = 200
+    """Simulated studies behind each point."""
+
+    @model_validator(mode="after")
+    def _can_be_simulated(self) -> Self:
+        if FITTED in [*self.parameters, *(actor.strategy for actor in self.opponent)]:
+            raise ValueError(f'A plan comes before the data, so nothing in it can be "{FITTED}".')
+        # A small pool's luck would be shared by all studies, and no interval would show it.
+        if self.players < (least := _POOL_A_SUBJECT * max(self.subjects)):
+            raise SettingError(("players",), f"For these groups the pool needs {least} or more.")
+        return self
+
+    @property
+    def as_recovery(self) -> Recovery:
+        shared = [*Simulation.model_fields, "opponent", "rounds", "subjects", "players"]
+        return Recovery(name="plan", studies=0, **{key: getattr(self, key) for key in shared})
+
+
+class PowerSettings(RecoverySettings):
+    plan: Planning | None = None
+    """A [question for the planner](planning.md#the-planner)."""
+
+    def studies(self) -> list[tuple[Place, Recovery]]:
+        return super().studies() + ([(PLAN, self.plan.as_recovery)] if self.plan else [])
+
+    @model_validator(mode="after")
+    def _plan_can_be_answered(self) -> Self:
+        if self.plan:
+            _check_populations(self.plan, self.names)
+            _check_questions(self.plan, self)
+        return self
+
+
+def _check_populations(plan: Planning, names: list[str]) -> None:
+    for key in ("population", "other_population"):
+        shares = getattr(plan, key)
+        for name in shares or []:
+            if name not in names:
+                problem = f'"{name}" is not among the strategies. {suggestion(name, names)}'
+                raise SettingError((*PLAN, key, name), problem)
+        if shares is not None and not sum(shares.values()):
+            raise SettingError((*PLAN, key), "Give at least one strategy a share above 0.")
+
+
+def _check_questions(plan: Planning, models: Models) -> None:
+    first, second = [*sorted(plan.population.values(), reverse=True), 0][:2]
+    of_mind = [each.name for each in models.built_strategies if each.has_theory_of_mind]
+    shares = _shares(plan.population)
+    lacks = {}
+    if first == second or len(models.names) < 2:
+        lacks["leader"] = "one of several strategies to lead"
+    if sum(shares.get(name, 0) for name in of_mind) <= plan.least_share or of_mind == models.names:
+        lacks["theory_of_mind"] = (
+            "a population with more theory of mind than least_share, and a strategy without it"
+        )
+    if _shares(plan.other_population or plan.population) == shares:
+        lacks["groups"] = "an other_population that differs from the population"
+    for question in plan.question:
+        if question in lacks:
+            raise SettingError((*PLAN, "question"), f"{question} needs {lacks[question]}.")
+
+
+def _shares(population: dict[str, float]) -> dict[str, float]:
+    total = sum(population.values())
+    return {name: round(share / total, 9) for name, share in population.items() if share}

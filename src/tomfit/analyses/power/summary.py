@@ -1,0 +1,65 @@
+"""The planner's results, as short tables and sentences."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from tomfit.analyses.findings import Findings
+from tomfit.errors import listed
+from tomfit.report.phrases import percent, percent_with_interval
+
+_QUESTIONS = {
+    "leader": "Which strategy leads",
+    "theory_of_mind": "Whether theory of mind is present",
+    "groups": "Whether two groups differ",
+}
+
+
+def opponent_ranking(designs: pd.DataFrame, power: pd.DataFrame) -> pd.DataFrame:
+    """Rank the planner's opponents by the share of players whose strategy is recovered."""
+    planned = designs[["design", "accuracy"]].merge(power.drop_duplicates("design"))
+    table = planned.pivot_table("accuracy", "opponent", "rounds")
+    table = table.loc[table.mean(axis=1).sort_values(ascending=False, kind="stable").index]
+    named = table.rename(columns=lambda rounds: f"strategy right at {rounds:.0f} rounds")
+    return named.map(percent).reset_index()
+
+
+def advice(power: pd.DataFrame) -> list[str]:
+    sentences = []
+    for (question, assuming), rows in power.groupby(["question", "assuming"], sort=False):
+        premise = f", with {assuming}" if power["assuming"].nunique() > 1 else ""
+        if rows["is_smallest"].any():
+            lead = "the smallest design that reaches the target is"
+            row = rows.loc[rows["is_smallest"].idxmax()]
+        else:
+            lead = "no design reaches the target. The strongest is"
+            row = rows.loc[rows["power"].idxmax()]
+        subjects = "subjects a group" if question == "groups" else "subjects"
+        sentences.append(
+            f"{_QUESTIONS[question]}{premise}: {lead} {row['subjects']} {subjects}, "
+            f"{row['design'].removeprefix('plan, ')}, "
+            f"with power {percent_with_interval(row, 'power')} "
+            f"and false alarms {percent_with_interval(row, 'false_alarm')}."
+        )
+    return sentences
+
+
+def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
+    if len(power := findings.tables["power"]):
+        yield opponent_ranking(findings.tables["designs"], power)
+        yield from advice(power)
+
+
+def methods(findings: Findings) -> Iterator[str]:
+    if plan := findings.config.plan:
+        populations = [
+            listed((f"{name} {share:g}" for name, share in shares.items()), 99)
+            for shares in (plan.population, plan.other_population)
+            if shares
+        ]
+        yield (
+            f"Power was estimated from {plan.studies:,} simulated studies at each of "
+            f"{listed(plan.subjects, 99)} subjects, drawn from those players in the proportions "
+            f"{', and for a second group '.join(populations)}. The target was a power of "
+            f"{plan.power:g} with at most {plan.false_alarm:g} false alarms."
+        )

@@ -1,0 +1,99 @@
+"""The planner's table: power and false alarms for each design, and the smallest that will do."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.analyses.group import family_numbers
+from tomfit.analyses.job import Job
+from tomfit.analyses.power.questions import Expectation, count_yeses
+from tomfit.analyses.power.settings import Planning, PowerSettings
+from tomfit.analyses.recovery import Assessment, assessments, proportion, seconds_a_subject
+from tomfit.store.run import Case
+from tomfit.strategies.catalogue import default_families
+from tomfit.tables import schema, with_interval
+
+SCHEMAS = {
+    "power": schema(
+        "question design opponent assuming",
+        f"{with_interval('power')} {with_interval('false_alarm')}",
+        "rounds subjects studies",
+        "reaches_target is_smallest",
+    )
+}
+
+
+def simulate_studies(job: Job) -> None:
+    """Run the rule `simulate_studies`, for one of the planner's designs."""
+    tables = [_power_table(judged, job.config.plan) for judged in assessments(job)]
+    job.write({"power": pd.concat(tables)}, SCHEMAS)
+
+
+def studies_seconds(config: PowerSettings, case: Case) -> float:
+    assert config.plan is not None
+    # Under the expectation and its null. Two groups are fitted apart and together.
+    groups = sum(8 if question == "groups" else 2 for question in config.plan.question)
+    subjects = groups * config.plan.studies * sum(config.plan.subjects)
+    return subjects * seconds_a_subject(config.bms.prior, len(config.names))
+
+
+def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
+    def shares(population: dict[str, float] | None) -> np.ndarray:
+        return np.array([(population or {}).get(name, 0.0) for name in judged.config.names])
+
+    names, strategies = judged.config.names, judged.config.built_strategies
+    # Of equal shares, the one written first counts as the larger.
+    ranked = [*sorted(plan.population, key=plan.population.__getitem__, reverse=True), *names]
+    leader, *rest = map(names.index, dict.fromkeys(ranked))
+    # As a run would report them, unless the user's own families leave no such family.
+    families = judged.config.families
+    if "theory_of_mind" not in families:
+        families = default_families(strategies)
+    expected = Expectation(
+        shares(plan.population),
+        shares(plan.other_population),
+        leader,
+        next(iter(rest), leader),
+        family_numbers(families, names),
+        [*families, "theory_of_mind"].index("theory_of_mind"),
+        plan.least_share,
+    )
+    table = pd.MultiIndex.from_product(
+        [plan.question, plan.subjects], names=["question", "subjects"]
+    )
+    hits, alarms = np.transpose(
+        [
+            count_yeses(
+                judged.pool,
+                question,
+                expected,
+                subjects,
+                plan.studies,
+                judged.random(question, subjects),
+            )
+            for question, subjects in table
+        ]
+    )
+    studies = np.array(plan.studies)
+    return table.to_frame(index=False).assign(
+        design=judged.facts["design"],
+        opponent=judged.facts["opponent"],
+        assuming=f"parameters {judged.facts['parameters']}, noise {judged.design.noise:g}",
+        rounds=(judged.design.rounds or 0) * plan.blocks,
+        studies=plan.studies,
+        **proportion("power", hits, studies),
+        **proportion("false_alarm", alarms, studies),
+        reaches_target=(hits / studies >= plan.power) & (alarms / studies <= plan.false_alarm),
+        is_smallest=False,
+    )
+
+
+def mark_smallest(power: pd.DataFrame) -> pd.DataFrame:
+    """Mark the design that reaches the target in the fewest rounds overall.
+
+    There is one for each question and assumption: no one can choose her subjects' noise.
+    """
+    ranked = power.assign(size=power["subjects"] * power["rounds"])[power["reaches_target"]]
+    ranked = ranked.sort_values(["size", "power"], ascending=[True, False], kind="stable")
+    return power.assign(
+        is_smallest=power.index.isin(ranked.groupby(["question", "assuming"]).head(1).index)
+    )

@@ -1,0 +1,68 @@
+"""Recovery: how well a design tells simulated players of known strategies apart."""
+
+from pathlib import Path
+
+from tomfit.analyses.analysis import Analysis
+from tomfit.analyses.group import SELECTION_REFERENCES
+from tomfit.analyses.recovery import summary, text
+from tomfit.analyses.recovery.assessment import Assessment, assessments
+from tomfit.analyses.recovery.classification import proportion
+from tomfit.analyses.recovery.pools import Pool, seconds_a_subject
+from tomfit.analyses.recovery.preparing import prepare
+from tomfit.analyses.recovery.schemas import SCHEMAS
+from tomfit.analyses.recovery.settings import RecoverySettings
+from tomfit.analyses.recovery.simulation.recorded import describe
+from tomfit.analyses.recovery.simulation.recover import recover
+from tomfit.analyses.recovery.simulation.sweeps import (
+    FITTED,
+    Actor,
+    Recovery,
+    Share,
+    Simulation,
+    Sweep,
+)
+from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, World
+from tomfit.analyses.recovery.tables import assess, assessing_seconds
+
+__all__ = [
+    "ANALYSIS",
+    "FITTED",
+    "Actor",
+    "Assessment",
+    "PlayerSpec",
+    "Pool",
+    "Recovery",
+    "RecoverySettings",
+    "Share",
+    "Simulation",
+    "Sweep",
+    "World",
+    "assessments",
+    "proportion",
+    "seconds_a_subject",
+]
+
+
+def _helpers() -> dict[str, object]:
+    from tomfit.analyses.recovery import figures
+
+    return {"summary": summary, "text": text, "figures": figures}
+
+
+ANALYSIS = Analysis(
+    name="recovery",
+    schemas=SCHEMAS,
+    compute=lambda job: {name: job.table(name) for name in SCHEMAS},
+    settings=RecoverySettings,
+    applies=lambda config: bool(config.designs),
+    prepare=prepare,
+    stages={"describe": describe, "recover": recover, "assess": assess},
+    cpu_seconds={"assess": assessing_seconds},
+    caveats=text.caveats,
+    terminal=text.terminal,
+    methods=text.methods,
+    references=SELECTION_REFERENCES,
+    template=Path(__file__).with_name("report.html.jinja"),
+    helpers=_helpers,
+    position=90,
+)

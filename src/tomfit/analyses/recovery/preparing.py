@@ -1,0 +1,126 @@
+"""Key each design's simulated players, and each design's assessment."""
+
+from typing import Any
+
+from tomfit.analyses.analysis import Inputs, Work
+from tomfit.analyses.recovery.assessment import POOL_PLAYERS
+from tomfit.analyses.recovery.settings import RecoverySettings
+from tomfit.analyses.recovery.simulation.designs import Design, Generator
+from tomfit.analyses.recovery.simulation.recorded import distinct_schedules
+from tomfit.analyses.recovery.simulation.sweeps import FITTED
+from tomfit.fingerprints import fingerprint, package_fingerprint
+from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
+from tomfit.store.keys import CODE, fit_causes, hashed, play_causes
+from tomfit.store.model_code import model_fingerprint
+from tomfit.store.run import Case
+from tomfit.store.workloads import Causes, Cohort, Fit, Workload
+
+# Beside the model code.
+SIMULATION_CODE = "analyses/recovery/simulation"
+_SUBJECTS_WITHOUT_DATA = 30
+
+
+def prepare(inputs: Inputs) -> Work:
+    config, data = inputs.config, _taken_from_data(inputs)
+    settings = config.model_dump(
+        mode="json", include=RecoverySettings.model_fields.keys() - {"data"}
+    )
+    cases: dict[str, dict[str, Case]] = {"describe": {}, "recover": {}, "assess": {}}
+    workloads = {}
+    for index, design in enumerate(config.designs):
+        workload = _workload(config, design, data)
+        workloads[workload.key] = workload
+        if design.uses_fits:
+            cases["describe"][data["fits"]] = {}
+        cases["recover"][workload.key] = {
+            "design": index,
+            "fitted_players": [data["fits"]] if design.uses_fits else [],
+            "schedules": data["schedules"] if design.uses_data else None,
+        }
+        case = {
+            "design": index,
+            "workload": workload.key,
+            "subjects": design.study.subjects or [data["subjects"]],
+        }
+        key = fingerprint(
+            package_fingerprint(),
+            case,
+            settings,
+            design.study.model_dump(mode="json"),
+            design.names,
+            [*config.families.items()],
+        )
+        cases["assess"][key] = case
+    return Work(list(cases["assess"]), cases=cases, workloads={"recover": workloads})
+
+
+def _taken_from_data(inputs: Inputs) -> dict[str, Any]:
+    config = inputs.config
+    if config.data is None:
+        return {"subjects": _SUBJECTS_WITHOUT_DATA}
+    game, player = config.built_game, config.data.players[0]
+    units = game.units(inputs.trials, player)
+    causes = {strategy.name: fit_causes(strategy, config) for strategy in config.built_strategies}
+    code = model_fingerprint(game, SIMULATION_CODE)
+    return {
+        "subjects": int(units.names.value_counts(["group", "condition"]).median()),
+        "schedules": distinct_schedules(units.histories),
+        "fits": fingerprint(list(inputs.shards), player, causes, code),
+    }
+
+
+def _workload(config: RecoverySettings, design: Design, data: dict[str, Any]) -> Workload:
+    players, taken = design.study.players, None
+    rounds = (design.rounds or 0) * design.study.blocks
+    if design.uses_data:
+        taken = data["fits" if design.uses_fits else "schedules"]
+        lengths = [sum(length for _, length in schedule) for schedule, _ in data["schedules"]]
+        rounds = rounds or max(lengths)
+    causes = {
+        (strategy.name, confidence): fit_causes(strategy, config)
+        for confidence in design.confidences
+        for strategy in config.strategies_under(confidence)
+    }
+    cohorts = []
+    for generator in design.generators:
+        world, name = _world_causes(config, design, generator, taken), generator.strategy.name
+        fits = [
+            Fit(fingerprint(world, of_fit), fitted, confidence, players)
+            for (fitted, confidence), of_fit in causes.items()
+        ]
+        pooled = min(players, POOL_PLAYERS)
+        fits += [
+            Fit(fingerprint(fit.key, "posteriors"), name, fit.variant, pooled, is_posterior=True)
+            for fit in fits
+            if fit.strategy == name and generator.strategy.parameters
+        ]
+        cohorts.append(Cohort(name=name, size=players, rounds=rounds, fits=fits, causes=world))
+    return Workload(
+        is_simulated=True,
+        cohorts=cohorts,
+        causes={name: causes[name, design.confidences[0]] for name in config.names},
+        overhead=ROUNDS_OF_OVERHEAD,
+    )
+
+
+def _world_causes(
+    config: RecoverySettings, design: Design, generator: Generator, taken: object
+) -> Causes:
+    """Return what a generator's players depend on. `taken` stands for what comes from the data."""
+    opponents = [
+        FITTED if entry == FITTED else (play_causes(config.strategy(entry), config), fixed)
+        for entry, fixed in design.opponent.entries
+    ]
+    return hashed(
+        {
+            "the seed": config.seed,
+            "their lengths or roles": (design.rounds, design.study.blocks, design.study.role),
+            "their game": config.built_game.identity,
+            "their noise": design.noise,
+            "their strategy": play_causes(generator.strategy, config),
+            "their parameters": (generator.fixed, design.parameters == FITTED),
+            "their opponent": opponents,
+            "what they take from the data": taken,
+            CODE: model_fingerprint(config.built_game, SIMULATION_CODE),
+        }
+    )

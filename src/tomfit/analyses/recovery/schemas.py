@@ -1,0 +1,28 @@
+"""The tables of recovery."""
+
+from tomfit.tables import schema, with_interval
+
+_CONFUSION = schema(
+    "design generator fitted",
+    f"{with_interval('fitted_given_true')} {with_interval('true_given_fitted')}",
+    "count",
+)
+
+SCHEMAS = {
+    "designs": schema(
+        "design study opponent parameters evidence opponent_confidence payoff_scale",
+        f"noise {with_interval('accuracy')} stated_probability family_accuracy largest_error",
+        "rounds blocks players",
+    ),
+    "confusion": _CONFUSION,
+    "family_confusion": _CONFUSION,
+    "false_credit": schema("design generator", with_interval("share"), "credited players"),
+    "calibration": schema("design", f"bin_lower stated {with_interval('observed')}", "players"),
+    "parameter_recovery": schema(
+        "design generator parameter", "mean_true mean_estimate rmse correlation coverage", "players"
+    ),
+    "group_recovery": schema(
+        "design strategy", "bias mean_absolute_error coverage leader_found", "subjects studies"
+    ),
+    "recovered_frequencies": schema("design generator fitted", "frequency", "subjects"),
+}

@@ -1,0 +1,74 @@
+"""What recovery adds to the config."""
+
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, model_validator
+
+from tomfit.analyses.group import GroupSettings
+from tomfit.analyses.recovery.checks import check_designs
+from tomfit.analyses.recovery.simulation.designs import Design, expand
+from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
+from tomfit.data.section import Player
+from tomfit.settings.faults import Place
+from tomfit.settings.fields import as_list
+
+
+def _as_studies(value: object) -> object:
+    if value is False or value is None:
+        return []
+    return [{}] if value is True else as_list(value)
+
+
+class RecoverySettings(GroupSettings):
+    recovery: Annotated[list[Recovery], BeforeValidator(_as_studies)] = []
+    """A [study in simulation](planning.md), a list of them, or `false`. With data, one by
+    default."""
+
+    def studies(self) -> list[tuple[Place, Recovery]]:
+        """Return each study after its place in the config. Another analysis may add its own."""
+        return [(("recovery", index), study) for index, study in enumerate(self.recovery)]
+
+    @cached_property
+    def designs(self) -> list[Design]:
+        return [
+            design
+            for place, study in self.studies()
+            for design in expand(study, place, self, has_data=self.data is not None)
+        ]
+
+    @property
+    def recovery_names(self) -> list[str]:
+        """What the tables call the designs that the `recovery` section itself asks for."""
+        own = [design for design in self.designs if design.place[0] == "recovery"]
+        return [name for design in own for name in design.names]
+
+    @property
+    def asks_for_results(self) -> bool:
+        return super().asks_for_results or bool(self.studies())
+
+    @property
+    def fitted_players(self) -> list[Player]:
+        if any(design.uses_fits for design in self.designs):
+            return [*self.built_game.players]
+        return super().fitted_players
+
+    def entries_in_play(self) -> list[tuple[Place, str]]:
+        return super().entries_in_play() + [
+            ((*place, key), entry)
+            for place, study in self.studies()
+            for key in ("generators", "opponent")
+            for actor in getattr(study, key) or []
+            for entry, _ in actor.entries
+            if entry != FITTED
+        ]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _recovery_comes_with_data(cls, values: Any) -> Any:
+        return {"recovery": True} | values if values.get("data") else values
+
+    @model_validator(mode="after")
+    def _designs_can_run(self) -> Self:
+        check_designs(self.designs, has_data=self.data is not None)
+        return self

@@ -1,0 +1,1 @@
+"""What makes the simulated players. Their stored fits are keyed on this folder."""

@@ -1,0 +1,94 @@
+"""The rule `recover`: simulate some of a design's players in batches, and store their fits."""
+
+import json
+from collections.abc import Mapping
+
+import numpy as np
+
+from tomfit.analyses.job import Job
+from tomfit.analyses.recovery.simulation.recorded import RECORDED, Recorded
+from tomfit.analyses.recovery.simulation.world_building import build_world
+from tomfit.analyses.recovery.simulation.worlds import World
+from tomfit.inference.evidence.result import Evidence
+from tomfit.play.players import Players
+from tomfit.store.series import Series, batches
+from tomfit.store.workloads import Fit
+from tomfit.strategies.strategy import Strategy
+from tomfit.study.dask_tasks import compute_evidence
+
+# A job's output, which names the files that hold its players under each key of the store.
+PIECES = "pieces.json"
+_BATCH_ROUNDS = 500_000
+
+
+def recover(job: Job) -> None:
+    design = job.config.designs[job.case["design"]]
+    recorded = _recorded(job)
+    fitted = {confidence: job.fitted_strategies(confidence) for confidence in design.confidences}
+    pieces: dict[str, list[str]] = {}
+    for position, players in job.workload.within(job.part).items():
+        cohort = job.workload.cohorts[position]
+        world = build_world(design, design.generators[position], recorded, job.config.seed)
+        fits = {fit.key: fit for fit in cohort.fits}.values()
+        strategies = {fit: fitted[fit.variant][fit.strategy] for fit in fits}
+        stored = {fit: Series(fit.key, names=[] if job.is_forced else None) for fit in fits}
+        size = max(1, _BATCH_ROUNDS // (cohort.rounds + job.workload.overhead))
+        for batch in batches(players, size):
+            _store_absent(job, world, strategies, stored, batch)
+        for fit, series in stored.items():
+            paths = series.holding(_needed(fit, players))
+            job.stored.extend(paths)
+            pieces.setdefault(fit.key, []).extend(path.name for path in paths)
+    with job.writing(PIECES) as partial:
+        partial.write_text(json.dumps(pieces))
+
+
+def _recorded(job: Job) -> Recorded:
+    if paths := job.inputs_named(RECORDED):
+        return json.loads(paths[0].read_text())
+    return {"distinct": job.case["schedules"]}
+
+
+def _needed(fit: Fit, players: range) -> range:
+    return range(players.start, min(players.stop, fit.size))
+
+
+def _store_absent(
+    job: Job,
+    world: World,
+    strategies: Mapping[Fit, Strategy],
+    stored: Mapping[Fit, Series],
+    players: range,
+) -> None:
+    # Fits that lack the same players share one simulation of them.
+    gaps: dict[tuple[range, bool], list[Fit]] = {}
+    for fit, series in stored.items():
+        for gap in series.absent(_needed(fit, players)):
+            gaps.setdefault((gap, fit.is_posterior), []).append(fit)
+    for (gap, is_posterior), fits in gaps.items():
+        histories, truth = world.simulate(gap)
+        results = compute_evidence(
+            histories,
+            [strategies[fit] for fit in fits],
+            job.config.tolerance,
+            with_posteriors=is_posterior,
+            cores=job.cores,
+        )
+        for fit, evidence in zip(fits, results, strict=True):
+            if is_posterior:
+                stored[fit].write(gap, _posterior_columns(evidence, truth))
+            else:
+                stored[fit].write(gap, _evidence_columns(evidence, histories.scored_by_unit))
+
+
+def _evidence_columns(evidence: Evidence, rounds: np.ndarray) -> dict[str, np.ndarray]:
+    columns = {name: value for name, value in vars(evidence).items() if name != "posteriors"}
+    return columns | {"rounds": rounds}
+
+
+def _posterior_columns(evidence: Evidence, truth: Players) -> dict[str, np.ndarray]:
+    columns = {f"true {name}": values for name, values in truth.parameters.items()}
+    for name, summary in evidence.posteriors.items():
+        for position, part in enumerate(("mean", "lower", "upper")):
+            columns[f"{part} {name}"] = summary[:, position]
+    return columns

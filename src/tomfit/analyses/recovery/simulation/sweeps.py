@@ -1,0 +1,91 @@
+"""The `recovery` section of the config. A list of values is a sweep."""
+
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from tomfit.settings.faults import SettingError
+from tomfit.settings.fields import ROLE_OR_CONTEXT, Count, Section, Text, as_list
+from tomfit.strategies.tom import OpponentConfidence
+
+Value = TypeVar("Value")
+Sweep = Annotated[list[Value], BeforeValidator(as_list), Field(min_length=1)]
+Share = Annotated[float, Field(ge=0, le=1, strict=True)]
+EvidenceKind = Literal["marginal", "bic", "aic", "max_likelihood"]
+
+# In place of a strategy or of parameters: whatever was fitted to the recorded players.
+FITTED = "fitted"
+
+
+class Actor(Section):
+    """Simulated players: a strategy, perhaps with some parameters fixed, or an even mix of such."""
+
+    strategy: Annotated[str, Field(min_length=1)] | None = None
+    parameters: dict[str, float] = {}
+    mix: "Sweep[Actor] | None" = None
+    name: Text | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: object) -> object:
+        return {"strategy": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.strategy is None) == (self.mix is None) or (self.mix and self.parameters):
+            raise ValueError("Give either a strategy, with its parameters, or a mix.")
+        if self.strategy == FITTED and self.parameters:
+            raise ValueError(f'"{FITTED}" brings its own parameters. Remove these.')
+        if self.name == "all":
+            raise ValueError('"all" names the total in the results. Choose another name.')
+        if any(part.mix or part.strategy == FITTED for part in self.mix or []):
+            raise ValueError("A mix lists plain strategies.")
+        return self
+
+    @property
+    def entries(self) -> list[tuple[str, dict[str, float]]]:
+        return [(part.strategy, part.parameters) for part in self.mix or [self] if part.strategy]
+
+
+class Simulation(Section):
+    """What a recovery study and the planner share."""
+
+    blocks: Count = 1
+    """The blocks that each player has, where `rounds` is given."""
+    role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
+    """With `rounds`: her role or `context`. By default half take each of the first two, or with
+    `fitted` the recorded ones take turns."""
+    parameters: Sweep[Literal["prior", "fitted"] | dict[str, float]] = ["prior"]
+    """Sweep: `prior`, `fitted`, or values to fix, such as `{temperature: 0.2}`."""
+    noise: Sweep[Share] = [0.0]
+    """Sweep: the probability that a move is replaced by a random one."""
+
+
+class Recovery(Simulation):
+    name: Text | None = None
+    """Starts the names of the study's designs."""
+    players: Count = 200
+    """For each generator."""
+    generators: Sweep[Actor] | None = None
+    """The actors to simulate, who need not be fitted. By default, `strategies`."""
+    opponent: Sweep[Actor] | None = None
+    """Sweep: an actor, or `fitted`. By default `fitted`, or without data `nash`."""
+    rounds: Sweep[Count] | None = None
+    """Sweep: the length of a block. By default as recorded, or without data 60."""
+    evidence: Sweep[EvidenceKind] = ["marginal"]
+    """Sweep: `marginal`, `bic`, `aic` or `max_likelihood`."""
+    opponent_confidence: Sweep[OpponentConfidence] | None = None
+    """Sweep: the fitted strategies' reading of Eq. 8."""
+    subjects: Sweep[Count] | None = None
+    """Sweep: the size of simulated groups. By default as recorded, or without data 30."""
+    studies: Annotated[int, Field(ge=0, strict=True)] = 100
+    """Mixed groups of each size. Ten more come from each generator alone; 0 skips both."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for key in ("blocks", "role"):
+            if key in self.model_fields_set and self.rounds is None:
+                raise SettingError((key,), "Recorded designs keep their own. Give rounds as well.")
+        if any(actor.mix or actor.strategy == FITTED for actor in self.generators or []):
+            raise SettingError(("generators",), "List plain strategies here.")
+        return self

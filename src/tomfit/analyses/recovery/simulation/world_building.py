@@ -1,0 +1,65 @@
+"""From a design to the worlds that are simulated."""
+
+import numpy as np
+
+from tomfit.analyses.recovery.simulation.designs import Design, Generator
+from tomfit.analyses.recovery.simulation.recorded import Recorded
+from tomfit.analyses.recovery.simulation.sweeps import FITTED
+from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, World
+from tomfit.play.pairings import Schedule
+from tomfit.strategies.strategy import Strategy
+
+
+def build_world(design: Design, generator: Generator, recorded: Recorded, seed: int) -> World:
+    models = design.models
+    schedules, shares = zip(*_schedules(design, recorded), strict=True)
+
+    def as_fitted(strategy: Strategy, side: str, fixed: dict[str, float]) -> PlayerSpec:
+        fit = recorded[side][strategy.name]
+        means = {name: np.array(values) for name, values in fit["parameters"].items()}
+        # The floor leaves someone to copy even where the strategy fits no one.
+        return PlayerSpec(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
+
+    if design.parameters == FITTED:
+        subjects = as_fitted(generator.strategy, "own", generator.fixed)
+    else:
+        subjects = PlayerSpec(generator.strategy, generator.fixed, np.array(shares))
+    if design.opponent.strategy == FITTED:
+        by_name = sorted(models.built_strategies, key=lambda strategy: strategy.name)
+        opponents = [as_fitted(strategy, "other", {}) for strategy in by_name]
+    else:
+        even = np.ones(len(schedules))
+        opponents = [
+            PlayerSpec(models.strategy(entry), fixed, even)
+            for entry, fixed in design.opponent.entries
+        ]
+    return World(
+        models.built_game,
+        schedules,
+        subjects,
+        opponents,
+        design.noise,
+        seed,
+        generator.strategy.name,
+    )
+
+
+def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float]]:
+    study, game = design.study, design.models.built_game
+
+    def configured(roles: list[int], turn: int = 0) -> Schedule:
+        assert design.rounds is not None
+        roles = [game.role_index(study.role)] if study.role else roles
+        return [
+            (roles[(turn + block) % len(roles)], design.rounds) for block in range(study.blocks)
+        ]
+
+    if design.uses_fits:
+        # One for each recorded unit, to go with what was fitted to it. Her roles take turns.
+        return [
+            (configured([role for role, _ in blocks], turn) if design.rounds else blocks, 1.0)
+            for turn, blocks in enumerate(recorded["schedules"])
+        ]
+    if design.rounds:
+        return [(configured([0]), 0.5), (configured([1]), 0.5)]
+    return recorded["distinct"]

@@ -1,0 +1,33 @@
+"""The settings that every analysis can count on."""
+
+from typing import Literal
+
+import pandas as pd
+
+from tomfit.data.section import Data, Player
+from tomfit.settings.fields import Seed
+from tomfit.study.models import Models
+
+
+class StudySettings(Models):
+    """An analysis adds its own keys in a subclass. The config inherits from all of those."""
+
+    format_version: Literal[1] = 1
+    """The version of this format."""
+    data: Data | None = None
+    """[Your trials](your-data.md). Required unless `recovery` or `plan` is given."""
+    seed: Seed = 0
+    """For simulation and sampling."""
+
+    @property
+    def asks_for_results(self) -> bool:
+        return self.data is not None
+
+    @property
+    def fitted_players(self) -> list[Player]:
+        """Whose moves are fitted. An analysis may need more than those that are reported."""
+        return self.data.players if self.data else []
+
+    def check_trials(self, trials: pd.DataFrame) -> None:
+        """Refuse trials that these settings cannot be applied to. An override calls this too."""
+        self.built_game.check_can_fit(trials, self.built_strategies)

@@ -1,1 +1,0 @@
-"""From a table of evidence to the tables of group inference."""

@@ -1,1 +1,0 @@
-"""Recovery studies and the planner: from settings to designs, and from fits to tables."""

@@ -1,1 +1,0 @@
-"""What the report stage adds to the stored tables."""

@@ -1,1 +1,0 @@
-"""How far a design can be trusted, judged on simulated players."""

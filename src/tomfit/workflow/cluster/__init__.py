@@ -1,0 +1,1 @@
+"""Slurm and Dask. Nothing here changes a result."""

@@ -1,0 +1,30 @@
+"""What the analyses of a run say together."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from tomfit.analyses.caveats import model_caveats
+from tomfit.analyses.findings import Findings
+from tomfit.analyses.methods import model_sentences, software_sentence
+from tomfit.config.model import Config
+from tomfit.store.run import Run
+from tomfit.tables import Tables
+
+
+def findings_of(run: Run, config: Config, tables: Tables) -> Findings:
+    return Findings(config, tables, pd.DataFrame(run.overview))
+
+
+def all_caveats(run: Run, findings: Findings) -> Iterator[str]:
+    yield from run.notes
+    for analysis in findings.config.analyses:
+        yield from analysis.caveats(findings)
+    yield from model_caveats(findings)
+
+
+def all_methods(run: Run, findings: Findings) -> Iterator[str]:
+    yield from model_sentences(findings.config)
+    for analysis in findings.config.analyses:
+        yield from analysis.methods(findings)
+    yield software_sentence(run.provenance)

@@ -1,0 +1,1 @@
+"""Guard an output folder: its lock, its finished work, and the files that are not ours."""

@@ -1,0 +1,99 @@
+"""Launch the Snakefile, and follow what Snakemake says."""
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tomfit.fingerprints import PACKAGE
+from tomfit.store.run import Run
+from tomfit.workflow.cluster.profiles import profile_options
+from tomfit.workflow.failures import Failures
+from tomfit.workflow.folder.claim import check_is_ours, claimed
+from tomfit.workflow.folder.damage import remove_damaged
+from tomfit.workflow.folder.layout import LOGS
+from tomfit.workflow.parent_watch import as_owner, end_with_children, watching_parent
+from tomfit.workflow.starting import started
+
+# A wheel carries the workflow inside the package; an editable install uses the checkout's.
+BUNDLED = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+
+_LOG = LOGS / "snakemake.log"
+_PROGRESS = re.compile(r"(\d+) of (\d+) steps \(.*\) done")
+
+
+def run_workflow(
+    run: Run,
+    out: Path,
+    cores: int,
+    own_profile: Path | None,
+    on_progress: Callable[[int, int], None],
+    on_line: Callable[[str], None],
+) -> None:
+    check_is_ours(out, run)
+    with _terminated_as_interrupted(), claimed(out) as lock, ExitStack() as stack:
+        remove_damaged(run, out)
+        variables = stack.enter_context(started(run, out, cores, lock))
+        options = ["--cores", str(cores)]
+        if run.submits_jobs:
+            most_jobs = run.execution["max_jobs"]
+            options = profile_options(BUNDLED / "workflow", own_profile, most_jobs, out)
+            options += ["--local-cores", str(cores)]
+
+        (out / LOGS).mkdir(exist_ok=True)
+        log, failures = stack.enter_context((out / _LOG).open("wb", buffering=0)), Failures(out)
+        snakemake = stack.enter_context(snakemake_process(out, options, variables, [lock]))
+        for line in snakemake.stdout or []:
+            with suppress(OSError):  # A full disk is reported by whatever it stops.
+                log.write(line.encode())
+            failures.note(line)
+            on_line(line)
+            if step := _PROGRESS.match(line):
+                on_progress(int(step[1]), int(step[2]))
+        if snakemake.wait():
+            raise failures.error(out / _LOG)
+
+
+@contextmanager
+def snakemake_process(
+    out: Path, options: list[str], variables: Mapping[str, str], locks: list[int]
+) -> Iterator[subprocess.Popen[str]]:
+    command = watching_parent(
+        *("snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
+        *("--directory", str(out.resolve()), "--workflow-profile", "none"),
+        # As in profiles/default, which Snakemake would lay over a user's profile.
+        *("--rerun-triggers", "mtime", "--drop-metadata", "--nolock", "--ignore-incomplete"),
+        *("--scheduler", "greedy"),
+        *options,
+    )
+    environment = os.environ | variables | as_owner()
+    # It would send the jobs of a local run to a cluster.
+    environment.pop("SNAKEMAKE_PROFILE", None)
+    with subprocess.Popen(
+        command,
+        cwd=out,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        pass_fds=locks,
+        text=True,
+        errors="replace",
+    ) as process:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                end_with_children(process.pid)
+
+
+@contextmanager
+def _terminated_as_interrupted() -> Iterator[None]:
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)

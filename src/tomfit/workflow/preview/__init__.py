@@ -1,0 +1,1 @@
+"""`--dry-run`: what would run, why, and at what cost."""

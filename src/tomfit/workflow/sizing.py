@@ -1,0 +1,93 @@
+"""How the rules that fit are cut into jobs, and what each job asks for.
+
+Snakemake knows its executor only after it has read the rules, so all of this is worked out when it
+first asks.
+"""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from tomfit.store.run import Run
+from tomfit.workflow.cluster.resources import Cost, fitting_cost, job_rounds
+from tomfit.workflow.cutting import AbsentRounds, finished_parts, part_name, part_named
+from tomfit.workflow.folder.damage import SIZES
+from tomfit.workflow.folder.layout import WORK
+
+_LOCAL_JOB_ROUNDS = 2_000_000
+
+
+class Sizing:
+    def __init__(self, run: Run, out: Path, cores: int, forced: set[str]) -> None:
+        self._run, self._out, self._cores, self._forced = run, out, cores, forced
+        self._parts: dict[tuple[str, str], list[str]] = {}
+        self._absent: dict[tuple[str, str], AbsentRounds] = {}
+
+    def parts(self, rule: str, key: str) -> list[str]:
+        """Return the values of the wildcard `part` for one workload."""
+        if (rule, key) not in self._parts:
+            workload = self._run.workloads[rule][key]
+            # A finished workload keeps its parts, or it would be gone through again.
+            parts = (
+                [] if rule in self._forced else finished_parts(self._out / WORK / rule, workload)
+            )
+            parts = parts or self._absent_rounds(rule, key).cut(self._job_rounds)
+            self._parts[rule, key] = [part_name(part) for part in parts]
+        return self._parts[rule, key]
+
+    def threads(self, rule: str) -> int:
+        if self._run.submits_jobs:
+            return self._run.execution["job_cores"]
+        if self._run.execution["dask"]:
+            return 1
+        # Jobs fill the cores first; Dask's threads take what they leave.
+        return max(1, self._cores // max(1, self._pending[rule]))
+
+    def cost(self, rule: str, wildcards: Any) -> Cost:
+        if rule not in self._run.workloads:
+            case = self._run.cases[rule][wildcards.key]
+            return Cost(case["cpu_seconds"], case["megabytes"])
+        workload, part = self._run.workloads[rule][wildcards.key], part_named(wildcards.part)
+        if self._is_done(rule, wildcards.key, wildcards.part):
+            return Cost(0, 0)
+        longest = max(workload.cohorts[position].rounds for position in workload.within(part))
+        rounds = self._absent_rounds(rule, wildcards.key).within(part)
+        return fitting_cost(rounds, longest, self._seconds_a_round)
+
+    @cached_property
+    def _pending(self) -> dict[str, int]:
+        return {
+            rule: sum(
+                not self._is_done(rule, key, part)
+                for key in by_key
+                for part in self.parts(rule, key)
+            )
+            for rule, by_key in self._run.workloads.items()
+        }
+
+    def _is_done(self, rule: str, key: str, part: str) -> bool:
+        folder = self._out / WORK / rule / f"{key}_{part}"
+        return rule not in self._forced and (folder / SIZES).exists()
+
+    def _absent_rounds(self, rule: str, key: str) -> AbsentRounds:
+        if (rule, key) not in self._absent:
+            workload = self._run.workloads[rule][key]
+            self._absent[rule, key] = AbsentRounds(workload, self._out, rule in self._forced)
+        return self._absent[rule, key]
+
+    @cached_property
+    def _job_rounds(self) -> int:
+        if given := self._run.execution["job_rounds"]:
+            return given
+        if self._run.submits_jobs:
+            return job_rounds(self._run.execution, self._seconds_a_round)
+        return _LOCAL_JOB_ROUNDS
+
+    @cached_property
+    def _seconds_a_round(self) -> float:
+        """For all strategies together. It is measured only when Slurm must be told."""
+        from tomfit.config.model import Config
+        from tomfit.workflow.timing import seconds_a_round
+
+        config = Config.from_run(self._run)
+        return max(sum(seconds_a_round(config, config.built_strategies).values()), 1e-9)

@@ -1,0 +1,50 @@
+"""The rule `report`: the page, its figures, and the tables as CSV."""
+
+from tomfit.analyses.findings import Findings
+from tomfit.analyses.job import Job
+from tomfit.analyses.methods import references
+from tomfit.files import replacing
+from tomfit.report.page import Page
+from tomfit.report.spreadsheets import write_csv
+from tomfit.report.style import palette_of
+from tomfit.store.run import Run
+from tomfit.tables import read_table
+from tomfit.workflow.findings import all_caveats, all_methods, findings_of
+
+
+def report(job: Job) -> None:
+    tables = {path.stem: read_table(path) for path in job.inputs}
+    for folder in ("tables", "figures"):
+        job.output(folder).mkdir(exist_ok=True)
+    for name, table in tables.items():
+        if len(table) and f"{name}.parquet" in job.run.result_names:
+            with replacing(job.output("tables") / f"{name}.csv") as partial:
+                write_csv(table, partial)
+    page = page_of(job.run, findings_of(job.run, job.config, tables))
+    html = page.html()
+    for name, svg in page.figures.items():
+        with replacing(job.output("figures") / name) as partial:
+            partial.write_bytes(svg)
+    with job.writing("report.html") as partial:
+        partial.write_bytes(html.encode())
+
+
+def page_of(run: Run, findings: Findings) -> Page:
+    config, analyses = findings.config, findings.config.analyses
+    methods = " ".join(all_methods(run, findings))
+    citations = [citation for analysis in analyses for citation in analysis.references]
+    colours = {name: colour for analysis in analyses for name, colour in analysis.colours.items()}
+    page = Page(
+        findings=findings,
+        config=config,
+        tables=findings.tables,
+        overview=findings.overview,
+        caveats=list(all_caveats(run, findings)),
+        palette=palette_of([*config.names, *config.families], colours),
+        methods=methods,
+        references=references(methods, config, citations),
+        inputs=run.provenance["inputs"],
+    )
+    for analysis in sorted(analyses, key=lambda analysis: analysis.position):
+        page.add(analysis.template, analysis.helpers())
+    return page

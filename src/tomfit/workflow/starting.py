@@ -1,0 +1,43 @@
+"""What happens just before a run's first job, under `tomfit run` and under plain `snakemake`."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from tomfit.errors import TomfitError
+from tomfit.files import write_record
+from tomfit.store.run import RUN, Run
+from tomfit.workflow.cluster.dask_cluster import dask_cluster
+from tomfit.workflow.cluster.slurm import submitting
+from tomfit.workflow.variables import STARTED
+
+
+def check_one_cluster(config_path: Path, dask: str | None, submits_jobs: bool) -> None:
+    if dask and submits_jobs:
+        raise TomfitError(
+            f"{config_path}, execution.dask: tasks cannot go to a Dask cluster while --profile "
+            "sends jobs to Slurm.\nLeave out one of the two."
+        )
+
+
+@contextmanager
+def started(
+    run: Run, out: Path, cores: int, lock: int, is_forced: bool = False
+) -> Iterator[dict[str, str]]:
+    """Record the run and provide its cluster. Give the variables that its jobs need."""
+    write_record(out / RUN, run.model_dump(mode="json"))
+    variables = {STARTED: str(out.resolve())}
+    with ExitStack() as stack:
+        if run.submits_jobs:
+            stack.enter_context(submitting(out))
+        elif (place := run.execution["dask"]) and (is_forced or _lacks_fits(run, out)):
+            variables |= stack.enter_context(dask_cluster(place, out, cores, lock))
+        yield variables
+
+
+def _lacks_fits(run: Run, out: Path) -> bool:
+    return any(
+        workload.absent(cohort, out)
+        for workload in run.all_workloads
+        for cohort in workload.cohorts
+    )

@@ -1,0 +1,37 @@
+"""Time the strategies on this machine, to size Slurm's jobs and for `--dry-run`."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from tomfit.analyses.recovery import PlayerSpec, World
+from tomfit.config.model import Config
+from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
+from tomfit.strategies.strategy import Strategy
+from tomfit.study.dask_tasks import compute_evidence
+
+_SAMPLE_ROUNDS = 20_000
+
+
+def seconds_a_round(
+    config: Config, strategies: Sequence[Strategy], rounds: int = 60
+) -> dict[str, float]:
+    """Time each strategy on a small sample of simulated players, who play so many rounds."""
+    count = _SAMPLE_ROUNDS // (rounds + ROUNDS_OF_OVERHEAD) + 1
+    sample = _sample_world(config, rounds).simulate(range(count))[0]
+    rates = {}
+    for strategy in strategies:
+        compute_evidence(sample.units(0, 1), [strategy], config.tolerance)  # Loads the kernels.
+        start = time.process_time()
+        compute_evidence(sample, [strategy], config.tolerance)
+        seconds = time.process_time() - start
+        rates[strategy.name] = seconds / (count * (rounds + ROUNDS_OF_OVERHEAD))
+    return rates
+
+
+def _sample_world(config: Config, rounds: int) -> World:
+    specs = [PlayerSpec(strategy, {}, np.ones(1)) for strategy in config.built_strategies]
+    return World(
+        config.built_game, [[(0, rounds)]], specs[len(specs) // 2], specs, 0.0, 0, "sample"
+    )
