@@ -23,7 +23,10 @@ MARK = "<!-- From here on, this page is written by scripts/config_reference.py. 
 def descriptions(model: type[BaseModel]) -> dict[str, str]:
     """Return the string under each field. Pydantic could, but would slow every job's start."""
     found = {}
-    for owner in reversed([one for one in model.__mro__ if issubclass(one, Section)]):
+    for owner in reversed(model.__mro__):
+        # A class that only joins others has no source.
+        if not issubclass(owner, Section) or not inspect.get_annotations(owner):
+            continue
         for field, text in pairwise(ast.parse(inspect.getsource(owner)).body[0].body):
             if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr):
                 found[field.target.id] = " ".join(text.value.value.split())

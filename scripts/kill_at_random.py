@@ -58,7 +58,7 @@ def kill_after(seconds: float, way: str, config: Path, out: Path) -> bool:
 
 
 def main(options: argparse.Namespace, scratch: Path) -> None:
-    config, luck = options.config or scratch / "study.yaml", random.Random(options.seed)
+    config, draws = options.config or scratch / "study.yaml", random.Random(options.seed)
     (scratch / "study.yaml").write_text(SMALL_STUDY)
     began = time.monotonic()
     expected = finish(config, scratch / "fresh")
@@ -68,7 +68,7 @@ def main(options: argparse.Namespace, scratch: Path) -> None:
         # A run that carries on is shorter than a fresh one.
         longest = duration
         for _ in range(min(options.in_a_row, options.kills - kills)):
-            seconds, way = luck.uniform(0, longest), luck.choice(list(WAYS))
+            seconds, way = draws.uniform(0, longest), draws.choice(list(WAYS))
             if not kill_after(seconds, way, config, out):
                 break
             kills, longest = kills + 1, max(longest - seconds / 2, duration / 3)

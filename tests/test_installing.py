@@ -20,7 +20,7 @@ def test_the_wheel_carries_the_workflow_and_the_example(tmp_path):
         line = [sys.executable, *arguments]
         return subprocess.check_output(line, cwd=tmp_path, env=environment, text=True)
 
-    example = python("-c", "from tomfit.pipeline import snakemake_run as s; print(s.BUNDLED)")
+    example = python("-c", "from tomfit.workflow.launching import BUNDLED; print(BUNDLED)")
     assert example.startswith(str(tmp_path / "site"))
     assert "Report: results/report.html" in python("-m", "tomfit", "run")
     assert "<img" in (tmp_path / "results" / "report.html").read_text()

@@ -8,9 +8,9 @@ import sys
 import pytest
 from making import ROOT
 from studies import command
-from tomfit.pipeline.folder import RESULTS
 
 import tomfit
+from tomfit.config.analyses import ANALYSES
 from tomfit.config.file import load_config
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,7 +50,8 @@ def test_every_result_is_described():
     pages = "".join(
         (ROOT / "docs" / name).read_text() for name in ("outputs.md", "tiger-analysis.md")
     )
-    assert [name for name in RESULTS if f"`{name.removesuffix('.parquet')}`" not in pages] == []
+    tables = [name for analysis in ANALYSES for name in analysis.schemas]
+    assert [name for name in tables if f"`{name}`" not in pages] == []
 
 
 def test_every_public_name_is_taught():

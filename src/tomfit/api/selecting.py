@@ -9,8 +9,8 @@ from tomfit.analyses.group import (
     Contrasts,
     ModelSelection,
     Question,
-    contrasts,
     evidence_matrix,
+    find_contrasts,
     group_caveats,
     select_models,
     twin_caveats,
@@ -75,7 +75,7 @@ def contrast(
     long, notes = load_evidence(evidence, kind, None)
     if max(long["group"].nunique(), long["condition"].nunique()) < 2:
         raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
-    result = contrasts(long, [question.selector])
+    result = find_contrasts(long, [question.selector])
     _warn([*notes, *group_caveats(long, vars(result))])
     return result
 

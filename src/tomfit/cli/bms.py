@@ -11,12 +11,15 @@ from tomfit.analyses.group import (
     STOPPED_EARLY,
     ModelSelection,
     Question,
-    contrasts,
+    condition_contrast_rows,
     evidence_matrix,
+    find_contrasts,
+    frequency_rows,
     group_caveats,
+    group_contrast_rows,
+    risk_sentence,
     select_models,
     split,
-    summary,
 )
 from tomfit.cli.terminal import say, show_frame
 from tomfit.data.scores.files import load_evidence
@@ -35,7 +38,7 @@ def main(options: Namespace) -> None:
         (labels, select_models(evidence_matrix(rows), question.selector, families))
         for labels, rows in split(evidence, POPULATION)
     ]
-    compared = contrasts(evidence, [question.selector])
+    compared = find_contrasts(evidence, [question.selector])
     notes += group_caveats(evidence, vars(compared))
     if not all(result.all_converged for _, result in results):
         notes.append(STOPPED_EARLY.format(where=""))
@@ -57,8 +60,8 @@ def main(options: Namespace) -> None:
         for labels, result in results:
             say(f"\n{population_title(**labels)} (n = {len(result.assignments)})")
             _show(result, "model")
-        show_frame(summary.group_contrasts(compared.groups))
-        show_frame(summary.condition_contrasts(compared.conditions))
+        show_frame(group_contrast_rows(compared.groups))
+        show_frame(condition_contrast_rows(compared.conditions))
     for note in notes:
         say(f"Warning: {note}", sys.stderr)
 
@@ -75,8 +78,8 @@ def _families(options: list[str]) -> dict[str, list[str]] | None:
 
 def _show(result: ModelSelection, kind: str) -> None:
     rows = result.as_rows()
-    show_frame(summary.frequency_rows(rows, rows.columns[0]).rename(columns={"strategy": kind}))
-    say(summary.risk_sentence(rows))
+    show_frame(frequency_rows(rows, rows.columns[0]).rename(columns={"strategy": kind}))
+    say(risk_sentence(rows))
     if result.families:
         _show(result.families, "family")
 

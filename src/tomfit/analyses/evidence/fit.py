@@ -6,7 +6,6 @@ import pandas as pd
 
 from tomfit.analyses.evidence.schemas import SCHEMAS
 from tomfit.analyses.job import Job
-from tomfit.data.section import Player
 from tomfit.data.units import Units
 from tomfit.store.layout import has_recorded_fit, recorded_fit, shard_trials
 from tomfit.store.shards import batch_shards
@@ -21,8 +20,9 @@ _BATCH_ROUNDS = 2_000_000
 def fit(job: Job) -> None:
     shards = {shard.name: shard for shard in job.workload.cohorts[job.part.start : job.part.stop]}
     rounds = {name: shard.rounds for name, shard in shards.items()}
+    players = dict.fromkeys(each.variant for each in job.workload.cohorts[0].fits)
     for batch in batch_shards(rounds, _BATCH_ROUNDS):
-        for player in job.config.fitted_players:
+        for player in players:
             _store_fits(job, [shards[name] for name in batch], player)
     stored = [recorded_fit(each.key) for shard in shards.values() for each in shard.fits]
     for name in SCHEMAS:
@@ -31,7 +31,7 @@ def fit(job: Job) -> None:
         job.write({name: pd.concat(map(read_table, paths), ignore_index=True)}, SCHEMAS)
 
 
-def _store_fits(job: Job, shards: list[Cohort], player: Player) -> None:
+def _store_fits(job: Job, shards: list[Cohort], player: str) -> None:
     game, tolerance = job.config.built_game, job.config.tolerance
 
     @cache

@@ -12,7 +12,7 @@ from tomfit.analyses.group.caveats import (
     group_caveats,
     twin_caveats,
 )
-from tomfit.analyses.group.contrasts import Contrasts, contrasts
+from tomfit.analyses.group.contrasts import Contrasts, find_contrasts
 from tomfit.analyses.group.individuals import absolute_fit_table, near_tie_table
 from tomfit.analyses.group.methods import SELECTION_REFERENCES, selection_methods
 from tomfit.analyses.group.populations import evidence_matrix, split
@@ -25,6 +25,12 @@ from tomfit.analyses.group.selection import (
 )
 from tomfit.analyses.group.sensitivity import sensitivity_table
 from tomfit.analyses.group.settings import GroupSettings, Question, family_numbers
+from tomfit.analyses.group.summary import (
+    condition_contrast_rows,
+    frequency_rows,
+    group_contrast_rows,
+    risk_sentence,
+)
 from tomfit.analyses.job import Job
 from tomfit.data.scores.checks import check_comparable
 from tomfit.inference.group.selector import METHODS
@@ -38,17 +44,20 @@ __all__ = [
     "GroupSettings",
     "ModelSelection",
     "Question",
-    "contrasts",
+    "condition_contrast_rows",
     "convergence_caveats",
     "evidence_matrix",
     "family_numbers",
+    "find_contrasts",
+    "frequency_rows",
     "frequency_schema",
     "group_caveats",
+    "group_contrast_rows",
+    "risk_sentence",
     "select_families",
     "select_models",
     "selection_methods",
     "split",
-    "summary",
     "twin_caveats",
 ]
 
@@ -63,7 +72,7 @@ def _prepare(inputs: Inputs) -> Work:
 def _compare(job: Job) -> Tables:
     evidence, families, selector = job.table("evidence"), job.config.families, job.config.selector
     check_comparable(evidence[evidence["rounds"] > 0])
-    compared = contrasts(evidence, [replace(selector, method=method) for method in METHODS])
+    compared = find_contrasts(evidence, [replace(selector, method=method) for method in METHODS])
     return selection_tables(evidence, selector, families) | {
         "group_contrasts": compared.groups,
         "condition_contrasts": compared.conditions,

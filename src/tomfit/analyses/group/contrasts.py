@@ -23,7 +23,7 @@ class Contrasts:
     conditions: pd.DataFrame
 
 
-def contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Contrasts:
+def find_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Contrasts:
     return Contrasts(
         pd.DataFrame([row for one in selectors for row in _group_rows(evidence, one)]),
         pd.DataFrame([row for one in selectors for row in _condition_rows(evidence, one)]),

@@ -70,7 +70,7 @@ def risk_sentence(table: pd.DataFrame) -> str:
     return f"{risk} Monte Carlo error: frequencies {error:.4f}, risk {row['risk_error']:.4f}."
 
 
-def group_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+def group_contrast_rows(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "players": population_title(row.player, condition=row.condition),
@@ -82,7 +82,7 @@ def group_contrasts(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def condition_contrasts(table: pd.DataFrame) -> pd.DataFrame:
+def condition_contrast_rows(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "players": population_title(row.player, row.group),

@@ -4,7 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from tomfit.analyses.group import contrasts, evidence_matrix, select_families, select_models, split
+from tomfit.analyses.group import (
+    evidence_matrix,
+    find_contrasts,
+    select_families,
+    select_models,
+    split,
+)
 from tomfit.data.units import POPULATION
 from tomfit.inference.group.selector import Selector
 from tomfit.tiger.analysis.schemas import LEVEL_SCHEMAS
@@ -24,7 +30,7 @@ def level_tables(evidence: pd.DataFrame, selector: Selector) -> dict[str, pd.Dat
     for labels, rows in split(evidence, POPULATION):
         found = select_families(evidence_matrix(rows), selector, families)
         frequencies.append(found.as_rows().assign(**labels, method=selector.method))
-    compared = contrasts(_evidence_of_levels(evidence, selector), [selector])
+    compared = find_contrasts(_evidence_of_levels(evidence, selector), [selector])
     table = pd.concat(frequencies).rename(columns={"family": "level"})
     return dict(zip(LEVEL_SCHEMAS, (table, compared.groups, compared.conditions), strict=True))
 

@@ -19,7 +19,8 @@ from pydantic import ValidationError
 from tiger_literal import play, study
 
 from tomfit.errors import TomfitError
-from tomfit.report.page import render
+from tomfit.report.page import Page
+from tomfit.tiger.analysis import ANALYSIS
 from tomfit.tiger.analysis import summary as tiger_summary
 from tomfit.tiger.analysis.caveats import tiger_caveats
 from tomfit.tiger.analysis.comparison import comparison_table
@@ -27,8 +28,9 @@ from tomfit.tiger.analysis.results import tiger_tables
 from tomfit.tiger.analysis.schemas import TIGER_SCHEMAS
 from tomfit.tiger.hierarchy.diagnostics import diagnose
 from tomfit.tiger.hierarchy.fit import run_fit
-from tomfit.tiger.hierarchy.fit_folder import DRAWS, FIT_FILES
+from tomfit.tiger.hierarchy.fit_folder import DRAWS, POINTWISE
 from tomfit.tiger.hierarchy.sampling import Posterior
+from tomfit.tiger.hierarchy.schemas import FIT_SCHEMAS
 from tomfit.tiger.hierarchy.settings import Hierarchy, require_sampler
 
 ODD_NAME = "<b>$x^$ & 虎/../"
@@ -43,7 +45,9 @@ def fitted(steps, folder, fits, seed=0, **sampling):
 
 
 def section(tables):
-    return render("tiger.html.jinja", tables=tables).html
+    page = Page(tables=tables | {"tiger_levels": pd.DataFrame()}, palette=ANALYSIS.colours)
+    page.add(ANALYSIS.template, ANALYSIS.helpers())
+    return page.slot("after_answer") + page.slot("section")
 
 
 def figure_texts(page):
@@ -190,7 +194,11 @@ def test_arviz_opens_the_draws_and_agrees_with_the_tables(social_study):
         import arviz
 
     _, folder, tables = social_study
-    assert {path.name for path in (folder / "social_1").iterdir()} == set(FIT_FILES)
+    assert {path.name for path in (folder / "social_1").iterdir()} == {
+        DRAWS,
+        POINTWISE,
+        *(f"{name}.parquet" for name in FIT_SCHEMAS),
+    }
     data = arviz.from_netcdf(folder / "social_1" / DRAWS)
     assert data.posterior["centre"].shape == (4, 1000, 20)
     assert data.sample_stats["diverging"].sum() == 0

@@ -153,3 +153,25 @@ def test_the_tiger_tasks_sampling_goes_to_slurm(tmp_path):
     assert sorted(re.findall(r"submitted with SLURM.*rule_(\w+)/", log)) == ["fit", "sample"]
     found, expected = (tomfit.load(one).evidence for one in (out, stored / "results"))
     assert found["log_evidence"].tolist() == pytest.approx(expected["log_evidence"], abs=0.1)
+
+
+@pytest.mark.parametrize("way", ["executor", "profile"])
+def test_plain_snakemake_submits_the_jobs(way, undisturbed, tmp_path):
+    if way == "executor":
+        options = ["--executor", "slurm", "--jobs", 2, "--seconds-between-status-checks", 1]
+        options += ["--slurm-init-seconds-before-status-checks", 1]
+    else:
+        site = {"executor": "slurm", "jobs": 2, "set-resources": {"recover": {"runtime": 17}}}
+        options = ["--profile", write_profile(tmp_path / "site", **site)]
+    config = write_gated_study(tmp_path, execution={"partition": "other"})
+    gate, out = Gate(tmp_path), tmp_path / "out"
+    copy_without_simulations(undisturbed, out)
+    line = *options, "--configfile", config, "--config", f"out={out}"
+    with gate.started(*line, module="snakemake", cwd=ROOT) as run:
+        gate.reached_by(1, run)
+        minutes = "6:00" if way == "executor" else "17:00"
+        assert list(queue().values()) == [("other", "1", minutes, "1101M")]
+        gate.open()
+        assert ending_of(run)[0] == 0
+    assert_same_fits(undisturbed, out)
+    assert_same_tables(undisturbed, out)

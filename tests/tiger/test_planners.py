@@ -1,16 +1,15 @@
 """The planners as learners with a rolling horizon."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import cloudpickle
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from making import reference
 from planning_oracle import Oracle
 from planning_play import played, replayed
 from scipy.special import log_softmax, logsumexp
@@ -39,7 +38,7 @@ from tomfit.tiger.rules import (
     unpacked,
 )
 
-REFERENCE = json.loads((Path(__file__).parent / "reference" / "tiger.json").read_text())
+REFERENCE = reference("tiger")
 
 
 def context_of(rules, payoffs="competitive_2022"):

@@ -1,6 +1,5 @@
 """What each change costs. The tests share a folder, and each changes what the last one left."""
 
-import os
 import shutil
 from collections import Counter
 
@@ -8,9 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import ROOT
-from studies import assert_same_tables, command, in_process, plan_of, stored_fits, write_study
-
-from tomfit.fingerprints import PACKAGE
+from studies import (
+    assert_same_tables,
+    command,
+    copy_of_checkout,
+    in_process,
+    run_of,
+    stored_fits,
+    write_study,
+)
 
 pytestmark = pytest.mark.xdist_group("reruns")
 
@@ -72,7 +77,7 @@ class Lab:
 
     def shards(self):
         """Return the subjects of each current shard."""
-        paths = [self.out / "work" / "store" / one for one in plan_of(self.line[1])["shards"]]
+        paths = [self.out / "work" / "store" / one for one in run_of(self.line[1]).shards]
         return [set(pd.read_parquet(path / "trials.parquet")["subject"]) for path in paths]
 
 
@@ -152,9 +157,7 @@ def test_a_dry_run_says_why_simulated_players_are_redone(lab, change, reason, mo
 
 
 def test_an_edit_to_tomfit_costs_only_the_fits_that_depend_on_it(lab, tmp_path):
-    package = shutil.copytree(PACKAGE, tmp_path / "src" / "tomfit")
-    shutil.copytree(ROOT / "workflow", tmp_path / "workflow")
-    shutil.copy(ROOT / "Snakefile", tmp_path)
+    package, environment = copy_of_checkout(tmp_path)
 
     def edit(*files):
         for name in files:
@@ -162,7 +165,7 @@ def test_an_edit_to_tomfit_costs_only_the_fits_that_depend_on_it(lab, tmp_path):
                 file.write("# Edited.\n")
 
     def run_copy(*line):
-        return command(*line, env=os.environ | {"PYTHONPATH": str(package.parent)}).stdout
+        return command(*line, env=environment).stdout
 
     edit("report/page.py", "inference/group/exact.py")
     preview, recorded, simulated = lab.rerun(run_copy)

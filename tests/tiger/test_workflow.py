@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray
-from studies import in_process, plan_of, write_study
+from studies import in_process, run_of, write_study
 
 import tomfit
 from tomfit.inference.group.selector import Selector
@@ -84,7 +84,7 @@ def test_a_rerun_samples_only_the_fit_that_is_new(study):
 def test_the_samplers_absence_is_explained(study, monkeypatch):
     monkeypatch.setattr("tomfit.tiger.hierarchy.settings.find_spec", lambda name: None)
     with pytest.raises(tomfit.TomfitError, match=r"\[tiger\]"):
-        plan_of(study[0] / "config.yaml")
+        run_of(study[0] / "config.yaml")
 
 
 def test_a_change_of_strategy_within_a_level_is_no_change_of_level():

@@ -72,7 +72,7 @@ def test_a_full_disk_is_named_and_costs_no_earlier_result(undisturbed, copy):
 
     line = "run", config, "--out", out
     failed = command(*line, succeeds=False, preexec_fn=leave_no_room_for_the_report)
-    assert re.search(r"The disk is full.*work/logs/report/", failed.stderr, re.DOTALL)
+    assert re.search(r"The disk is full.*work/logs/report\.log", failed.stderr, re.DOTALL)
     assert (out / "report.html").read_bytes() == report
     in_process(*line)
     assert_same_tables(undisturbed, out)
@@ -82,13 +82,13 @@ def test_files_that_were_cut_short_or_lost_are_made_again_and_no_others(undistur
     config, out = copy
     before = stored_fits(out)
     shard, series = (next(out.glob(f"work/store/*/{name}.parquet")) for name in ("evidence", "0-4"))
-    others = ["store/*/trials.parquet", "combine/*/recorded.json", "report/*/report.html"]
+    others = ["store/*/trials.parquet", "group/*/families.parquet", "report/*/report.html"]
     damaged = {path: path.stat().st_size for one in others for path in out.glob(f"work/{one}")}
     for path in [shard, series, *damaged]:
         path.write_bytes(path.read_bytes()[:-20])
     (out / "confusion.parquet").unlink()
     assert "are damaged" in in_process("run", config, "--out", out, "--dry-run")
-    assert "7 of 7 jobs done" in in_process("run", config, "--out", out)
+    assert "11 of 11 jobs done" in in_process("run", config, "--out", out)
     assert_same_tables(undisturbed, out)
     assert {path.parent for path, _ in stored_fits(out).items() - before.items()} == {
         shard.parent,

@@ -12,8 +12,8 @@ from tomfit.analyses.power.questions import Expectation, count_yeses
 from tomfit.analyses.power.table import mark_smallest
 from tomfit.analyses.recovery.classification import Scorecard, best_strategies, proportion
 from tomfit.analyses.recovery.pools import Pool, frequency_errors
+from tomfit.analyses.recovery.simulation.recorded import recorded_schedules
 from tomfit.analyses.recovery.simulation.world_building import build_world
-from tomfit.analyses.recovery.simulation.worlds import recorded_schedules
 from tomfit.config.model import Config
 from tomfit.inference.group.selector import Selector
 from tomfit.store.series import Series
@@ -23,6 +23,7 @@ LONG, SHORT = [(0, 5), (1, 9)], [(1, 3)]
 # Three recorded units. The last one's opponent always played 1, and only she looks biased.
 RECORDED = {
     "schedules": [LONG, LONG, SHORT],
+    "distinct": [(LONG, 2 / 3), (SHORT, 1 / 3)],
     "own": {"biased": {"weights": [0, 0, 1], "parameters": {"bias": [0.5, 0.5, 1.0]}}},
     "other": {
         "nash": {"weights": [1, 1, 0], "parameters": {}},

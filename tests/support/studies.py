@@ -1,16 +1,19 @@
 """Write small studies to disk, and run the real command on them."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
 
 import pandas as pd
-from tomfit.pipeline.plan import make_plan
+from making import ROOT
 
 from tomfit.cli import main
 from tomfit.config.file import load_config
+from tomfit.workflow.preparing import prepare
 
 CLEAN = (
     "subject,round,role,action,opponent_action\n"
@@ -28,8 +31,8 @@ def write_study(folder, trials=CLEAN, data=None, **settings):
     return folder / "config.yaml"
 
 
-def plan_of(config):
-    return make_plan(config, load_config(config))
+def run_of(config, **options):
+    return prepare(config, load_config(config), **options)
 
 
 def command(*arguments, module="tomfit", succeeds=True, **options):
@@ -64,3 +67,20 @@ def assert_same_tables(first, second, only_first=False):
     assert only_first or list(one) == list(other)
     for name in one:
         pd.testing.assert_frame_equal(one[name], other[name], check_exact=True, obj=name)
+
+
+def snakemake(*arguments, config=None, out, settings=(), cwd=ROOT, **options):
+    """Run plain Snakemake in a checkout, and return all that it prints."""
+    given = ["--configfile", config] if config else []
+    line = *arguments, *given, "--config", f"out={out}", *settings
+    done = command(*line, module="snakemake", cwd=cwd, **options)
+    return done.stdout + done.stderr
+
+
+def copy_of_checkout(folder):
+    """Copy what a run needs, to be edited. Return the package, and the environment that uses it."""
+    package = shutil.copytree(ROOT / "src" / "tomfit", folder / "src" / "tomfit")
+    for name in ("workflow", "profiles"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "Snakefile", folder)
+    return package, os.environ | {"PYTHONPATH": str(package.parent)}

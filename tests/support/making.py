@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 HEURISTICS = ["nash", "biased", "other_regarding", "self_regarding"]
 ORDERS = ["tom0", "tom1", "tom2", "tom3", "tom4"]
 NINE = HEURISTICS + ORDERS

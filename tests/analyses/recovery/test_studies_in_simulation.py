@@ -6,7 +6,7 @@ import re
 import pytest
 from making import ROOT
 from ruamel.yaml import YAML
-from studies import assert_same_tables, command, plan_of, tables_in
+from studies import assert_same_tables, command, run_of, tables_in
 
 from tomfit.config.file import load_config
 
@@ -67,10 +67,11 @@ def test_more_players_and_another_strategy_cost_only_themselves(tmp_path):
 
 def test_lists_expand_into_designs_and_a_configured_design_ignores_the_data(tmp_path):
     sweep = {"rounds": [20, 40], "opponent": ["nash", "tom0", "tom1"], "noise": [0, 0.1]}
-    alone = plan_of(write_config(tmp_path, recovery=sweep))
+    alone = run_of(write_config(tmp_path, recovery=sweep))
     data = {"path": str(ROOT / "config" / "simulated_trials.csv")}
-    assert len(alone["jobs"]["assess"]) == 12
-    assert plan_of(write_config(tmp_path, recovery=sweep, data=data))["designs"] == alone["designs"]
+    assert len(alone.cases["assess"]) == 12
+    with_data = run_of(write_config(tmp_path, recovery=sweep, data=data))
+    assert with_data.workloads["recover"] == alone.workloads["recover"]
 
 
 def test_the_papers_studies_recover_the_confederate_and_the_simple_agents(tmp_path):

@@ -15,12 +15,7 @@ from gated import (
     wait_for,
     write_gated_study,
 )
-from making import NINE
 from studies import assert_same_tables, in_process, write_study
-from tomfit.pipeline.plan import make_plan
-
-from tomfit.config.file import load_config
-from tomfit.workflow.cluster.resources import slurm_resources
 
 pytestmark = pytest.mark.xdist_group("faults")
 
@@ -83,24 +78,3 @@ def test_a_cluster_that_cannot_be_used_is_refused_before_any_file_is_written(
     line = "run", write_study(tmp_path, execution=execution), "--out", tmp_path / "out"
     assert words in in_process(*line, "--profile", profile, succeeds=False)
     assert not (tmp_path / "out").exists()
-
-
-def test_no_design_has_over_a_thousand_jobs_and_larger_jobs_ask_for_more(tmp_path, monkeypatch):
-    def plan_for(players):
-        recovery = {"players": players, "rounds": 60, "opponent": "nash"}
-        config = write_study(tmp_path, recovery=recovery, execution={"account": "lab"})
-        return make_plan(config, load_config(config), submits_jobs=True)
-
-    def asked(plan):
-        wildcards = type("Wildcards", (), {"key": next(iter(plan["jobs"]["recover"]))})
-        resources = slurm_resources(plan, "recover")
-        assert resources["slurm_account"] == "lab"
-        return [resources[name](wildcards, threads=1, attempt=1) for name in ("runtime", "mem_mb")]
-
-    # The measured cost of the nine, in place of a timing on a machine that may be busy.
-    rates = dict.fromkeys(NINE, 1.37e-3 / 100 / 9)
-    monkeypatch.setattr("tomfit.pipeline.execution.sizing.seconds_a_round", lambda *_: rates)
-    few, million, billion = (plan_for(total // 9) for total in (90, 10**6, 10**9))
-    assert [len(plan["jobs"]["recover"]) for plan in (few, million, billion)] == [1, 8, 1000]
-    # 1,370 s in 8 jobs, three times over, and 5 minutes to start.
-    assert (asked(few), asked(million)) == ([6, 1103], [14, 1700])

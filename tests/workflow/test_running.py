@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from making import NINE, PENNIES, ROOT, random_trials
-from studies import assert_same_tables, command, in_process, plan_of, tables_in, write_study
+from making import NINE, PENNIES, random_trials
+from studies import assert_same_tables, command, in_process, tables_in, write_study
 
 import tomfit
 
@@ -64,7 +64,7 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
 
 def test_the_terminal_shows_progress_results_and_the_report_but_not_snakemakes_log(finished):
     _, out, printed = finished
-    assert "10 of 10 jobs done" in printed
+    assert "12 of 12 jobs done" in printed
     assert f"opponents, group y, condition {AWKWARD}" in printed
     assert printed.endswith(f"Report: {out / 'report.html'}\n")
     assert "localrule" not in printed
@@ -97,8 +97,8 @@ def test_tables_carry_their_format_and_provenance_and_no_unmapped_column(finishe
 def test_other_jobs_cores_and_row_order_give_the_same_tables(finished, tmp_path):
     shuffled = study_trials().sample(frac=1, random_state=0)
     config = write_study(tmp_path, shuffled, **SETTINGS, execution={"job_rounds": 2000})
-    assert len(plan_of(config)["jobs"]["recover"]) > 2
     in_process("run", config, "--out", tmp_path / "batches", "--cores", 5)
+    assert len(list(tmp_path.glob("batches/work/recover/*"))) > 2
     assert_same_tables(finished[1], tmp_path / "batches")
 
 
@@ -107,20 +107,3 @@ def test_a_dry_run_counts_the_jobs_and_writes_nothing(finished, tmp_path):
     assert re.search(r"recover +1\b", printed)
     assert re.search(r"tom4 +[\d,]+ +54\b.*of CPU time, [\d.]+ MB of disk", printed, re.DOTALL)
     assert not list(tmp_path.iterdir())
-
-
-def test_plain_snakemake_runs_the_bundled_example_and_recovers_its_players(tmp_path):
-    command("--cores", 2, "--config", f"out={tmp_path}", module="snakemake", cwd=ROOT)
-    frequencies = tables_in(tmp_path)["frequencies"]
-    leaders = frequencies.loc[frequencies.groupby(["player", "condition"])["frequency"].idxmax()]
-    assert leaders["strategy"].tolist() == ["tom0", "tom1", "tom1", "tom2"]
-    assert "Nothing would run" in in_process("run", "--out", tmp_path, "--dry-run")
-
-
-def test_plain_snakemake_takes_another_config_and_refuses_a_bad_one(finished, tmp_path):
-    options = ["--dry-run", "--config", f"out={finished[1]}", "--configfile"]
-    planned = command(*options, finished[0], module="snakemake", cwd=ROOT)
-    assert "Nothing to be done" in planned.stdout + planned.stderr
-    bad = write_study(tmp_path, sed=1)
-    refused = command(*options, bad, module="snakemake", cwd=ROOT, succeeds=False)
-    assert 'Did you mean "seed"?' in refused.stderr

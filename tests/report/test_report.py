@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
-from studies import in_process, plan_of, write_study
+from studies import in_process, run_of, write_study
 
 import tomfit
 
@@ -149,4 +149,4 @@ def test_it_is_readable_with_a_thousand_subjects_and_with_one(browser, tmp_path)
 )
 def test_an_unknown_name_under_report_is_refused_at_once(tmp_path, report, cause):
     with pytest.raises(tomfit.TomfitError, match=cause):
-        plan_of(write_study(tmp_path, report=report))
+        run_of(write_study(tmp_path, report=report))

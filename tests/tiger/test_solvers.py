@@ -1,13 +1,12 @@
 """The exact solutions of the POMDP and the I-POMDPs."""
 
-import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from making import reference
 from planning_oracle import Oracle
 from planning_play import draw, world_step
 
@@ -21,7 +20,7 @@ from tomfit.tiger.planners.search import flattened, searcher_at
 from tomfit.tiger.planners.search_kernel import action_values
 from tomfit.tiger.rules import LISTEN, OPEN_RIGHT, OUTCOMES, PAYOFFS, RULES, Context, Payoffs
 
-REFERENCE = json.loads((Path(__file__).parent / "reference" / "tiger.json").read_text())
+REFERENCE = reference("tiger")
 LEVEL_0_TASKS = {
     "classic": ("textbook", "neutral"),
     "experiment_original": ("experiment", "neutral"),
