@@ -30,7 +30,8 @@ class NumberReader:
         self._marks_may_group = (
             bool(marked)
             and all(map(_ONE_GROUP.fullmatch, marked))
-            and max(bare, default=0) > 10 * max(abs(float(one.replace(",", "."))) for one in marked)
+            and max(bare, default=0)
+            > 10 * max(abs(float(text.replace(",", "."))) for text in marked)
         )
 
     def __call__(self, text: str) -> float:

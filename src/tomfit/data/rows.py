@@ -20,7 +20,9 @@ def playable_rows(table: Table, reading: Reading) -> Table:
         for column in ("subject", "group", "condition", "block", "pair"):
             table = _with_one_spelling(table, column) if column in table.frame else table
     for column in sorted({"group", "condition", "block"} & set(table.frame)):
-        if odd := [one for one in distinct_texts(table, column) if one and one.casefold() in EMPTY]:
+        if odd := [
+            text for text in distinct_texts(table, column) if text and text.casefold() in EMPTY
+        ]:
             table = table.with_note(f'"{odd[0]}" was taken as the name of a {column}.')
     everyone = distinct_texts(table, "subject")
     kept = _passes_filters(table, reading)

@@ -55,7 +55,9 @@ def from_files(sources: Sequence[Source], data: Data) -> Table:
     def file_of(row: int) -> int:
         return int(np.searchsorted(starts, row, side="right")) - 1
 
-    frame = {key: union_categoricals([one.frame[key] for one in tables]) for key in tables[0].frame}
+    frame = {
+        key: union_categoricals([part.frame[key] for part in tables]) for key in tables[0].frame
+    }
     return Table(
         name,
         pd.DataFrame(frame),
@@ -96,7 +98,7 @@ def _from_file(source: Source, data: Data) -> Table:
             parts[key] = parts.get(key, []) + [sheet.columns[at] for at in some]
         slices.append({key: _joined(some) for key, some in parts.items()})
     frame = pd.DataFrame(
-        {key: union_categoricals([one[key] for one in slices]) for key in slices[0]}
+        {key: union_categoricals([part[key] for part in slices]) for key in slices[0]}
     )
 
     def heading(row: int, key: str) -> str:

@@ -25,7 +25,7 @@ def check_vocabulary(reading: Reading, game: Definition) -> None:
         with blaming(*place):
             game.role_index(role)
     for key, targets in (("roles", reading.roles), ("actions", reading.actions)):
-        if len(targets) > 1 and len({label_key(one) for one in targets.values()}) == 1:
+        if len(targets) > 1 and len({label_key(target) for target in targets.values()}) == 1:
             raise SettingError(("data", key), "All these words have one meaning. Check each.")
     actions = {label_key(action): action for seat in game.seats for action in seat.actions}
     for word, meanings in reading.actions.items():
@@ -104,14 +104,16 @@ def read_moves(
         aliases = {"false", "true"} - set(map(label_key, [*seat.actions, *reading.actions]))
         accepted = listed(key for key in actions if key not in aliases)
         owner = game.name if seat.actions == seat.other_actions else f"the {game.roles[role]}"
-        remedy = "add it to data.missing" if table.is_file else "make it NaN"
-        renaming = " If it is your word for an action, add it to data.actions." * table.is_file
+        remedy = (
+            "add it to data.missing. If it is your word for an action, add it to data.actions"
+            if table.is_file
+            else "make it NaN"
+        )
         words = Words(
             dict.fromkeys(EMPTY, MISSED)
             | actions
             | dict.fromkeys(map(label_key, reading.missing), MISSED),
-            f"is not an action of {owner} ({accepted}).\n"
-            f"If it marks a missed move, {remedy}.{renaming}",
+            f"is not an action of {owner} ({accepted}).\nIf it marks a missed move, {remedy}.",
         )
         moves[rows] = translate(table, column, words, rows)
     return moves

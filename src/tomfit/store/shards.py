@@ -33,7 +33,7 @@ def cut_into_shards(trials: pd.DataFrame, most_rounds: int = SHARD_ROUNDS) -> di
             side = (hashes[members] >> bit) & 1
             pending += [(members[side == half], bit + 1) for half in (0, 1)]
         elif len(members):
-            rows = np.concatenate([starts[one] + np.arange(sizes[one]) for one in members])
+            rows = np.concatenate([starts[member] + np.arange(sizes[member]) for member in members])
             shards[_content_hash(trials.iloc[rows])] = rows
     return shards
 

@@ -143,7 +143,9 @@ def _update(
             state[f"means{lower}"], variances, odds, gradient, belief, learning[0], other
         )
         prefix = f"{lower}/"
-        before = {key[len(prefix) :]: one for key, one in state.items() if key.startswith(prefix)}
+        before = {
+            key[len(prefix) :]: array for key, array in state.items() if key.startswith(prefix)
+        }
         opponents = [
             _update(lower, before, tables[::-1], variant, other, action)
             for variant in steps.nudged(means)
@@ -171,6 +173,6 @@ def _model_of(
     advantages = np.array([_advantage(lower, opponent, payoffs) for opponent in opponents])
     odds, gradient = steps.odds_and_gradient(advantages, means)
     own = {"odds": odds, "gradient": gradient, "means": means, "variances": variances}
-    return {f"{key}{lower}": one for key, one in own.items()} | {
-        f"{lower}/{key}": one for key, one in opponents[0].items()
+    return {f"{key}{lower}": array for key, array in own.items()} | {
+        f"{lower}/{key}": array for key, array in opponents[0].items()
     }

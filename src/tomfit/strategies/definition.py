@@ -67,13 +67,13 @@ def strategy_from_object(definition: object, name: str, origin: str) -> Strategy
     choice = SOFTMAX if declared.CHOICE == "softmax" else DIRECT
     learning = [
         key
-        for key, one in declared.PARAMETERS.items()
-        if key not in choice.parameters and one.fixed is None
+        for key, declaration in declared.PARAMETERS.items()
+        if key not in choice.parameters and declaration.fixed is None
     ]
     points = _POINTS.get(len(learning), _FEWEST_POINTS)
     parameters = {
-        key: Parameter(one.build(), points, one.limits or (-math.inf, math.inf))
-        for key, one in declared.PARAMETERS.items()
+        key: Parameter(declaration.build(), points, declaration.limits or (-math.inf, math.inf))
+        for key, declaration in declared.PARAMETERS.items()
     }
     if choice is SOFTMAX:
         prior = parameters.pop("temperature", TEMPERATURE).prior

@@ -28,7 +28,9 @@ def explaining(file: str) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         lines = [
-            one.lineno for one in traceback.extract_tb(error.__traceback__) if one.filename == file
+            frame.lineno
+            for frame in traceback.extract_tb(error.__traceback__)
+            if frame.filename == file
         ]
         line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
         raise TomfitError(
@@ -53,7 +55,9 @@ def guarded_learner(definition: Any, origin: str, choice: ChoiceRule) -> Learner
     def learning(parameters: Parameters) -> Parameters:
         # One replay serves all temperatures, so learning must not see one.
         return {
-            key: _frozen(one) for key, one in parameters.items() if key not in choice.parameters
+            key: _frozen(values)
+            for key, values in parameters.items()
+            if key not in choice.parameters
         }
 
     def checked(state: object, name: str, lanes: int) -> State:

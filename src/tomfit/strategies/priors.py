@@ -56,7 +56,7 @@ class Beta:
     ends: float = 0.0
 
     def __str__(self) -> str:
-        ends = f" with a mass of {self.ends:g} at each end" * bool(self.ends)
+        ends = f" with a mass of {self.ends:g} at each end" if self.ends else ""
         return f"beta({self.a:g}, {self.b:g}){ends}"
 
     def quantile(self, share: Floats) -> Floats:

@@ -115,8 +115,12 @@ class Models(Section):
             with blaming(*place):
                 strategy = self.strategy(entry)
             name, parameters = strategy.name, strategy.parameters
-            known |= dict.fromkeys([*parameters, *(f"{name}.{each}" for each in parameters)])
-            size = math.prod(each.points for each in parameters.values() if each.is_free)
+            known |= dict.fromkeys(
+                [*parameters, *(f"{name}.{parameter}" for parameter in parameters)]
+            )
+            size = math.prod(
+                parameter.points for parameter in parameters.values() if parameter.is_free
+            )
             if size > MOST_GRID_POINTS and not has_closed_form(strategy):
                 raise SettingError(
                     ("grid",), f"{name} would have over {MOST_GRID_POINTS:,} points. Use fewer."

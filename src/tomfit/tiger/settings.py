@@ -62,8 +62,8 @@ class TigerSettings(Section):
             for name, payoffs in self.payoffs.items()
         }
         contexts = {
-            name: Context(rules, built_payoffs(one), is_alone=name == LONE)
-            for name, one in (_USUAL_PAYOFFS | given).items()
+            name: Context(rules, built_payoffs(payoffs), is_alone=name == LONE)
+            for name, payoffs in (_USUAL_PAYOFFS | given).items()
         }
         return Task(
             tuple(contexts), tuple(contexts.values()), self.score_predictions, self.shuffled_hints

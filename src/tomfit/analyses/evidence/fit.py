@@ -20,11 +20,11 @@ _BATCH_ROUNDS = 2_000_000
 def fit(job: Job) -> None:
     shards = {shard.name: shard for shard in job.workload.cohorts[job.part.start : job.part.stop]}
     rounds = {name: shard.rounds for name, shard in shards.items()}
-    players = dict.fromkeys(each.variant for each in job.workload.cohorts[0].fits)
+    players = dict.fromkeys(needed.variant for needed in job.workload.cohorts[0].fits)
     for batch in batch_shards(rounds, _BATCH_ROUNDS):
         for player in players:
             _store_fits(job, [shards[name] for name in batch], player)
-    stored = [recorded_fit(each.key) for shard in shards.values() for each in shard.fits]
+    stored = [recorded_fit(needed.key) for shard in shards.values() for needed in shard.fits]
     for name in SCHEMAS:
         paths = [files[name] for files in stored]
         job.stored.extend(paths)
@@ -42,11 +42,11 @@ def _store_fits(job: Job, shards: list[Cohort], player: str) -> None:
 
     for name, strategy in job.fitted_strategies().items():
         lacking = {
-            shard.name: each.key
+            shard.name: needed.key
             for shard in shards
-            for each in shard.fits
-            if (each.strategy, each.variant) == (name, player)
-            and (job.is_forced or not has_recorded_fit(each.key))
+            for needed in shard.fits
+            if (needed.strategy, needed.variant) == (name, player)
+            and (job.is_forced or not has_recorded_fit(needed.key))
         }
         if not lacking:
             continue

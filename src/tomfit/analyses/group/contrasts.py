@@ -25,14 +25,20 @@ class Contrasts:
 
 def find_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Contrasts:
     return Contrasts(
-        pd.DataFrame([row for one in selectors for row in _group_rows(evidence, one)]),
-        pd.DataFrame([row for one in selectors for row in _condition_rows(evidence, one)]),
+        pd.DataFrame([row for selector in selectors for row in _group_rows(evidence, selector)]),
+        pd.DataFrame(
+            [row for selector in selectors for row in _condition_rows(evidence, selector)]
+        ),
     )
 
 
 def condition_sets(conditions: list[Any], models: int) -> list[list[Any]]:
     """Return all conditions together and each pair, as far as their tuples are few enough."""
-    return [one for one in _whole_and_pairs(conditions) if 1 < models ** len(one) <= MOST_TUPLES]
+    return [
+        chosen
+        for chosen in _whole_and_pairs(conditions)
+        if 1 < models ** len(chosen) <= MOST_TUPLES
+    ]
 
 
 def _whole_and_pairs(levels: list[Any]) -> list[list[Any]]:
@@ -58,11 +64,13 @@ def _condition_rows(evidence: pd.DataFrame, selector: Selector) -> Iterator[dict
     for labels, rows in split(evidence, ["player", "group"]):
         matrices, everyone = _matrices(rows, "condition"), rows["subject"].unique().tolist()
         for conditions in condition_sets(list(matrices), rows["strategy"].nunique()):
-            present = set.intersection(*(set(matrices[one].index) for one in conditions))
+            present = set.intersection(
+                *(set(matrices[condition].index) for condition in conditions)
+            )
             subjects = [subject for subject in everyone if subject in present]
             if not subjects:
                 continue
-            chosen = [matrices[one].loc[subjects].to_numpy() for one in conditions]
+            chosen = [matrices[condition].loc[subjects].to_numpy() for condition in conditions]
             fit = between_conditions(chosen, selector)
             yield labels | {
                 "method": selector.method,

@@ -45,7 +45,9 @@ def sensitivity_table(
                     "strategy_frequency": strategies["frequency"].max(),
                     "family": of_families["frequency"].idxmax(),
                     "family_frequency": of_families["frequency"].max(),
-                    "error": max(one["frequency_error"].max() for one in (strategies, of_families)),
+                    "error": max(
+                        table["frequency_error"].max() for table in (strategies, of_families)
+                    ),
                     "converged": result.all_converged,
                 }
             )

@@ -90,7 +90,7 @@ def _check_populations(plan: Planning, names: list[str]) -> None:
 
 def _check_questions(plan: Planning, models: Models) -> None:
     first, second = [*sorted(plan.population.values(), reverse=True), 0][:2]
-    of_mind = [each.name for each in models.built_strategies if each.has_theory_of_mind]
+    of_mind = [strategy.name for strategy in models.built_strategies if strategy.has_theory_of_mind]
     shares = _shares(plan.population)
     lacks = {}
     if first == second or len(models.names) < 2:

@@ -62,10 +62,12 @@ def assessments(job: Job) -> Iterator[Assessment]:
                     posteriors[index] = stored[fit.key]
             for players in batches(range(design.study.players), _BATCH):
                 columns = [stored[fit.key].read(players) for fit in fits if not fit.is_posterior]
-                scores = np.column_stack([_score(each, kind) for each in columns]).clip(min=-1e300)
+                scores = np.column_stack([_score(column, kind) for column in columns]).clip(
+                    min=-1e300
+                )
                 uniforms = Streams(config.seed, generator.label, players).uniform("ties", 1)[:, 0]
                 scorecard.add(index, truths[index], scores, uniforms)
-                largest_error = max(largest_error, *(each["error"].max() for each in columns))
+                largest_error = max(largest_error, *(column["error"].max() for column in columns))
                 if players.start == 0:
                     pooled.append(scores[:POOL_PLAYERS].copy())
         pool, facts = Pool(pooled, Selector(config.bms.prior)), design.facts(confidence, kind)

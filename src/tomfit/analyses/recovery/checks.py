@@ -24,7 +24,9 @@ def check_designs(designs: Sequence[Design], has_data: bool) -> None:
         with blaming(*place, "generators"):
             _check_generators(design)
         if isinstance(design.parameters, dict):
-            known = {key for each in design.generators for key in each.strategy.all_parameters}
+            known = {
+                key for generator in design.generators for key in generator.strategy.all_parameters
+            }
             for key in set(design.parameters) - known:
                 problem = f'No generator has a parameter "{key}". {suggestion(key, sorted(known))}'
                 raise SettingError((*place, "parameters"), problem)

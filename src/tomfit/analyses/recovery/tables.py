@@ -95,7 +95,9 @@ def _calibration(judged: Assessment) -> pd.DataFrame:
 
 
 def _false_credit(judged: Assessment, counts: pd.DataFrame) -> pd.DataFrame:
-    without = counts[[not each.strategy.has_theory_of_mind for each in judged.design.generators]]
+    without = counts[
+        [not generator.strategy.has_theory_of_mind for generator in judged.design.generators]
+    ]
     if without.empty:
         return pd.DataFrame()
     without = pd.concat([without, without.sum().to_frame("all").T])

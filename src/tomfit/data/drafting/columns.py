@@ -47,7 +47,11 @@ class Guesses:
     @property
     def unused(self) -> list[str]:
         taken = {heading for some in self.columns.values() for heading in some}
-        return [one for one in self.frame if one not in taken and not is_placeholder(one)]
+        return [
+            heading
+            for heading in self.frame
+            if heading not in taken and not is_placeholder(heading)
+        ]
 
     def settle(self, key: str, headings: list[str], doubt: str) -> None:
         if headings and key not in self.columns:
@@ -95,7 +99,9 @@ def guess_columns(sample: Sample) -> Guesses:
         "role", lambda one: len(guesses.values(one)) == 2 or has_role_words(one)
     )
     roles += [
-        one for one in guesses.unused if one.endswith("id_in_group") and "pair" in guesses.columns
+        heading
+        for heading in guesses.unused
+        if heading.endswith("id_in_group") and "pair" in guesses.columns
     ]
     guesses.settle("role", roles[:1], "by its name and its two values")
     if "opponent_action" not in guesses.columns:
@@ -127,8 +133,8 @@ def _take_otree_columns(guesses: Guesses) -> None:
     guesses.columns["round"] = [ROUND]
     if "participant.code" in guesses.frame:
         guesses.columns["subject"] = ["participant.code"]
-    pairs = [one for one in guesses.unused if one.endswith("group.id_in_subsession")]
-    players = [one for one in guesses.unused if one.endswith("player.id_in_group")]
+    pairs = [heading for heading in guesses.unused if heading.endswith("group.id_in_subsession")]
+    players = [heading for heading in guesses.unused if heading.endswith("player.id_in_group")]
     if pairs and players and guesses.values(players[0]) == {"1", "2"}:
         guesses.columns["pair"] = [
             *(["session.code"] * ("session.code" in guesses.frame)),
@@ -145,7 +151,9 @@ def _guess_moves(guesses: Guesses) -> None:
         )
 
     guesses.settle("action", guesses.by_name("action", is_move)[:1], "by its name")
-    own_fields = [one for one in guesses.unused if f"{ROUND}.player." in one and is_move(one)]
+    own_fields = [
+        heading for heading in guesses.unused if f"{ROUND}.player." in heading and is_move(heading)
+    ]
     guesses.settle("action", own_fields[:1], "the first of the player's fields with few values")
     if "opponent_action" in guesses.columns or "pair" in guesses.columns:
         return
@@ -153,8 +161,13 @@ def _guess_moves(guesses: Guesses) -> None:
     alike = [one for one, other in twins if guesses.values(one) == guesses.values(other)]
     guesses.settle("action", alike[:1], "another column has the same values")
     for action in guesses.columns.get("action", []):
-        ranks = {one: _likeness(guesses, one, action) for one in filter(is_move, guesses.unused)}
-        best = sorted((one for one in ranks if ranks[one] > 1), key=ranks.__getitem__)[-1:]
+        ranks = {
+            heading: _likeness(guesses, heading, action)
+            for heading in filter(is_move, guesses.unused)
+        }
+        best = sorted((heading for heading in ranks if ranks[heading] > 1), key=ranks.__getitem__)[
+            -1:
+        ]
         guesses.settle("opponent_action", best, "its values or name resemble the action's")
 
 
@@ -167,11 +180,13 @@ def _likeness(guesses: Guesses, heading: str, action: str) -> int:
 def _guess_blocks(guesses: Guesses) -> None:
     """Find a condition, and the fewest columns that give a block distinct rounds and one role."""
     frame = guesses.frame
-    changes = {one: (frame[one] != frame[one].shift()).mean() for one in guesses.unused}
+    changes = {
+        heading: (frame[heading] != frame[heading].shift()).mean() for heading in guesses.unused
+    }
     levelled = [
-        one
-        for one in changes
-        if 2 <= frame[one].nunique() <= _MOST_LEVELS and "round" not in words_in(one)
+        heading
+        for heading in changes
+        if 2 <= frame[heading].nunique() <= _MOST_LEVELS and "round" not in words_in(heading)
     ]
     (subject,) = guesses.columns["subject"]
     for heading in guesses.by_name("condition", levelled.__contains__)[:1]:
@@ -180,7 +195,9 @@ def _guess_blocks(guesses: Guesses) -> None:
         else:
             guesses.settle("group", [heading], "it differs only between subjects")
     block = [
-        one for key in ("subject", "condition", "block") for one in guesses.columns.get(key, [])
+        heading
+        for key in ("subject", "condition", "block")
+        for heading in guesses.columns.get(key, [])
     ]
     roles = guesses.columns.get("role", [])
 

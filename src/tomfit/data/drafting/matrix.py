@@ -24,7 +24,7 @@ def draft_matrix_game(sample: Sample, data: dict[str, object]) -> Draft:
         key: headings[0] if len(headings) == 1 else headings
         for key in Columns.model_fields
         if (headings := guesses.columns.get(key))
-        if (headings := [one for one in headings if not is_placeholder(one)])
+        if (headings := [heading for heading in headings if not is_placeholder(heading)])
         if list(map(own_key, headings)) != [key]
     }
     # A column named group that turned out to be something else must not be read as one.
@@ -41,12 +41,12 @@ def draft_matrix_game(sample: Sample, data: dict[str, object]) -> Draft:
 
 def _guess_game(draft: Draft, guesses: Guesses) -> None:
     headings = [
-        one for key in ("action", "opponent_action") for one in guesses.columns.get(key, [])
+        heading for key in ("action", "opponent_action") for heading in guesses.columns.get(key, [])
     ]
     words = set().union(*map(guesses.values, headings))
     missed = {word for word in words if _MISSED.fullmatch(word)}
     if len(words - missed) == 3:
-        moves = pd.concat(guesses.frame[one] for one in headings).map(label_key)
+        moves = pd.concat(guesses.frame[heading] for heading in headings).map(label_key)
         missed |= {word for word in words if word.isdecimal() and (moves == word).mean() < 0.05}
     if missed and len(words - missed) > 1:
         words -= missed
@@ -107,7 +107,9 @@ def confirm_by_payoffs(draft: Draft, problem_with: Trying) -> str | None:
     names = named_game(draft.game).roles
     options: list[dict[str, object]] = [{}]
     if isinstance(roles, dict):
-        options = [{"roles": dict(zip(roles, one, strict=False))} for one in permutations(names)]
+        options = [
+            {"roles": dict(zip(roles, order, strict=False))} for order in permutations(names)
+        ]
     elif "role" in draft.data:
         options = [{"role": role} for role in names]
     problems = []

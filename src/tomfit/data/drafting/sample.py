@@ -33,7 +33,7 @@ class Sample:
 def take_sample(
     given: Sequence[str], sheet: str | None, read_matlab: MatlabReader | None
 ) -> Sample:
-    patterns = [name for one in given for name in _expanded(one)]
+    patterns = [name for path in given for name in _expanded(path)]
     sources = find_sources(patterns, Path())
     # A task's MATLAB files name their subject inside.
     is_named_inside = sources[0].name.endswith(".mat")
@@ -107,9 +107,9 @@ def _stacked(frame: pd.DataFrame) -> pd.DataFrame | None:
     slices = []
     for number in dict.fromkeys(part[2] for part in parts if part[1] == app):
         names = {
-            one.string: f"{app}.{ROUND}.{one[3]}"
-            for one in parts
-            if one.group(1, 2) == (app, number)
+            part.string: f"{app}.{ROUND}.{part[3]}"
+            for part in parts
+            if part.group(1, 2) == (app, number)
         }
         slices.append(frame[[*shared, *names]].rename(columns=names).assign(**{ROUND: number}))
     return pd.concat(slices, join="inner", ignore_index=True)

@@ -53,7 +53,9 @@ def as_yaml(draft: Draft) -> str:
     lines += ["", line(0, "game", draft.game, draft.doubts["game"])]
     columns = draft.data["columns"]
     assert isinstance(columns, dict)
-    if unused := [inline(one) for one in guesses.unused if one != columns.get("payoff")]:
+    if unused := [
+        inline(heading) for heading in guesses.unused if heading != columns.get("payoff")
+    ]:
         lines += ["", f"# Not read: {listed(unused, 20)}"]
     return "\n".join(lines) + "\n"
 
@@ -61,7 +63,9 @@ def as_yaml(draft: Draft) -> str:
 def inline(value: object) -> str:
     """Write a value as YAML on one line, quoting any text that YAML could take for more."""
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{inline(key)}: {inline(one)}" for key, one in value.items()) + "}"
+        return (
+            "{" + ", ".join(f"{inline(key)}: {inline(item)}" for key, item in value.items()) + "}"
+        )
     if isinstance(value, list):
         return "[" + ", ".join(map(inline, value)) + "]"
     if value is None:

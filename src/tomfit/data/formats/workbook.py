@@ -30,7 +30,8 @@ def read_workbook(path: Path, request: Request) -> Sheet:
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             tops = {
-                one.title: list(islice(_records(one), MOST_TITLE_ROWS)) for one in book.worksheets
+                page.title: list(islice(_records(page), MOST_TITLE_ROWS))
+                for page in book.worksheets
             }
             filled = [title for title, top in tops.items() if top]
             if not filled:

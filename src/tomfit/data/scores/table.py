@@ -61,7 +61,8 @@ class Scores:
         for key in {"group", "condition"} & set(labels):
             spellings: dict[str, object] = {}
             merged = {
-                one: spellings.setdefault(str(one).casefold(), one) for one in labels[key].unique()
+                label: spellings.setdefault(str(label).casefold(), label)
+                for label in labels[key].unique()
             }
             if len(spellings) < len(merged):
                 labels[key] = labels[key].map(merged)

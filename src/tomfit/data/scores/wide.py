@@ -25,7 +25,9 @@ def from_wide(scores: Scores, labels: dict[str, object], models_in: str | None) 
     rows = scores.labels(others if naming is None else others | {"row": naming})
     if naming is None:
         rows["row"] = scores.frame.index
-    if summaries := [one for one in [*rows["row"], *columns] if str(one).casefold() in _SUMMARIES]:
+    if summaries := [
+        label for label in [*rows["row"], *columns] if str(label).casefold() in _SUMMARIES
+    ]:
         raise TomfitError(f'{scores.name}: "{summaries[0]}" is no subject or model.\nRemove it.')
     if models_in is None and side is None and _lean(rows["row"]) > _lean(columns):
         scores.notes.append(

@@ -59,11 +59,11 @@ class _Surface:
 
     def log_masses(self, edges: list[Floats]) -> Floats:
         """Return each cell's log of likelihood times prior mass."""
-        centres = [(one[1:] + one[:-1]) / 2 for one in edges]
+        centres = [(axis[1:] + axis[:-1]) / 2 for axis in edges]
         weights = [
             grid_log_weight(self.grid.strategy.parameters[name].prior, centre)
-            + np.log(np.diff(one))
-            for name, centre, one in zip(self.grid.choice_axes, centres, edges, strict=True)
+            + np.log(np.diff(axis))
+            for name, centre, axis in zip(self.grid.choice_axes, centres, edges, strict=True)
         ]
         return self.at(centres) + sum(np.ix_(*weights))
 
@@ -108,7 +108,7 @@ def _unit_evidence(surface: _Surface, tolerance: float | None) -> Evidence:
             coarser, masses = _log_sum(masses), surface.log_masses(edges)
             earlier, change = change, abs(_log_sum(masses) - coarser)
             error = max(2 * change, earlier / 2) + _smoothness_error(masses)
-        surface.climb([one[1] - one[0] for one in edges])
+        surface.climb([axis[1] - axis[0] for axis in edges])
     return Evidence(
         np.array([np.logaddexp(outside, _log_sum(masses))]),
         np.array([error]),
@@ -149,7 +149,9 @@ def _margins(masses: Floats) -> list[Floats]:
 
 
 def _smoothness_error(masses: Floats) -> float:
-    return math.log1p(sum(midpoint_errors(np.log(one + 1e-300))[0] for one in _margins(masses)))
+    return math.log1p(
+        sum(midpoint_errors(np.log(margin + 1e-300))[0] for margin in _margins(masses))
+    )
 
 
 def _posteriors(grid: Grid, edges: list[Floats], masses: Floats) -> dict[str, Floats]:

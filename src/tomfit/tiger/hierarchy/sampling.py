@@ -73,7 +73,9 @@ def sample(
     positions = np.ascontiguousarray(trace.posterior["position"]).reshape(chains * draws, -1)
     group, units = (
         np.reshape(part, (chains, draws, *part[0].shape))
-        for part in zip(*(parameters_at(one, population) for one in positions), strict=True)
+        for part in zip(
+            *(parameters_at(position, population) for position in positions), strict=True
+        )
     )
     statistics = {ours: np.asarray(trace.sample_stats[its]) for its, ours in _STATISTICS.items()}
     return Posterior(group[:, :, :-2], group[:, :, -2], group[:, :, -1], units, statistics)

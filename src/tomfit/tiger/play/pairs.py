@@ -38,7 +38,9 @@ def play_pairs(
     }
     table = np.empty((2, len(Record._fields), pairings.block_starts[-1]), dtype=MOVE)
     for batch in pairings.batches():
-        uniforms = {key: np.array([one[batch.draw_places] for one in draws[key]]) for key in draws}
+        uniforms = {
+            key: np.array([drawn[batch.draw_places] for drawn in draws[key]]) for key in draws
+        }
         if game.shuffles_hints:
             for purpose in ("growls", "creaks"):
                 uniforms[purpose] = _in_decks(uniforms[purpose], batch)
@@ -46,15 +48,15 @@ def play_pairs(
         pair = pair[:1] if context.is_alone else pair
         rates = np.full((2, len(batch.who)), _FIRST_RATE)
         owners = np.broadcast_to(batch.who, batch.is_real.shape)[batch.is_real]
-        needs_rates = any(one.strategy.covariates for one in pair) and not context.is_alone
+        needs_rates = any(player.strategy.covariates for player in pair) and not context.is_alone
         for _ in range(_PASSES if needs_rates else 1):
             sides = [
                 Side(players, context, batch.who, {PARTNER_OPENS: rate})
                 for players, rate in zip(pair, rates, strict=False)
             ]
             played = _play_block(sides, context, uniforms)[:, :, batch.is_real]
-            seen = (Record(*one).partner_action for one in played)
-            rates = np.array([opening_rates(one, owners, owners.max() + 1) for one in seen])
+            seen = (Record(*arrays).partner_action for arrays in played)
+            rates = np.array([opening_rates(actions, owners, owners.max() + 1) for actions in seen])
             rates = rates[:, batch.who]
         table[:, :, batch.places] = played
     return Record(*table[0]), Record(*table[1])

@@ -31,7 +31,9 @@ class Record(NamedTuple):
     def perceived(self, rules: Rules) -> Integers:
         """Return the packed steps."""
         sees = (self.done != LISTEN) & rules.is_experiment
-        tiger, other = (np.where(sees, one, UNKNOWN) for one in (self.tiger, self.partner_action))
+        tiger, other = (
+            np.where(sees, values, UNKNOWN) for values in (self.tiger, self.partner_action)
+        )
         return Step(self.done, self.growl, self.creak, tiger, other).packed()
 
 

@@ -51,14 +51,16 @@ def draft_tiger_task(sample: Sample, data: dict[str, object]) -> Draft | None:
     guesses = Guesses(sample.frame)
     doubts = {"game": "by its growls; see tiger.rules and tiger.payoffs"}
     draft = Draft(data, "tiger", guesses, doubts)
-    guesses.columns |= {own_key(one): [one] for one in guesses.frame if own_key(one) in _HEADINGS}
+    guesses.columns |= {
+        own_key(heading): [heading] for heading in guesses.frame if own_key(heading) in _HEADINGS
+    }
     guesses.columns |= {key: [f"{{{key}}}"] for key in _HEADINGS if f"{{{key}}}" in guesses.frame}
     for key, pattern in _HEADINGS.items():
         fitting = [
-            one
-            for one in guesses.unused
-            if re.search(pattern, re.sub(r"[\W_]+", " ", one).casefold())
-            if key == "timed_out" or not words_in(one) & _ABOUT_ANOTHER
+            heading
+            for heading in guesses.unused
+            if re.search(pattern, re.sub(r"[\W_]+", " ", heading).casefold())
+            if key == "timed_out" or not words_in(heading) & _ABOUT_ANOTHER
         ]
         guesses.settle(key, fitting[:1], "by its name")
     draft.doubts |= guesses.doubts
@@ -67,8 +69,8 @@ def draft_tiger_task(sample: Sample, data: dict[str, object]) -> Draft | None:
         words = {
             word
             for key in keys
-            for one in guesses.columns.get(key, [])
-            for word in guesses.values(one)
+            for heading in guesses.columns.get(key, [])
+            for word in guesses.values(heading)
         }
         meanings = {
             word: name

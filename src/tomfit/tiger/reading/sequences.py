@@ -17,7 +17,7 @@ _OTHER_RULES = "or set tiger.rules to textbook"
 def _refuse(table: Table, steps: pd.DataFrame, faulty: Flags, column: str, problem: str) -> None:
     for at in np.flatnonzero(faulty)[:1]:
         earlier = table.locate(steps.index[at - 1])
-        others = f" ({faulty.sum():,} rows are like this.)" * bool(faulty.sum() > 1)
+        others = f" ({faulty.sum():,} rows are like this.)" if faulty.sum() > 1 else ""
         raise table.error(steps.index[at], column, problem.format(earlier=earlier) + others)
 
 

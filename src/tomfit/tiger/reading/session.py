@@ -45,7 +45,7 @@ def _load(path: Path, name: str) -> pd.DataFrame:
     try:
         data, names = np.atleast_2d(variables["out"]["data"]), variables["out"]["definition"]
         names = names.replace(",", " ").split() if isinstance(names, str) else np.ravel(names)
-        stored = pd.DataFrame(data.astype(float), columns=[str(one).strip() for one in names])
+        stored = pd.DataFrame(data.astype(float), columns=[str(name).strip() for name in names])
     except (KeyError, IndexError, TypeError, ValueError):
         raise TomfitError(
             f"{name}: it has no table of numbers out.data whose columns out.definition names.\n"

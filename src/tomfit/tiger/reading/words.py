@@ -26,7 +26,7 @@ def read_contexts(table: Table, reading: Reading, game: Task) -> Integers:
                 f"{table.name}: it has a column of contexts, but data.context fixes the context.\n"
                 "Remove data.context, or set data.columns.context to null."
             )
-        meanings = meanings_of(game.roles, {word: [one] for word, one in reading.roles.items()})
+        meanings = meanings_of(game.roles, {word: [role] for word, role in reading.roles.items()})
         remedy = "Say which it means in data.contexts, or give its payoffs in tiger.payoffs"
         words = Words(meanings, f"is not a context ({listed(meanings)}).\n{remedy}.")
         return translate(table, "role", words).astype(np.int8)

@@ -34,7 +34,7 @@ class _Score:
             part.add(np.ascontiguousarray(values[:, rows]), chosen)
 
     def total(self) -> Floats:
-        own, predicted = (one.total() for one in self._parts)
+        own, predicted = (part.total() for part in self._parts)
         return own[:, self._places[0]] + predicted[:, self._places[1]]
 
 
