@@ -4,10 +4,7 @@ from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from itertools import islice
 
-import dask
-
 from tomfit.inference.evidence.result import Evidence, concatenate
-from tomfit.inference.evidence.tasks import plan_fit
 from tomfit.play.histories import Histories
 from tomfit.strategies.strategy import Strategy
 
@@ -24,6 +21,11 @@ def compute_evidence(
     cores: int = 1,
 ) -> list[Evidence]:
     """Fit each strategy to every unit."""
+    # These take a quarter of a job's time to start, and few jobs fit.
+    import dask
+
+    from tomfit.inference.evidence.tasks import plan_fit
+
     plans = [plan_fit(histories, strategy, tolerance, with_posteriors) for strategy in strategies]
     fits = [
         dask.delayed(fit.finish, pure=False)(

@@ -7,7 +7,7 @@ import numpy as np
 
 from tomfit.analyses.recovery import PlayerSpec, World
 from tomfit.config.model import Config
-from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
+from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.dask_tasks import compute_evidence
 

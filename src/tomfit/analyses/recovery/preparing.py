@@ -9,7 +9,7 @@ from tomfit.analyses.recovery.simulation.designs import Design, Generator
 from tomfit.analyses.recovery.simulation.recorded import distinct_schedules
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.fingerprints import fingerprint, package_fingerprint
-from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
+from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD
 from tomfit.store.keys import CODE, fit_causes, hashed, play_causes
 from tomfit.store.model_code import model_fingerprint
 from tomfit.store.run import Case

@@ -19,6 +19,9 @@ from tomfit.play.replay import log_likelihoods
 from tomfit.strategies.priors import grid_log_weight, grid_prior
 from tomfit.strategies.strategy import Strategy
 
+# Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
+ROUNDS_OF_OVERHEAD = 40
+
 
 @dataclass(frozen=True)
 class Rows:

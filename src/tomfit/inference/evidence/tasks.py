@@ -9,7 +9,7 @@ import numpy as np
 
 from tomfit.inference.evidence.cells import Cells
 from tomfit.inference.evidence.closed_form import closed_form_evidence, has_closed_form
-from tomfit.inference.evidence.grid import Grid, Rows, midpoints
+from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD, Grid, Rows, midpoints
 from tomfit.inference.evidence.posterior import posteriors
 from tomfit.inference.evidence.refine import integrate, refine
 from tomfit.inference.evidence.result import Evidence
@@ -20,8 +20,6 @@ from tomfit.strategies.strategy import Strategy
 GRID_BLOCK_CELLS = 1024
 # In likelihood terms, one for each round and grid point. A task then takes some 50 ms.
 _TASK_TERMS = 120_000_000
-# Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
-ROUNDS_OF_OVERHEAD = 40
 
 
 @dataclass(frozen=True)

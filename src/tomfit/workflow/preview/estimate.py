@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from tomfit.config.model import Config
-from tomfit.inference.evidence.tasks import ROUNDS_OF_OVERHEAD
+from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD
 from tomfit.store.run import Run
 from tomfit.workflow.folder.damage import is_sound
 from tomfit.workflow.folder.layout import WORK
