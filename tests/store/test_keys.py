@@ -148,6 +148,10 @@ def test_an_edit_to_any_code_that_a_fit_executes_changes_its_key(game, tmp_path,
         )
     assert {PACKAGE / "study" / "models.py", PACKAGE / "play" / "replay.py"} <= executed["fit"]
 
+    if game != "tiger":
+        # It only passes the choice of a game on, and the game that results is in the key.
+        executed = {rule: files - {PACKAGE / "tiger/models.py"} for rule, files in executed.items()}
+
     before = keys_of(run)
     for file in set().union(*executed.values()):
         with edited(file, monkeypatch):

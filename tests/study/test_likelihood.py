@@ -1,5 +1,7 @@
 """A player's likelihood on the grid and round by round, as analyses get it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -44,7 +46,8 @@ def test_a_coin_with_a_bias_has_the_binomial_likelihood_and_a_missed_move_none()
 @given(seed=seeds)
 def test_the_rounds_sum_to_the_whole(game, strategy, seed):
     trials = random_trials(game, seed, subjects=2, longest=6)
-    likelihood = likelihood_of(trials, strategy, game, {"learning_speed": 5, "temperature": 4})
+    likelihood = likelihood_of(trials, strategy, game)
+    likelihood = replace(likelihood, sizes=dict.fromkeys(likelihood.strategy.parameters, 4))
     rounds = list(likelihood.by_round(1))
     assert len(rounds) == (trials["subject"] == "s1").sum()
     assert sum(rounds) == pytest.approx(likelihood.on_grid(1), abs=1e-6)
