@@ -29,14 +29,17 @@ QUICK = {"tolerance": 1.0, "recovery": {"players": 1, "studies": 0}}
 # Code that carries settings, files and words, and computes none of a fit's numbers.
 PLUMBING = (
     "analyses/analysis.py",
-    "analyses/job.py",
     "citations.py",
     "errors.py",
     "files.py",
     "fingerprints.py",
     "report/wording.py",
-    "store/",
-    "tables.py",
+    "store/keys.py",
+    "store/layout.py",
+    "store/model_code.py",
+    "store/run.py",
+    "store/shards.py",
+    "store/workloads.py",
     "tiger/citations.py",
     "tiger/wording.py",
     "workflow/",
@@ -194,6 +197,16 @@ def test_the_report_refits_nothing_and_a_users_import_only_her_strategy(tmp_path
     for name, changed in [("page.py", []), ("phrases.py", ["regret_matching"])]:
         with edited(PACKAGE / "report" / name, monkeypatch):
             assert [fit.strategy for fit in fits() - before] == changed
+
+
+def test_the_order_of_fixed_parameters_is_in_the_key_since_it_is_in_their_label(tmp_path):
+    def assessed(parameters):
+        recovery = {"generators": [{"strategy": "tom0", "parameters": parameters}]}
+        return run_of(write_study(tmp_path, recovery=recovery)).cases["assess"].keys()
+
+    speed, noise = {"learning_speed": 0.5}, {"temperature": 0.2}
+    assert assessed(speed | noise) == assessed(speed | noise)
+    assert assessed(speed | noise) != assessed(noise | speed)
 
 
 def test_a_job_refuses_to_store_the_work_of_other_code(tmp_path, monkeypatch):

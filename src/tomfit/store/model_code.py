@@ -7,6 +7,7 @@ from tomfit.study.game import Game
 _SHARED = (
     "analyses/evidence/fit.py",
     "analyses/evidence/schemas.py",
+    "analyses/job.py",
     "arrays.py",
     "compiled.py",
     "data",
@@ -15,8 +16,11 @@ _SHARED = (
     "inference/intervals.py",
     "play",
     "settings",
+    "store/pieces.py",
+    "store/series.py",
     "strategies",
     "study",
+    "tables.py",
 )
 
 

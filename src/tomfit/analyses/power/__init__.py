@@ -17,9 +17,8 @@ def _prepare(inputs: Inputs) -> Work:
     config, cases = inputs.config, {}
     for key, case in inputs.work["recovery"].cases["assess"].items():
         if config.designs[case["design"]].place == PLAN:
-            # Of equal shares, the one written first leads, so their order counts.
-            settings = config.plan.model_dump(mode="json"), list(config.plan.population)
-            cases[fingerprint(key, settings)] = case
+            # As text: of equal shares, the one written first leads.
+            cases[fingerprint(key, config.plan.model_dump_json())] = case
     return Work(list(cases), cases={"simulate_studies": cases})
 
 

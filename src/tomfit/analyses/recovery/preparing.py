@@ -22,9 +22,8 @@ _SUBJECTS_WITHOUT_DATA = 30
 
 def prepare(inputs: Inputs) -> Work:
     config, data = inputs.config, _taken_from_data(inputs)
-    settings = config.model_dump(
-        mode="json", include=RecoverySettings.model_fields.keys() - {"data"}
-    )
+    # As text, since labels follow the order in which parameters are written.
+    settings = config.model_dump_json(include=RecoverySettings.model_fields.keys() - {"data"})
     cases: dict[str, dict[str, Case]] = {"describe": {}, "recover": {}, "assess": {}}
     workloads = {}
     for index, design in enumerate(config.designs):
@@ -46,7 +45,7 @@ def prepare(inputs: Inputs) -> Work:
             package_fingerprint(),
             case,
             settings,
-            design.study.model_dump(mode="json"),
+            design.study.model_dump_json(),
             design.names,
             [*config.families.items()],
         )
