@@ -10,9 +10,6 @@ RUN = launch.run
 workdir: launch.out
 
 
-launch.take_folder()
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/recovery.smk"

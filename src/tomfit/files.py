@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -35,6 +35,13 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def files_in(paths: Iterable[Path]) -> list[Path]:
+    """Return the paths, with each folder replaced by the files that it shows."""
+    return [
+        file for path in paths for file in (sorted(path.glob("[!.]*")) if path.is_dir() else [path])
+    ]
 
 
 def remove_with_empty_folders(path: Path, top: Path) -> None:

@@ -9,6 +9,7 @@ from making import ROOT
 from studies import assert_same_tables, in_process, snakemake, stored_fits, tables_in, write_study
 
 import tomfit
+from tomfit.workflow.folder.claim import claimed
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -48,6 +49,24 @@ def test_one_table_comes_without_recovery_or_a_report_and_the_rest_can_follow(
     snakemake("report.html", "--cores", 2, config=config, out=out)
     assert_same_tables(undisturbed, out)
     assert fits.items() <= stored_fits(out).items()
+
+
+def test_a_table_of_other_settings_is_noticed_and_leaves_with_the_next_run(finished, undisturbed):
+    out = finished["out"]
+    (published,) = out.glob("work/publish/*")
+    (published / "mine.csv").write_text("mine")
+    snakemake("rounds.parquet", "--cores", 2, **finished, settings=["report={regressors: best}"])
+    with pytest.raises(tomfit.TomfitError, match="different runs"):
+        tomfit.load(out)
+    assert "rule publish:" in snakemake("--dry-run", **finished)
+    with claimed(out):
+        assert "Another run" in snakemake("--cores", 2, **finished, succeeds=False)
+
+    # Snakemake's own way to name the folder.
+    snakemake("--cores", 2, "--directory", out, config=finished["config"], out="unused")
+    assert_same_tables(undisturbed, out)
+    assert (published / "mine.csv").read_text() == "mine"
+    assert not (out / "unused").exists()
 
 
 def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):

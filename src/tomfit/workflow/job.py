@@ -16,12 +16,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tomfit.errors import TomfitError
-from tomfit.files import read_record
+from tomfit.files import files_in, read_record
 from tomfit.fingerprints import package_fingerprint
 from tomfit.store.layout import STORE
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.failures import explain_os_error
-from tomfit.workflow.folder.damage import SIZES, note_sizes, own_files
+from tomfit.workflow.folder.damage import SIZES, note_sizes
 from tomfit.workflow.parent_watch import end_with_owner
 from tomfit.workflow.variables import FORCED, SCHEDULER
 
@@ -71,7 +71,8 @@ def main(options: Namespace) -> None:
         with _tasks_sent(name in run.workloads):
             stage(job)
     for folder in folders:
-        note_sizes(folder, [*own_files(folder), *stored])
+        outputs = [path for path in options.output if path.is_relative_to(folder)]
+        note_sizes(folder, [*files_in(outputs), *stored])
 
 
 def _folder_of(output: Path) -> Path:

@@ -17,6 +17,7 @@ from tomfit.workflow.cluster.slurm import executor_settings
 from tomfit.workflow.failures import explain_os_error
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
+from tomfit.workflow.folder.stand_in import stand_in_for
 from tomfit.workflow.parent_watch import as_owner
 from tomfit.workflow.sizing import Sizing
 from tomfit.workflow.starting import check_one_cluster, started
@@ -40,23 +41,8 @@ class Launch:
                 self.out = Path(os.environ[STARTED])
                 self.run = Run.model_validate(read_record(self.out / RUN))
             else:
-                self.out, self.run = self._from_arguments()
-
-    def take_folder(self) -> None:
-        """Do in the working folder what `tomfit run` does before Snakemake looks at it."""
-        if self._is_started:
-            return
-        with _plain_errors():
-            check_is_ours(Path.cwd(), self.run)
-            if self._workflow.output_settings.dryrun:
-                return
-            try:
-                self._lock = self._until_exit.enter_context(claimed(Path.cwd()))
-            except TomfitError as error:
-                # One may still look at a folder that is in use, as with --dag or --summary.
-                self._refusal = error
-            else:
-                remove_damaged(self.run, Path.cwd())
+                out, self.run = self._from_arguments()
+                self.out = self._working_folder(out.absolute())
 
     def start(self) -> None:
         if self._is_started:
@@ -116,8 +102,24 @@ class Launch:
                 out = argument.removeprefix("out=")
             else:
                 overrides.append(argument)
+        if self._workflow.overwrite_workdir:
+            out = "."  # Snakemake is in its --directory, and stays there.
         config = load_config(self._config_path, overrides=overrides)
         return Path(out), prepare(self._config_path, config)
+
+    def _working_folder(self, out: Path) -> Path:
+        """Do what `tomfit run` does before Snakemake looks at the folder."""
+        check_is_ours(out, self.run)
+        if not self._workflow.output_settings.dryrun:
+            try:
+                self._lock = self._until_exit.enter_context(claimed(out))
+            except TomfitError as error:
+                # One may still look at a folder that is in use, as with --dag or --summary.
+                self._refusal = error
+            else:
+                remove_damaged(self.run, out)
+                return out
+        return self._until_exit.enter_context(stand_in_for(out, self.run))
 
     @property
     def _cores(self) -> int:

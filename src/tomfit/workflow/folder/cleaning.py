@@ -74,7 +74,7 @@ def _unused_job_files(runs: list[Run], out: Path) -> Iterator[Path]:
     used = {key for run in runs for key in run.job_keys}
     for folder, key in job_folders(out):
         if key not in used:
-            yield from own_files(folder)
+            yield from own_files(folder, out)
     for log in (out / LOGS).glob("*/*.log"):
         if (name := JOB_NAME.fullmatch(log.stem)) and name["key"] not in used:
             yield log

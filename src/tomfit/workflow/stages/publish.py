@@ -8,7 +8,7 @@ import shutil
 from pathlib import Path
 
 from tomfit.analyses.job import Job, name_of
-from tomfit.files import remove_with_empty_folders, replacing, write_record
+from tomfit.files import files_in, remove_with_empty_folders, replacing, write_record
 from tomfit.store.run import Run
 from tomfit.tables import copy_with_provenance
 from tomfit.workflow.folder.layout import PUBLISHED
@@ -25,7 +25,7 @@ def publish_table(job: Job) -> None:
 
 def _place(job: Job, whole_run: Run | None) -> None:
     folder = job.output(PUBLISHED).parent
-    files = [file for path in job.inputs for file in _files_in(path)]
+    files = files_in(job.inputs)
     copies = {name_of(file): folder / "copies" / name_of(file) for file in files}
     assert len(copies) == len(files), "Two analyses have a result of the same name."
     # All are written before any takes its place, so a full disk leaves no mixture of two runs.
@@ -40,7 +40,3 @@ def _place(job: Job, whole_run: Run | None) -> None:
     for copy in copies.values():
         remove_with_empty_folders(copy, folder)
     write_record(job.output(PUBLISHED), digests)
-
-
-def _files_in(path: Path) -> list[Path]:
-    return sorted(path.glob("[!.]*")) if path.is_dir() else [path]
