@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from importlib import import_module
 from importlib.metadata import version
+from io import TextIOWrapper
 from pathlib import Path
 
 from tomfit.errors import TomfitError
@@ -14,6 +15,9 @@ from tomfit.workflow.failures import explain_os_error
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A batch job's locale may lack the letters of a subject's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         import_module(f"{__name__}.{options.command}").main(options)
     except TomfitError as error:
