@@ -8,6 +8,7 @@ from tomfit.errors import TomfitError, TomfitWarning
 if TYPE_CHECKING:
     from tomfit import tiger
     from tomfit.api import (
+        adequacy,
         bms,
         check_strategy,
         contrast,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "TomfitError",
     "TomfitWarning",
+    "adequacy",
     "bms",
     "check_strategy",
     "contrast",

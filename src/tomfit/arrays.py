@@ -7,4 +7,5 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.signedinteger[Any]]
+Hashes = NDArray[np.uint64]
 Flags = NDArray[np.bool_]

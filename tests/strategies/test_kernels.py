@@ -12,7 +12,7 @@ from scipy.special import log_softmax
 
 import tomfit
 from tomfit.strategies.softmax_kernel import SoftmaxScore
-from tomfit.strategies.vector_math import exp2_of_negative, log_of_large
+from tomfit.strategies.vector_math import exp2, log_of_large
 
 speeds = st.sampled_from([0.0, 0.013, 0.37, 0.5, 0.9, 1.0])
 
@@ -63,7 +63,7 @@ def test_the_path_for_two_bounded_values_equals_the_general_one(seed, lanes, rou
 @settings(max_examples=300)
 @given(st.floats(0, 1000))
 def test_the_vector_functions_agree_with_the_c_library(power):
-    assert exp2_of_negative(-power) == pytest.approx(2**-power, rel=5e-14, abs=0)
+    assert exp2(-power) == pytest.approx(2**-power, rel=5e-14, abs=0)
     assert log_of_large(2**power) == pytest.approx(math.log(2**power), rel=1e-14, abs=1e-15)
 
 

@@ -3,6 +3,8 @@
 It keeps a belief for every order, and is far too slow for anything but tests.
 """
 
+from itertools import product
+
 import numpy as np
 
 
@@ -27,7 +29,19 @@ def _values(own, other, beliefs, confidences, reading):
     return values
 
 
-def tom_values(trials, game, order, speed, reading="highest"):
+def _after_lowest_order(confidences, credits, speed):
+    """Average over the ways in which tied predictions could have fallen."""
+    expected = np.zeros(len(confidences))
+    for was_right in product([False, True], repeat=len(credits)):
+        after = (1 - speed) * confidences + speed * np.array(was_right)
+        for level, is_right in enumerate(was_right):
+            if is_right and any(was_right[:level]):
+                after[level] = confidences[level]
+        expected += np.where(was_right, credits, 1 - credits).prod() * after
+    return expected
+
+
+def tom_values(trials, game, order, speed, reading="highest", update="every_order"):
     """Yield the action played and all actions' values, for each round with a known move."""
     for _, block in trials.groupby("block"):
         role = block["role"].iloc[0]
@@ -42,17 +56,24 @@ def tom_values(trials, game, order, speed, reading="highest"):
                 yield int(moves[1]), _values(own, other, beliefs, confidences, reading)
             if np.isnan(moves).any():
                 continue
-            for level in range(1, order + 1):
-                credit = _prediction(own, other, beliefs, level, reading)[int(moves[0])]
-                confidences[level - 1] = (1 - speed) * confidences[level - 1] + speed * credit
+            credits = np.array(
+                [
+                    _prediction(own, other, beliefs, level, reading)[int(moves[0])]
+                    for level in range(1, order + 1)
+                ]
+            )
+            if update == "lowest_order":
+                confidences = _after_lowest_order(confidences, credits, speed)
+            else:
+                confidences = (1 - speed) * confidences + speed * credits
             for level, belief in enumerate(beliefs):
                 belief *= 1 - speed
                 belief[int(moves[level % 2])] += speed
 
 
-def tom_log_likelihoods(trials, game, order, speed, temperatures, reading="highest"):
+def tom_log_likelihoods(trials, game, order, speed, temperatures, *readings):
     total = np.zeros(len(temperatures))
-    for action, values in tom_values(trials, game, order, speed, reading):
+    for action, values in tom_values(trials, game, order, speed, *readings):
         scaled = values[:, None] / temperatures
         total += scaled[action] - np.logaddexp.reduce(scaled, axis=0)
     return total

@@ -17,7 +17,7 @@ rule check_trials:
 
 
 rule fit:
-    """Fit every strategy to some shards. Fits that work/store already has are reused."""
+    """Fit every strategy and challenger to some shards, reusing the fits in work/store."""
     input:
         shards_of_part,
     output:

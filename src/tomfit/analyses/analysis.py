@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from tomfit.analyses.findings import Findings
+from tomfit.analyses.findings import Findings, Verdict
 from tomfit.analyses.job import Job
 from tomfit.analyses.settings import StudySettings
 from tomfit.citations import Citation
@@ -71,6 +71,10 @@ class Analysis:
     # For `--dry-run`, by rule: what a case costs under a config.
     cpu_seconds: Mapping[str, Callable[[Any, Case], float]] = field(default_factory=dict)
 
+    # Sentences that must come before any answer, in the terminal and the report.
+    opening: Callable[[Findings], Iterable[str]] = _nothing
+    # By population: how far the answer about the fitted strategies can be believed.
+    verdicts: Callable[[Findings], Mapping[tuple[str, ...], Verdict]] = lambda findings: {}
     caveats: Callable[[Findings], Iterable[str]] = _nothing
     # Sentences and short tables.
     terminal: Callable[[Findings], Iterable[str | pd.DataFrame]] = _nothing

@@ -1,11 +1,23 @@
 """What sentences and figures are made from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from tomfit.tables import Tables
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether the fitted strategies describe one population."""
+
+    # adequate, unclear or inadequate.
+    word: str
+    sentences: list[str]
+    # The share with theory of mind that survives the check, and its interval. It may be NaN.
+    of_mind: tuple[float, ...]
 
 
 @dataclass(frozen=True)
@@ -16,3 +28,5 @@ class Findings:
     tables: Tables
     # The trials as they were counted. Without data it is empty.
     overview: pd.DataFrame
+    # By population, for those that an analysis has checked.
+    verdicts: Mapping[tuple[str, ...], Verdict] = field(default_factory=dict)

@@ -87,13 +87,9 @@ class Job:
 
         return Likelihood(self.config.built_game.units(self.trials(), player), strategy)
 
-    def fitted_strategies(self, confidence: str | None = None) -> dict[str, "Strategy"]:
-        """Return the config's strategies by name, in a form that can go to Dask's workers."""
-        entries = zip(self.config.names, self.config.strategies, strict=True)
-        return {
-            name: self.make_portable(self.run, self.config, entry, confidence)
-            for name, entry in entries
-        }
+    def strategy(self, name: str, confidence: str | None = None) -> "Strategy":
+        """Return a fitted strategy or a challenger, in a form that can go to Dask's workers."""
+        return self.make_portable(self.run, self.config, name, confidence)
 
     def output(self, name: str) -> Path:
         paths = [path for path in self.outputs if name_of(path) == name]

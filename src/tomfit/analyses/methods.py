@@ -7,6 +7,7 @@ from typing import Any
 from tomfit.analyses.settings import StudySettings
 from tomfit.citations import Citation
 from tomfit.errors import listed
+from tomfit.strategies.challengers.rule import TABLE
 from tomfit.strategies.strategy import Strategy
 
 # From this order on, the two readings of Eq. 8 differ.
@@ -16,11 +17,14 @@ _FIRST_AMBIGUOUS_ORDER = 3
 def model_sentences(config: StudySettings) -> Iterator[str]:
     wording, strategies = config.built_game.wording, config.built_strategies
     yield wording.task("Recorded moves" if config.data else "Simulated moves")
-    yield f"The strategies were {'; '.join(_by_source(strategies))}."
-    if priors := list(_priors(strategies)):
-        yield f"The priors were: {'; '.join(priors)}."
+    yield f"The strategies were {with_sources(strategies)}."
+    if priors := priors_of(strategies):
+        yield f"The priors were: {priors}."
     orders = filter(None, (re.fullmatch(r"tom(\d+)", name) for name in config.names))
-    if any(int(order[1]) >= _FIRST_AMBIGUOUS_ORDER for order in orders):
+    highest = max((int(order[1]) for order in orders), default=0)
+    if highest > 1 and config.confidence_update == "lowest_order":
+        yield "Of the orders that predicted a move, only the lowest gained confidence (Eq. 6)."
+    if highest >= _FIRST_AMBIGUOUS_ORDER:
         yield f"A modelled opponent trusted her {config.opponent_confidence} order (Eq. 8)."
     yield from wording.options(strategies)
 
@@ -36,13 +40,22 @@ def software_sentence(provenance: Mapping[str, Any]) -> str:
 
 def references(text: str, config: StudySettings, further: Iterable[Citation]) -> list[str]:
     """Return the references of whatever the text cites."""
+    strategies = config.built_strategies + config.challengers
     known = [
-        *(strategy.citation for strategy in config.built_strategies if strategy.citation),
+        *(strategy.citation for strategy in strategies if strategy.citation),
         *config.built_game.wording.references,
         *further,
     ]
     cited = {citation.reference for citation in known if citation.short in text}
     return sorted(cited, key=str.casefold)
+
+
+def with_sources(strategies: list[Strategy]) -> str:
+    return "; ".join(_by_source(strategies))
+
+
+def priors_of(strategies: list[Strategy]) -> str:
+    return "; ".join(_priors(strategies))
 
 
 def _by_source(strategies: list[Strategy]) -> Iterator[str]:
@@ -60,6 +73,8 @@ def _priors(strategies: list[Strategy]) -> Iterator[str]:
         shares = {name for simplex in strategy.simplexes if len(simplex) > 1 for name in simplex}
         for name, parameter in strategy.parameters.items():
             prior = ("bias", "a flat Dirichlet") if name in shares else (name, str(parameter.prior))
+            if strategy.lookup and name == TABLE:
+                prior = name, "a symmetric Dirichlet with that count in each situation"
             owners.setdefault(prior, []).append(strategy.name)
     parameters = [name for name, _ in owners]
     for (name, stated), names in owners.items():

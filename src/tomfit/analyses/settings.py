@@ -6,6 +6,7 @@ import pandas as pd
 
 from tomfit.data.section import Data, Player
 from tomfit.settings.fields import Seed
+from tomfit.strategies.strategy import Strategy
 from tomfit.study.models import Models
 
 
@@ -27,6 +28,11 @@ class StudySettings(Models):
     def fitted_players(self) -> list[Player]:
         """Whose moves are fitted. An analysis may need more than those that are reported."""
         return self.data.players if self.data else []
+
+    @property
+    def fitted_strategies(self) -> list[Strategy]:
+        """What is fitted to those moves. An analysis may add challengers."""
+        return self.built_strategies
 
     def check_trials(self, trials: pd.DataFrame) -> None:
         """Refuse trials that these settings cannot be applied to. An override calls this too."""

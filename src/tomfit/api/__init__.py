@@ -1,5 +1,6 @@
 """The functions for notebooks. They start neither Snakemake nor a cluster."""
 
+from tomfit.api.challenging import adequacy
 from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
 from tomfit.api.loading import load
@@ -7,6 +8,7 @@ from tomfit.api.playing import predict, simulate
 from tomfit.api.selecting import bms, contrast
 
 __all__ = [
+    "adequacy",
     "bms",
     "check_strategy",
     "contrast",

@@ -31,6 +31,7 @@ def fit(
     priors: Settings = None,
     grid: Settings = None,
     opponent_confidence: str = "highest",
+    confidence_update: str = "every_order",
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
@@ -55,6 +56,7 @@ def fit(
         priors=priors,
         grid=grid,
         opponent_confidence=opponent_confidence,
+        confidence_update=confidence_update,
         tiger=tiger,
     )
     return _tables(trials, models, players, cores, with_parameters=False)[0]
@@ -70,6 +72,7 @@ def fit_parameters(
     priors: Settings = None,
     grid: Settings = None,
     opponent_confidence: str = "highest",
+    confidence_update: str = "every_order",
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
@@ -82,6 +85,7 @@ def fit_parameters(
         priors=priors,
         grid=grid,
         opponent_confidence=opponent_confidence,
+        confidence_update=confidence_update,
         tiger=tiger,
     )
     return _tables(trials, models, players, cores, with_parameters=True)[1]

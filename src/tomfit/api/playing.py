@@ -10,6 +10,7 @@ from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.errors import TomfitError, listed
 from tomfit.play.replay import round_by_round
+from tomfit.strategies.challengers.rule import TABLE
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
@@ -18,6 +19,7 @@ from tomfit.study.arguments import (
     simulation_of,
     whole_number,
 )
+from tomfit.study.fitted_players import at_values
 
 
 def predict(
@@ -28,6 +30,7 @@ def predict(
     *,
     player: str = "subject",
     opponent_confidence: str = "highest",
+    confidence_update: str = "every_order",
     tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials with the `probability` of each move played, under one set of parameters.
@@ -36,26 +39,30 @@ def predict(
     about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`. All orders
     together give `expects_ACTION`, and `prediction_error` is 1 less that of the other's move. In
     the Tiger Task it adds the `belief` that the tiger is left, and a planner's view of her partner.
+    Under `rule` without a `table`, each player gets the table that fits her.
     """
     models = checked_models(
         AnyModels,
         game=game,
         strategies=[strategy],
         opponent_confidence=opponent_confidence,
+        confidence_update=confidence_update,
         tiger=tiger,
     )
     if player not in ("subject", "opponent"):
         raise TomfitError(f'player must be "subject" or "opponent", not {player!r}.')
     reading, model = Reading.model_validate({"players": player}), models.built_strategies[0]
     values = model.checked_values(parameters, 1)
-    if absent := [name for name in model.parameters if name not in values]:
+    needed = [name for name in model.parameters if not (model.lookup and name == TABLE)]
+    if absent := [name for name in needed if name not in values]:
         raise TomfitError(f"{model.name} needs a value for {listed(absent)} in parameters.")
     checked = checked_trials(trials, reading.players, models).frame
     units = models.built_game.units(checked, reading.players[0])
     each = {name: value.repeat(len(units.histories)) for name, value in values.items()}
     as_given = np.argsort(checked.index.to_numpy())
     others = models.built_game.other_actions(checked, reading.players[0])
-    columns = round_by_round(units.histories, model, each, others)
+    players = at_values(units, model, each)
+    columns = round_by_round(units.histories, players.strategy, players.parameters, others)
     predicted = trials.assign(**{name: column[as_given] for name, column in columns.items()})
     if model.uses_payoff_scale:
         predicted["payoff_scale"] = models.built_game.payoff_scale
@@ -76,6 +83,7 @@ def simulate(
     blocks: int = 1,
     priors: Settings = None,
     opponent_confidence: str = "highest",
+    confidence_update: str = "every_order",
     tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials of simulated players, each facing an opponent of her own.
@@ -91,6 +99,7 @@ def simulate(
         strategies=[strategy] if opponent in (None, strategy) else [strategy, opponent],
         priors=priors,
         opponent_confidence=opponent_confidence,
+        confidence_update=confidence_update,
         tiger=tiger,
     )
     simulation = simulation_of(

@@ -11,7 +11,7 @@ from tomfit.store.run import Run
 from tomfit.tables import read_table
 from tomfit.workflow.cluster.profiles import own_profile
 from tomfit.workflow.cluster.slurm import check_can_submit
-from tomfit.workflow.findings import all_caveats, findings_of
+from tomfit.workflow.findings import all_caveats, findings_of, opening
 from tomfit.workflow.folder.claim import check_is_ours
 from tomfit.workflow.launching import BUNDLED, run_workflow
 from tomfit.workflow.preparing import prepare
@@ -62,7 +62,7 @@ def _preview(run: Run, config: Config, out: Path) -> None:
     show_table(["rule", "jobs to run"], jobs.items())
     if absent.gaps:
         recorded, simulated = absent.recorded_rounds, absent.simulated_players
-        rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in config.names]
+        rows = [(name, f"{recorded[name]:,}", f"{simulated[name]:,}") for name in run.fit_causes]
         show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)
     else:
         say("No evidence would be computed: every fit is stored.")
@@ -74,6 +74,8 @@ def _preview(run: Run, config: Config, out: Path) -> None:
 def _summarise(run: Run, config: Config, out: Path) -> None:
     paths = [out / name for name in run.result_names if name.endswith(".parquet")]
     findings = findings_of(run, config, {path.stem: read_table(path) for path in paths})
+    if sentences := opening(findings):
+        say(" ".join(sentences))
     for analysis in config.analyses:
         for item in analysis.terminal(findings):
             if isinstance(item, str):

@@ -9,6 +9,7 @@ from tomfit.analyses.analysis import Analysis
 _MODULES = [
     "tomfit.analyses.evidence",
     "tomfit.analyses.group",
+    "tomfit.analyses.adequacy",
     "tomfit.tiger.analysis",
     "tomfit.analyses.players",
     "tomfit.analyses.recovery",

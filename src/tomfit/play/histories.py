@@ -50,6 +50,26 @@ class Histories:
     def scored_by_unit(self) -> Integers:
         return np.diff(starts_of(self.scored_by_block)[self.unit_starts])
 
+    @property
+    def round_units(self) -> Integers:
+        return np.repeat(np.arange(len(self)), self.unit_lengths)
+
+    @property
+    def round_seats(self) -> Integers:
+        return np.repeat(self.block_seats, self.block_lengths)
+
+    def recent_moves(self, depth: int) -> Integers:
+        """Return, for each round, both moves of its block's last complete rounds, or MISSED.
+
+        The rows are her last move, the other's last, her last but one, and so on.
+        """
+        is_complete = (self.actions != MISSED) & (self.observed != MISSED)
+        before = starts_of(is_complete)
+        in_block = before[:-1] - np.repeat(before[self.block_starts[:-1]], self.block_lengths)
+        sides = [np.append(moves[is_complete], MISSED) for moves in (self.actions, self.observed)]
+        places = (np.where(in_block >= lag, before[:-1] - lag, -1) for lag in range(1, depth + 1))
+        return np.array([moves[place] for place in places for moves in sides])
+
     def units(self, first: int, stop: int) -> "Histories":
         unit_starts = self.unit_starts[first : stop + 1]
         block_starts = self.block_starts[unit_starts[0] : unit_starts[-1] + 1]
@@ -59,6 +79,21 @@ class Histories:
             self.seats,
             unit_starts - unit_starts[0],
             block_starts - block_starts[0],
+            self.block_seats[blocks],
+            self.actions[rounds],
+            self.observed[rounds],
+            {name: values[blocks] for name, values in self.covariates.items()},
+        )
+
+    def chosen(self, units: Integers) -> "Histories":
+        block_counts = np.diff(self.unit_starts)[units]
+        blocks = self.unit_starts[units].repeat(block_counts) + positions_within(block_counts)
+        lengths = self.block_lengths[blocks]
+        rounds = self.block_starts[blocks].repeat(lengths) + positions_within(lengths)
+        return Histories(
+            self.seats,
+            starts_of(block_counts),
+            starts_of(lengths),
             self.block_seats[blocks],
             self.actions[rounds],
             self.observed[rounds],

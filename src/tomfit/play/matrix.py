@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tomfit.games.matrix import Bimatrix
-from tomfit.play.histories import MOVE, Histories
+from tomfit.play.histories import MISSED, MOVE, Histories
 from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players, Side, pick
 from tomfit.play.streams import Streams
@@ -30,8 +30,9 @@ def play(
         for step, (mine, theirs) in enumerate(zip(*played, strict=True)):
             mine[:] = pick(one.probabilities(), own_uniforms[step])
             theirs[:] = pick(other.probabilities(), other_uniforms[step])
-            one.learn(mine, theirs)
-            other.learn(theirs, mine)
+            theirs[batch.is_missed[step]] = MISSED
+            one.learn_if_complete(mine, theirs)
+            other.learn_if_complete(theirs, mine)
         for side, rounds in zip(moves, played, strict=True):
             side[batch.places] = rounds[batch.is_real]
     return Histories(game.seats, *layout, moves[0], moves[1])

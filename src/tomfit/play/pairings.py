@@ -9,8 +9,9 @@ from tomfit.arrays import Flags, Floats, Integers
 from tomfit.play.histories import positions_within, starts_of
 from tomfit.play.streams import Streams
 
-# One player's blocks, as (role, rounds).
-Schedule = Sequence[tuple[int, int]]
+# One player's blocks, as (role, rounds, *missed). In the missed rounds, counted from 0, the
+# opponent's move is not recorded, and neither player learns.
+Schedule = Sequence[tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Batch:
     who: Integers
     # As rounds x lanes. Shorter blocks play on with other draws, and those rounds are left out.
     is_real: Flags
+    is_missed: Flags
     draw_places: Integers
     # Where the real rounds go in the histories.
     places: Integers
@@ -37,10 +39,18 @@ class Pairings:
         sizes = np.array([len(schedule) for schedule in schedules])
         block_counts = sizes[schedule_of]
         self.owners = np.repeat(np.arange(len(block_counts)), block_counts)
-        table = np.array([block for schedule in schedules for block in schedule])
+        blocks = [block for schedule in schedules for block in schedule]
+        table = np.array([block[:2] for block in blocks])
         rows = starts_of(sizes)[schedule_of][self.owners] + positions_within(block_counts)
         self.roles, self._lengths = table[rows].T.copy()
         self.unit_starts, self.block_starts = starts_of(block_counts), starts_of(self._lengths)
+        counts = np.array([len(block) - 2 for block in blocks])
+        steps = np.array([step for block in blocks for step in block[2:]], dtype=np.int64)
+        missed = steps[
+            starts_of(counts)[rows].repeat(counts[rows]) + positions_within(counts[rows])
+        ]
+        self._is_missed = np.zeros(self.block_starts[-1], dtype=bool)
+        self._is_missed[self.block_starts[:-1].repeat(counts[rows]) + missed] = True
         self._opponents = opponent_of[self.owners]
         # Each player gets as many draws as the longest schedule needs, whoever is in her batch.
         self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
@@ -59,4 +69,6 @@ class Pairings:
             is_real = steps < self._lengths[blocks]
             draw_places = who * self._most + np.minimum(offsets[blocks] + steps, self._most - 1)
             places = (self.block_starts[blocks] + steps)[is_real]
-            yield Batch(role, opponent, who, is_real, draw_places, places)
+            is_missed = np.zeros_like(is_real)
+            is_missed[is_real] = self._is_missed[places]
+            yield Batch(role, opponent, who, is_real, is_missed, draw_places, places)

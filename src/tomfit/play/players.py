@@ -7,6 +7,7 @@ import numpy as np
 from tomfit.arrays import Floats, Integers
 from tomfit.games.definition import AnySeat
 from tomfit.play.histories import MOVE
+from tomfit.play.replay import learn_if_complete
 from tomfit.play.streams import Streams
 from tomfit.strategies.strategy import Parameters, Strategy
 
@@ -50,6 +51,11 @@ class Side:
     def learn(self, action: Integers, other: Integers) -> None:
         self.state = self.strategy.learner.learn(
             self.state, self.seat, self.parameters, action, other
+        )
+
+    def learn_if_complete(self, action: Integers, other: Integers) -> None:
+        self.state = learn_if_complete(
+            self.strategy.learner, self.state, self.seat, self.parameters, action, other
         )
 
 

@@ -99,7 +99,7 @@ def round_by_round(
                 if name not in columns:
                     columns[name] = np.full(len(histories.actions), np.nan)
                 columns[name][starts[playing] + step] = values[playing]
-            state = _learn_if_complete(learner, state, seat, own, choice, observed)
+            state = learn_if_complete(learner, state, seat, own, choice, observed)
     return columns
 
 
@@ -154,13 +154,13 @@ def _tracer(
             if not step:
                 values = np.empty((len(actions), *held.shape))
             values[step] = held
-            state = _learn_if_complete(learner, state, seat, parameters, action, other)
+            state = learn_if_complete(learner, state, seat, parameters, action, other)
         return values
 
     return trace
 
 
-def _learn_if_complete(
+def learn_if_complete(
     learner: Learner,
     state: State,
     seat: AnySeat,
@@ -176,7 +176,8 @@ def _learn_if_complete(
     for name, array in before.items():
         # A learner may start with fractions where it later keeps whole numbers.
         state[name] = state[name].astype(np.result_type(state[name], array), copy=False)
-        state[name][..., incomplete] = array
+        # It may also have lengthened the array.
+        state[name][tuple(map(slice, array.shape[:-1]))][..., incomplete] = array
     return state
 
 

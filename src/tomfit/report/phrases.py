@@ -17,6 +17,10 @@ def percent(value: float) -> str:
     return "" if pd.isna(value) else f"{value:.0%}"
 
 
+def estimate(share: float, lower: float, upper: float) -> str:
+    return f"{share:.0%} (90% interval {100 * lower:.0f} to {upper:.0%})"
+
+
 def percent_with_interval(row: pd.Series, name: str) -> str:
     if pd.isna(row[name]):
         return ""

@@ -36,14 +36,19 @@ _COLOURS = {
     "win_stay_lose_shift": "#CC6677",
     "q_learning": "#663333",
     "fictitious_play": "#EE3377",
+    "ewa": "#997700",
+    "influence": "#6699CC",
+    "rule": "#EE8866",
+    "pattern": "#666633",
+    "recency": "#EE99AA",
     "randomising": "#BBBBBB",
     "behaviour_based": "#228833",
     "theory_of_mind": "#4477AA",
 }
 SERIES_COLOURS = ["#EE7733", "#0077BB", "#009988", "#CC3311", "#33BBEE", "#EE3377", "#000000"]
 _SPARE_COLOURS = [
-    *("#EE99AA", "#666633", "#222255", "#BBCC33", "#AA3377", "#FFAABB", "#6699CC", "#994455"),
-    *("#EECC66", "#225522", "#EE8866", "#44BB99", "#555555", "#AAAA00", "#004488", "#997700"),
+    *("#222255", "#BBCC33", "#AA3377", "#FFAABB", "#994455", "#EECC66"),
+    *("#225522", "#44BB99", "#555555", "#AAAA00", "#004488"),
     *("#66CCEE", "#CC7722", "#774499", "#99DDCC", "#660011", "#000000"),
 ]
 _SETTINGS: dict[Any, Any] = {

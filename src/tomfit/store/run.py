@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ValidationError
 
-from tomfit.store.workloads import Workload
+from tomfit.store.workloads import Causes, Workload
 
 RUN = Path("work", "run.json")
 
@@ -62,6 +62,11 @@ class Run(BaseModel):
     @property
     def all_workloads(self) -> list[Workload]:
         return [workload for by_key in self.workloads.values() for workload in by_key.values()]
+
+    @property
+    def fit_causes(self) -> dict[str, Causes]:
+        """What the fits depend on besides the players, by strategy or challenger."""
+        return {name: causes for each in self.all_workloads for name, causes in each.causes.items()}
 
     @property
     def job_keys(self) -> set[str]:

@@ -1,50 +1,59 @@
 """The built-in strategies by name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from tomfit.errors import TomfitError, suggestion
 from tomfit.games.matrix import Bimatrix
 from tomfit.strategies import heuristics
 from tomfit.strategies.bayes_tom import bayesian_theory_of_mind
+from tomfit.strategies.challengers.pattern import pattern
+from tomfit.strategies.challengers.recency import recency
+from tomfit.strategies.challengers.rule import rule
 from tomfit.strategies.definition import strategy_from_object
-from tomfit.strategies.rivals import fictitious_play, q_learning, win_stay_lose_shift
+from tomfit.strategies.influence import influence
+from tomfit.strategies.rivals import ewa, fictitious_play, q_learning, win_stay_lose_shift
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import OpponentConfidence, theory_of_mind
+from tomfit.strategies.tom import DEFAULT_READINGS, Readings, theory_of_mind
 
 PAPERS_NINE = (
     *("nash", "biased", "other_regarding", "self_regarding"),
     *("tom0", "tom1", "tom2", "tom3", "tom4"),
 )
+CHALLENGERS = ("rule", "pattern", "recency", "q_learning", "win_stay_lose_shift")
 _RIVALS = {
     "win_stay_lose_shift": win_stay_lose_shift,
     "q_learning": q_learning,
     "fictitious_play": fictitious_play,
+    "ewa": ewa,
+}
+_OTHERS: dict[str, Callable[[Bimatrix], Strategy]] = {
+    "nash": lambda game: heuristics.nash(),
+    "biased": heuristics.biased,
+    "other_regarding": lambda game: heuristics.other_regarding(),
+    "self_regarding": lambda game: heuristics.self_regarding(),
+    "influence": influence,
+    "rule": rule,
+    "pattern": pattern,
+    "recency": lambda game: recency(),
 }
 
 
-def named_strategy(
-    name: str, game: Bimatrix, opponent_confidence: OpponentConfidence = "highest"
-) -> Strategy:
+def named_strategy(name: str, game: Bimatrix, readings: Readings = DEFAULT_READINGS) -> Strategy:
     if order := re.fullmatch(r"tom(0|[1-9][0-9]?)", name):
-        return theory_of_mind(int(order[1]), opponent_confidence)
+        return theory_of_mind(int(order[1]), readings)
     if order := re.fullmatch(r"bayes_tom([0-3])", name):
         return bayesian_theory_of_mind(int(order[1]), game)
     if name in _RIVALS:
         rival = _RIVALS[name]
         strategy = strategy_from_object(rival, name, name)
-        return replace(strategy, meaning=rival.MEANING, citation=rival.CITATION)
-    match name:
-        case "nash":
-            return heuristics.nash()
-        case "biased":
-            return heuristics.biased(game)
-        case "other_regarding":
-            return heuristics.other_regarding()
-        case "self_regarding":
-            return heuristics.self_regarding()
-    hint = suggestion(name, [*PAPERS_NINE, *_RIVALS, *(f"bayes_tom{order}" for order in range(4))])
+        tally = getattr(rival, "TALLY", None)
+        return replace(strategy, tally=tally, meaning=rival.MEANING, citation=rival.CITATION)
+    if name in _OTHERS:
+        return _OTHERS[name](game)
+    bayesian = (f"bayes_tom{order}" for order in range(4))
+    hint = suggestion(name, dict.fromkeys([*PAPERS_NINE, *_RIVALS, *_OTHERS, *bayesian]))
     raise TomfitError(f'"{name}" is not a strategy. {hint} For your own, give its .py file.')
 
 

@@ -82,7 +82,7 @@ def biased(game: Bimatrix) -> Strategy:
     parameters = {
         name: Parameter(Beta(1, len(names))) for names in simplexes.values() for name in names
     }
-    tally = Tally(tuple(simplexes.values()), classify)
+    tally = Tally(tuple(simplexes.values()), classify, is_by_role=not shared)
     return Strategy(
         "biased",
         "randomising",

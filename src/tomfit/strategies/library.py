@@ -8,7 +8,7 @@ from tomfit.games.matrix import Bimatrix
 from tomfit.strategies.catalogue import named_strategy
 from tomfit.strategies.definition import strategy_from_object, strategy_from_source
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import OpponentConfidence
+from tomfit.strategies.tom import Readings
 
 
 @dataclass
@@ -32,11 +32,9 @@ class Library:
     def is_own(self, entry: str) -> bool:
         return entry in self._own or entry.endswith(".py")
 
-    def strategy(
-        self, entry: str, game: Bimatrix, opponent_confidence: OpponentConfidence
-    ) -> Strategy:
+    def strategy(self, entry: str, game: Bimatrix, readings: Readings) -> Strategy:
         if not self.is_own(entry):
-            return named_strategy(entry, game, opponent_confidence)
+            return named_strategy(entry, game, readings)
         if entry not in self._own:
             self._own[entry] = strategy_from_source(self._source(entry), entry)
         return self._own[entry]

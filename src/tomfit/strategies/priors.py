@@ -75,7 +75,19 @@ class Fixed:
         return np.full(np.shape(share), float(self.value))
 
 
-Prior = Uniform | LogUniform | Normal | Beta | Fixed
+@dataclass(frozen=True)
+class OneOf:
+    values: tuple[float, ...]
+
+    def __str__(self) -> str:
+        return f"equal over {', '.join(f'{value:g}' for value in self.values)}"
+
+    def quantile(self, share: Floats) -> Floats:
+        places = np.minimum(share * len(self.values), len(self.values) - 1).astype(int)
+        return np.array(self.values, dtype=float)[places]
+
+
+Prior = Uniform | LogUniform | Normal | Beta | Fixed | OneOf
 
 # Data can pull a parameter far into a normal's tail, which its own quantiles would hardly cover.
 _GRID_SPREAD = 2.5

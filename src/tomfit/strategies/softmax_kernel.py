@@ -13,7 +13,7 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import inlined, kernel
-from tomfit.strategies.vector_math import exp2_of_negative, log_of_large
+from tomfit.strategies.vector_math import exp2, log_of_large
 
 # Sizes are constants so that LLVM can prove that rows do not overlap, and vectorise over lanes.
 TILE = 32
@@ -114,7 +114,7 @@ def _multiply_denominators(
         for chain in range(len(chain_rates)):
             rate = chain_rates[chain] / math.log(2)
             for index in range(len(flat_gaps)):
-                flat_powers[index] = exp2_of_negative(flat_gaps[index] * rate)
+                flat_powers[index] = exp2(flat_gaps[index] * rate)
             product = products[tile, chain]
             for step in range(rounds):
                 sums[:] = 1.0

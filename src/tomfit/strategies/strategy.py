@@ -10,11 +10,11 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Hashes, Integers
 from tomfit.citations import Citation
 from tomfit.errors import TomfitError, listed
 from tomfit.strategies.choice import ChoiceRule
-from tomfit.strategies.priors import Fixed, Prior
+from tomfit.strategies.priors import Fixed, OneOf, Prior
 
 Parameters = Mapping[str, Floats]
 State = dict[str, np.ndarray]
@@ -31,6 +31,15 @@ class Parameter:
     # The size of the base grid along this parameter.
     points: int = 100
     limits: tuple[float, float] = (0.0, 1.0)
+    # Its only values, if it has just a few.
+    options: tuple[float, ...] = ()
+    # False where its values only name alternatives, so that their mean would say nothing.
+    is_quantity: bool = True
+
+    @property
+    def possible(self) -> Floats:
+        """The options that its prior leaves open."""
+        return np.unique(self.prior.quantile((np.arange(self.points) + 0.5) / self.points))
 
     @property
     def is_free(self) -> bool:
@@ -41,13 +50,20 @@ class Parameter:
         return bool(least >= self.limits[0] and most - 1e-12 <= self.limits[1])
 
 
+def one_of(*options: float) -> Parameter:
+    """Return a parameter that takes each of these values with the same probability."""
+    prior = OneOf(options) if len(options) > 1 else Fixed(options[0])
+    return Parameter(prior, len(options), (min(options), max(options)), options, is_quantity=False)
+
+
 @dataclass(frozen=True)
 class Learner(Generic[Place]):
     """How a player's state starts, values her actions (actions x lanes) and takes in a round.
 
     `learn` may change the state in place. It always gets valid actions: the loops undo what it
     learned in lanes whose round was incomplete. Its last argument is what she observed, which in
-    a matrix game is the other's action.
+    a matrix game is the other's action. A built-in learner may lengthen an array, if it notes
+    elsewhere in the state how much of it each lane uses.
     """
 
     start: Callable[[Place, Parameters, int], State]
@@ -73,6 +89,19 @@ class Tally:
 
     simplexes: tuple[tuple[str, ...], ...]
     classify: Callable[[Any, Integers, Integers, Integers], tuple[Integers, Floats]]
+    # Each simplex is one role's, and she is not charged for that of a role that she never played.
+    is_by_role: bool = False
+
+
+@dataclass(frozen=True)
+class Lookup:
+    """A table of her probabilities in each situation, which has a closed form too.
+
+    `cells(seat, recent, cue, pooled)` gives, for each lane, whether her cue is known and a hash of
+    her situation; and as actions x lanes, a hash of each action's cell in the table.
+    """
+
+    cells: Callable[[Any, Integers, Integers, Integers], tuple[Flags, Hashes, Hashes]]
 
 
 @dataclass(frozen=True)
@@ -83,6 +112,7 @@ class Strategy:
     choice: ChoiceRule
     parameters: Mapping[str, Parameter]
     tally: Tally | None = None
+    lookup: Lookup | None = None
     # Whatever else tells it from another strategy of the same name.
     variant: str = ""
     # Parameters that it has only when they are given a prior or a value.
@@ -100,6 +130,10 @@ class Strategy:
     @property
     def all_parameters(self) -> dict[str, Parameter]:
         return {**self.optional, **self.parameters}
+
+    @property
+    def quantities(self) -> list[str]:
+        return [name for name, parameter in self.parameters.items() if parameter.is_quantity]
 
     @property
     def has_theory_of_mind(self) -> bool:
@@ -140,6 +174,8 @@ class Strategy:
                 np.isfinite(values[name]) & (values[name] >= low) & (values[name] <= high)
             ).all():
                 raise TomfitError(f"{name} must lie between {low:g} and {high:g}.")
+            if (options := known[name].options) and not np.isin(values[name], options).all():
+                raise TomfitError(f"{name} must be one of {listed(options)}.")
         for simplex in self.simplexes:
             parts = [values[name] for name in simplex if name in values]
             if parts and (len(parts) < len(simplex) or (np.sum(parts, axis=0) > 1 + 1e-9).any()):

@@ -6,7 +6,7 @@ all odd-order ones (`own_beliefs`, about her own).
 """
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,18 @@ from tomfit.strategies.tom_two_actions import two_action_tracer
 
 # In which of her orders the modelled opponent has full confidence (Eq. 8).
 OpponentConfidence = Literal["highest", "first"]
+# Which of the orders that predicted a move gain confidence by it (Eq. 6).
+ConfidenceUpdate = Literal["every_order", "lowest_order"]
 
+
+class Readings(NamedTuple):
+    """How the two equations are read that can be read in two ways."""
+
+    opponent_confidence: OpponentConfidence = "highest"
+    confidence_update: ConfidenceUpdate = "every_order"
+
+
+DEFAULT_READINGS = Readings()
 DE_WEERD = Citation(
     "de Weerd et al., 2018",
     "de Weerd, H., Diepgrond, D. and Verbrugge, R. (2018). Estimating the use of higher-order "
@@ -32,8 +43,9 @@ DE_WEERD = Citation(
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
 
 
-def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highest") -> Strategy:
-    sources = _prediction_sources(order, opponent_confidence)
+def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strategy:
+    sources = _prediction_sources(order, readings.opponent_confidence)
+    only_lowest = readings.confidence_update == "lowest_order" and order > 1
 
     def with_predictions(state: State, seat: Seat) -> State:
         _predict(
@@ -65,15 +77,15 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
         state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
     ) -> State:
         speed = parameters["learning_speed"]
-        _update_confidences(state["confidences"], state["predictions"], other, speed)
-        _update_beliefs(state["predictions"][0], other, speed)
-        _update_beliefs(state["own_beliefs"], action, speed)
+        _update_confidences(state["confidences"], state["predictions"], other, speed, only_lowest)
+        update_beliefs(state["predictions"][0], other, speed)
+        update_beliefs(state["own_beliefs"], action, speed)
         return with_predictions(state, seat)
 
     def shortcut(seat: Seat, parameters: Parameters) -> Tracer | None:
         if seat.payoffs.shape != (2, 2):
             return None
-        return two_action_tracer(seat, parameters["learning_speed"], sources)
+        return two_action_tracer(seat, parameters["learning_speed"], sources, only_lowest)
 
     return Strategy(
         f"tom{order}",
@@ -81,7 +93,7 @@ def theory_of_mind(order: int, opponent_confidence: OpponentConfidence = "highes
         Learner(start, value, learn, _describe, shortcut, predict_other),
         BOUNDED_SOFTMAX,
         {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
-        variant=str(sources.tolist()),
+        variant=str((sources.tolist(), only_lowest)),
         meaning=f"theory of mind of order {order}" if order else "learning the other's habits",
         citation=DE_WEERD,
     )
@@ -138,17 +150,26 @@ def _mix(predictions: Floats, confidences: Floats) -> Floats:
 
 @kernel
 def _update_confidences(
-    confidences: Floats, predictions: Floats, observed: Integers, speed: Floats
+    confidences: Floats, predictions: Floats, observed: Integers, speed: Floats, only_lowest: bool
 ) -> None:
-    """Eq. 6, with credit for the probability that a tied prediction gave to what happened."""
+    """Eq. 6, with credit for the probability that a tied prediction gave to what happened.
+
+    With `only_lowest`, being right changes nothing as far as a lower order was right too.
+    """
+    lower_wrong = np.ones(len(speed))
     for order in range(1, len(predictions)):
         for lane in range(len(speed)):
             credit = predictions[order, observed[lane], lane]
-            confidences[order - 1, lane] += speed[lane] * (credit - confidences[order - 1, lane])
+            confidence = confidences[order - 1, lane]
+            if only_lowest:
+                shared = credit * (1 - lower_wrong[lane])
+                lower_wrong[lane] *= 1 - credit
+                credit -= shared * (1 - confidence)
+            confidences[order - 1, lane] += speed[lane] * (credit - confidence)
 
 
 @kernel
-def _update_beliefs(beliefs: Floats, observed: Integers, speed: Floats) -> None:
+def update_beliefs(beliefs: Floats, observed: Integers, speed: Floats) -> None:
     """Eq. 3."""
     for action in range(len(beliefs)):
         for lane in range(len(speed)):

@@ -14,7 +14,7 @@ from tomfit.strategies.strategy import Tracer
 _TILE = 128
 
 
-def two_action_tracer(seat: Seat, speed: Floats, sources: Integers) -> Tracer:
+def two_action_tracer(seat: Seat, speed: Floats, sources: Integers, only_lowest: bool) -> Tracer:
     lanes = len(speed)
     own_line = _advantage_line(seat.scaled_payoffs)
     other_line = _advantage_line(seat.scaled_other_payoffs)
@@ -27,7 +27,7 @@ def two_action_tracer(seat: Seat, speed: Floats, sources: Integers) -> Tracer:
         nonlocal values
         if len(values) < len(actions):
             values = np.zeros((len(actions), 2, lanes))
-        _trace(own_line, other_line, sources, speed, actions, observed, state, values)
+        _trace(own_line, other_line, sources, only_lowest, speed, actions, observed, state, values)
         return values[: len(actions)]
 
     return trace
@@ -51,6 +51,7 @@ def _trace(
     own_line: tuple[float, float],
     other_line: tuple[float, float],
     sources: Integers,
+    only_lowest: bool,
     speed: Floats,
     actions: Integers,
     observed: Integers,
@@ -60,7 +61,7 @@ def _trace(
     orders = len(sources)
     # How she would reply to each order's prediction.
     replies = np.zeros((orders, _TILE))
-    mixture, rate, seen, expected = np.zeros((4, _TILE))
+    mixture, rate, seen, expected, lower_wrong = np.zeros((5, _TILE))
     for tile in range(len(state)):
         held = state[tile]
         start = np.uint64(tile * _TILE)
@@ -79,7 +80,7 @@ def _trace(
             if orders > 1:
                 for lane in range(count):
                     belief = held[orders, lane]
-                    expected[lane] = belief
+                    expected[lane], lower_wrong[lane] = belief, 1.0
                     played = 1.0 if actions[step, start + np.uint64(lane)] == 0 else -1.0
                     held[orders, lane] = belief + rate[lane] * (played - belief)
             for order in range(1, orders):
@@ -90,6 +91,10 @@ def _trace(
                     confidence = held[order, lane]
                     mixture[lane] += confidence * (prediction - mixture[lane])
                     credit = 0.5 + 0.5 * seen[lane] * prediction
+                    if only_lowest:
+                        shared = credit * (1 - lower_wrong[lane])
+                        lower_wrong[lane] *= 1 - credit
+                        credit -= shared * (1 - confidence)
                     held[order, lane] = confidence + rate[lane] * (credit - confidence)
             for lane in range(count):
                 values[step, 0, start + np.uint64(lane)] = own_line[0] + own_line[1] * mixture[lane]

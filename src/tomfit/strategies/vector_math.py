@@ -20,8 +20,8 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 @inlined
-def exp2_of_negative(exponent: float) -> float:
-    """Return 2**exponent for an exponent of at most 0, with a floor of 2**-1000."""
+def exp2(exponent: float) -> float:
+    """Return 2**exponent for an exponent of at most 1000, with a floor of 2**-1000."""
     exponent = max(exponent, -1000.0)
     shifted = exponent + _ROUNDER
     x = exponent - (shifted - _ROUNDER)

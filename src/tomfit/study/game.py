@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.data.paths import Source
 from tomfit.data.rows import playable_rows
 from tomfit.data.section import Data, Player, Reading, TableForm
@@ -25,7 +26,7 @@ from tomfit.play.streams import Streams
 from tomfit.report.wording import Wording
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import OpponentConfidence
+from tomfit.strategies.tom import Readings
 
 
 class Game(ABC):
@@ -38,6 +39,8 @@ class Game(ABC):
     players: ClassVar[tuple[Player, ...]]
     # Its own folders and files that a fit depends on, beside those that all games share.
     code: ClassVar[tuple[str, ...]] = ()
+    # The strategies against which the fitted ones are checked. Without any, there is no check.
+    challengers: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, definition: Definition, wording: Wording) -> None:
         self.name, self.roles, self.seats = definition.name, definition.roles, definition.seats
@@ -70,7 +73,7 @@ class Game(ABC):
     def default_strategies(self) -> list[str]: ...
 
     @abstractmethod
-    def strategy(self, entry: str, library: Library, confidence: OpponentConfidence) -> Strategy:
+    def strategy(self, entry: str, library: Library, readings: Readings) -> Strategy:
         """Build what an entry of the config's `strategies` names."""
 
     @abstractmethod
@@ -80,6 +83,10 @@ class Game(ABC):
     @abstractmethod
     def checked(self, table: Table, reading: Any) -> Trials:
         """Check the rows that count, and code them. `reading` is of this game's kind."""
+
+    def opponent_misses(self, histories: Histories) -> Flags:
+        """Mark the rounds whose missed move of the other's `play` can copy."""
+        return np.zeros(len(histories.actions), dtype=bool)
 
     def check_can_fit(self, trials: pd.DataFrame, strategies: Sequence[Strategy]) -> None:  # noqa: B027
         """Refuse trials that lack something which these strategies need."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.data.overview import overview
 from tomfit.data.reading import checked_rounds
 from tomfit.data.section import MATRIX_FORM, Player, Reading
@@ -15,18 +15,18 @@ from tomfit.data.units import block_layout, moves_in, unit_names
 from tomfit.games.matrix import Bimatrix
 from tomfit.inference.evidence.closed_form import closed_form_evidence
 from tomfit.play.contract import check_contract
-from tomfit.play.histories import Histories
+from tomfit.play.histories import MISSED, Histories
 from tomfit.play.matrix import play
 from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players
 from tomfit.play.simulation import Simulation
 from tomfit.play.streams import Streams
 from tomfit.report.wording import MatrixWording
-from tomfit.strategies.catalogue import PAPERS_NINE
+from tomfit.strategies.catalogue import CHALLENGERS, PAPERS_NINE
 from tomfit.strategies.heuristics import nash
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import OpponentConfidence
+from tomfit.strategies.tom import Readings
 from tomfit.study.game import Game
 from tomfit.tables import schema
 
@@ -36,6 +36,7 @@ class MatrixGame(Game):
     reading = Reading
     schema = schema("subject group condition block", whole="round role action opponent_action")
     players = ("subject", "opponent")
+    challengers = CHALLENGERS
 
     def __init__(self, bimatrix: Bimatrix) -> None:
         super().__init__(bimatrix, MatrixWording(bimatrix))
@@ -45,8 +46,8 @@ class MatrixGame(Game):
     def default_strategies(self) -> list[str]:
         return [*PAPERS_NINE]
 
-    def strategy(self, entry: str, library: Library, confidence: OpponentConfidence) -> Strategy:
-        return library.strategy(entry, self.bimatrix, confidence)
+    def strategy(self, entry: str, library: Library, readings: Readings) -> Strategy:
+        return library.strategy(entry, self.bimatrix, readings)
 
     def check_contract(self, strategy: Strategy) -> list[str]:
         return check_contract(strategy, self.bimatrix)
@@ -61,6 +62,9 @@ class MatrixGame(Game):
         own, other = moves_in(trials, "action", "opponent_action")
         subjects = Histories(self.seats, *block_layout(trials), own, other)
         return subjects if player == "subject" else subjects.from_the_other_side()
+
+    def opponent_misses(self, histories: Histories) -> Flags:
+        return histories.observed == MISSED
 
     def other_actions(self, trials: pd.DataFrame, player: Player) -> Integers:
         return trials["opponent_action" if player == "subject" else "action"].to_numpy()

@@ -8,7 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_validator
 
-from tomfit.errors import TomfitError, suggestion
+from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.catalogue import named_game
 from tomfit.games.matrix import CUSTOM, bimatrix
 from tomfit.inference.evidence.closed_form import has_closed_form
@@ -16,9 +16,9 @@ from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Section, Text, as_list
 from tomfit.strategies.library import Library
 from tomfit.strategies.prior_settings import PriorChoice
-from tomfit.strategies.priors import Prior
+from tomfit.strategies.priors import Fixed, Prior
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import OpponentConfidence
+from tomfit.strategies.tom import DEFAULT_READINGS, ConfidenceUpdate, OpponentConfidence, Readings
 from tomfit.study.game import Game
 from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.matrix_game import MatrixGame
@@ -43,6 +43,8 @@ class Models(Section):
     """Points of the base grid, keyed like the priors: `{learning_speed: 200}`."""
     opponent_confidence: OpponentConfidence = "highest"
     """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""
+    confidence_update: ConfidenceUpdate = "every_order"
+    """The [reading of Eq. 6](methods.md#theory-of-mind): `every_order` or `lowest_order`."""
     tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
     """The estimated error of each log-evidence, in nats. `null` keeps the base grid."""
     _library: Library = PrivateAttr()
@@ -70,14 +72,37 @@ class Models(Section):
     def strategy_sources(self) -> dict[str, str]:
         return self._library.sources
 
+    @cached_property
+    def challengers(self) -> list[Strategy]:
+        """The game's challengers that are not among the strategies.
+
+        They keep their own priors and grids, since a setting meant for another strategy could
+        weaken them. One gives way if a user's file has its name.
+        """
+        found = []
+        for entry in self.built_game.challengers:
+            if entry not in self.strategies:
+                name = entry
+                while name in self.names:
+                    name = f"built_in_{name}"
+                strategy = self.built_game.strategy(entry, self._library, DEFAULT_READINGS)
+                found.append(replace(strategy, name=name))
+        return found
+
+    def named(self, name: str, confidence: OpponentConfidence | None = None) -> Strategy:
+        """Return one of the strategies, or of the challengers."""
+        if name in self.names:
+            return self.strategy(self.strategies[self.names.index(name)], confidence)
+        return next(challenger for challenger in self.challengers if challenger.name == name)
+
     def strategies_under(self, confidence: OpponentConfidence) -> list[Strategy]:
         """Return the fitted strategies under either reading of Eq. 8."""
         return [self.strategy(entry, confidence) for entry in self.strategies]
 
     def strategy(self, entry: str, confidence: OpponentConfidence | None = None) -> Strategy:
         """Build a strategy with the priors and the grid that these settings give it."""
-        confidence = confidence or self.opponent_confidence
-        strategy = self.built_game.strategy(entry, self._library, confidence)
+        readings = Readings(confidence or self.opponent_confidence, self.confidence_update)
+        strategy = self.built_game.strategy(entry, self._library, readings)
         parameters = dict(strategy.parameters) | {
             name: parameter
             for name, parameter in strategy.optional.items()
@@ -87,6 +112,9 @@ class Models(Section):
         for parameter in parameters:
             for key in (parameter, f"{strategy.name}.{parameter}"):
                 if key in self.grid:
+                    if not parameters[parameter].is_quantity:
+                        problem = f"Every value of {parameter} is used. Remove this."
+                        raise SettingError(("grid", key), problem)
                     parameters[parameter] = replace(parameters[parameter], points=self.grid[key])
                 if key in self.priors:
                     prior = self.priors[key].build()
@@ -139,6 +167,11 @@ class Models(Section):
 def _check_prior(strategy: Strategy, parameter: str, prior: Prior) -> None:
     if any(parameter in simplex and len(simplex) > 1 for simplex in strategy.simplexes):
         raise TomfitError("With three or more actions the prior is a flat Dirichlet. Remove this.")
+    if not strategy.parameters[parameter].is_quantity:
+        options = strategy.parameters[parameter].options
+        if not (isinstance(prior, Fixed) and prior.value in options):
+            remedy = f"Fix it at one of {listed(options)}, or remove" if options else "Remove"
+            raise TomfitError(f"{parameter} takes no other prior. {remedy} this.")
     if not strategy.parameters[parameter].allows(prior):
         low, high = strategy.parameters[parameter].limits
         raise TomfitError(f"{parameter} lies between {low:g} and {high:g}. Keep the prior there.")

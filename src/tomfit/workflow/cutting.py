@@ -4,6 +4,7 @@ A part is a range of shards or of simulated players, such as 0-450.
 """
 
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 from pathlib import Path
 
@@ -40,21 +41,28 @@ def finished_parts(rule_folder: Path, workload: Workload) -> list[range]:
 class AbsentRounds:
     """The rounds that are still to be fitted, summed along a workload's items.
 
-    A round counts once for all strategies together.
+    A round counts once for all strategies together: each has its share of it, or an equal one.
     """
 
-    def __init__(self, workload: Workload, out: Path, is_forced: bool = False) -> None:
+    def __init__(
+        self,
+        workload: Workload,
+        out: Path,
+        is_forced: bool = False,
+        shares: Mapping[str, float] | None = None,
+    ) -> None:
         self._size = workload.size
         # Where the rounds of an item rise or fall, and by how many.
         steps = {0: 0.0, workload.size: 0.0}
         start = 0
         for cohort in workload.cohorts:
-            each = (cohort.rounds + workload.overhead) / len(workload.causes)
             if is_forced:
                 absent = {fit: [range(fit.size)] for fit in cohort.fits}
             else:
                 absent = workload.absent(cohort, out)
-            for gap in (gap for gaps in absent.values() for gap in gaps):
+            for fit, gap in ((fit, gap) for fit, gaps in absent.items() for gap in gaps):
+                share = shares[fit.strategy] if shares else 1 / len(workload.causes)
+                each = share * (cohort.rounds + workload.overhead)
                 steps[start + gap.start] = steps.get(start + gap.start, 0) + each
                 steps[start + gap.stop] = steps.get(start + gap.stop, 0) - each
             start += cohort.size

@@ -1,6 +1,8 @@
 """What the analyses of a run say together."""
 
+from collections import ChainMap
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -13,7 +15,14 @@ from tomfit.tables import Tables
 
 
 def findings_of(run: Run, config: Config, tables: Tables) -> Findings:
-    return Findings(config, tables, pd.DataFrame(run.overview))
+    findings = Findings(config, tables, pd.DataFrame(run.overview))
+    verdicts = ChainMap(*(dict(analysis.verdicts(findings)) for analysis in config.analyses))
+    return replace(findings, verdicts=verdicts)
+
+
+def opening(findings: Findings) -> list[str]:
+    analyses = findings.config.analyses
+    return [sentence for analysis in analyses for sentence in analysis.opening(findings)]
 
 
 def all_caveats(run: Run, findings: Findings) -> Iterator[str]:

@@ -21,7 +21,7 @@ class Sizing:
     def __init__(self, run: Run, out: Path, cores: int, forced: set[str]) -> None:
         self._run, self._out, self._cores, self._forced = run, out, cores, forced
         self._parts: dict[tuple[str, str], list[str]] = {}
-        self._absent: dict[tuple[str, str], AbsentRounds] = {}
+        self._absent: dict[tuple[str, str, bool], AbsentRounds] = {}
 
     def parts(self, rule: str, key: str) -> list[str]:
         """Return the values of the wildcard `part` for one workload."""
@@ -31,7 +31,8 @@ class Sizing:
             parts = (
                 [] if rule in self._forced else finished_parts(self._out / WORK / rule, workload)
             )
-            parts = parts or self._absent_rounds(rule, key).cut(self._job_rounds)
+            is_timed = self._run.submits_jobs and not self._run.execution["job_rounds"]
+            parts = parts or self._absent_rounds(rule, key, is_timed).cut(self._job_rounds)
             self._parts[rule, key] = [part_name(part) for part in parts]
         return self._parts[rule, key]
 
@@ -51,7 +52,7 @@ class Sizing:
         if self._is_done(rule, wildcards.key, wildcards.part):
             return Cost(0, 0)
         longest = max(workload.cohorts[position].rounds for position in workload.within(part))
-        rounds = self._absent_rounds(rule, wildcards.key).within(part)
+        rounds = self._absent_rounds(rule, wildcards.key, is_timed=True).within(part)
         return fitting_cost(rounds, longest, self._seconds_a_round)
 
     @cached_property
@@ -69,11 +70,15 @@ class Sizing:
         folder = self._out / WORK / rule / f"{key}_{part}"
         return rule not in self._forced and (folder / SIZES).exists()
 
-    def _absent_rounds(self, rule: str, key: str) -> AbsentRounds:
-        if (rule, key) not in self._absent:
-            workload = self._run.workloads[rule][key]
-            self._absent[rule, key] = AbsentRounds(workload, self._out, rule in self._forced)
-        return self._absent[rule, key]
+    def _absent_rounds(self, rule: str, key: str, is_timed: bool) -> AbsentRounds:
+        """Timed, each strategy counts by its cost. Some simulated players need no challengers."""
+        if (rule, key, is_timed) not in self._absent:
+            seconds = self._seconds if is_timed else {}
+            shares = {name: rate / self._seconds_a_round for name, rate in seconds.items()}
+            self._absent[rule, key, is_timed] = AbsentRounds(
+                self._run.workloads[rule][key], self._out, rule in self._forced, shares
+            )
+        return self._absent[rule, key, is_timed]
 
     @cached_property
     def _job_rounds(self) -> int:
@@ -83,11 +88,16 @@ class Sizing:
             return job_rounds(self._run.execution, self._seconds_a_round)
         return _LOCAL_JOB_ROUNDS
 
-    @cached_property
+    @property
     def _seconds_a_round(self) -> float:
-        """For all strategies together. It is measured only when Slurm must be told."""
+        return sum(self._seconds.values())
+
+    @cached_property
+    def _seconds(self) -> dict[str, float]:
+        """For a round under each strategy. It is measured only when Slurm must be told."""
         from tomfit.config.model import Config
         from tomfit.workflow.timing import seconds_a_round
 
         config = Config.from_run(self._run)
-        return max(sum(seconds_a_round(config, config.built_strategies).values()), 1e-9)
+        rates = seconds_a_round(config, [*map(config.named, self._run.fit_causes)])
+        return {name: max(rate, 1e-9) for name, rate in rates.items()}

@@ -1,5 +1,7 @@
 """Each player's evidence for each strategy, and her parameters."""
 
+import pandas as pd
+
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.evidence.fit import fit
 from tomfit.analyses.evidence.schemas import SCHEMAS
@@ -16,7 +18,7 @@ __all__ = ["ANALYSIS", "evidence_caveats", "evidence_methods"]
 
 def _prepare(inputs: Inputs) -> Work:
     config = inputs.config
-    causes = {strategy.name: fit_causes(strategy, config) for strategy in config.built_strategies}
+    causes = {strategy.name: fit_causes(strategy, config) for strategy in config.fitted_strategies}
 
     def fits_of(shard: str) -> list[Fit]:
         return [
@@ -34,9 +36,12 @@ def _prepare(inputs: Inputs) -> Work:
 
 
 def _combine(job: Job) -> Tables:
-    tables = {name: in_order(list(job.tables(name)), job.config.names) for name in SCHEMAS}
-    players = job.config.data.players
-    return {name: table[table["player"].isin(players)] for name, table in tables.items()}
+    names, players = job.config.names, job.config.data.players
+
+    def reported(part: pd.DataFrame) -> pd.DataFrame:
+        return part[part["player"].isin(players) & part["strategy"].isin(names)]
+
+    return {name: in_order([*map(reported, job.tables(name))], names) for name in SCHEMAS}
 
 
 ANALYSIS = Analysis(

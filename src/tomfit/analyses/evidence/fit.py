@@ -40,7 +40,7 @@ def _store_fits(job: Job, shards: list[Cohort], player: str) -> None:
         units = [game.units(pd.concat(parts, ignore_index=True), player)]
         return units, [part["subject"].drop_duplicates() for part in parts]
 
-    for name, strategy in job.fitted_strategies().items():
+    for name in job.workload.causes:
         lacking = {
             shard.name: needed.key
             for shard in shards
@@ -52,7 +52,7 @@ def _store_fits(job: Job, shards: list[Cohort], player: str) -> None:
             continue
         units, subjects = read(*lacking)
         tables = fit_tables(
-            game, units, [strategy], tolerance, with_parameters=True, cores=job.cores
+            game, units, [job.strategy(name)], tolerance, with_parameters=True, cores=job.cores
         )
         for key, held in zip(lacking.values(), subjects, strict=True):
             for (kind, path), table in zip(recorded_fit(key).items(), tables, strict=True):

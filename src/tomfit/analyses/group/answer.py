@@ -5,17 +5,19 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from tomfit.analyses.findings import Findings
+from tomfit.analyses.findings import Findings, Verdict
 from tomfit.analyses.group.summary import exact
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
-from tomfit.report.phrases import population_title
+from tomfit.report.phrases import estimate, population_title
 from tomfit.strategies.strategy import Strategy
 from tomfit.tables import Tables
 
 MOST_POPULATIONS = 8
 # Protected exceedances above which a lead counts as clear, or as likely.
 _CLEAR, _LIKELY = 0.95, 0.75
+# Without a check, the fitted strategies are taken at their word.
+_UNCHECKED = Verdict("adequate", [], ())
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ def _joined(names: Sequence[str]) -> str:
 
 
 def _share(row: pd.Series) -> str:
-    return f"{row['frequency']:.0%} (90% interval {100 * row['lower']:.0f} to {row['upper']:.0%})"
+    return estimate(row["frequency"], row["lower"], row["upper"])
 
 
 def _probability(value: float) -> str:
@@ -47,20 +49,26 @@ def answers(findings: Findings) -> list[Answer]:
             return tables[name][(tables[name][POPULATION] == key).all(axis=1)]
 
         count, fits = rows["subjects"].iloc[0], own("absolute_fit").query("verdict != 'no_moves'")
+        verdict = findings.verdicts.get(key, _UNCHECKED)
+        is_doubted = verdict.word != "adequate"
         if len(rows) == 1:
             sentences = [f"Only {rows['strategy'].iloc[0]} was fitted, so nothing was compared."]
+        elif verdict.word == "inadequate":
+            sentences = [_least_bad(rows, explained)]
         elif count == 1:
-            sentences = _one_player(fits.iloc[0], explained)
+            sentences = _one_player(fits.iloc[0], explained, is_doubted)
         else:
-            sentences = _leader(rows, own("sensitivity"), explained)
+            sentences = _leader(rows, own("sensitivity"), explained, is_doubted)
             if key in alone:
                 sentences.append("They played alone, where theory of mind cannot show.")
-            else:
+            elif not is_doubted:  # The verdict gives that share with and without the challengers.
                 sentences += _of_mind(exact(own("families")))
-        if count > 1 and (at_chance := (fits["verdict"] == "at_chance").sum()):
+        at_chance = (fits["verdict"] == "at_chance").sum()
+        if count > 1 and at_chance and verdict.word != "inadequate":
             sentences.append(
                 f"No strategy clearly beats chance for {at_chance:,} of the {count:,}."
             )
+        sentences = verdict.sentences + sentences if is_doubted else sentences + verdict.sentences
         title = population_title(*key)
         found.append(Answer(f"{title[0].upper()}{title[1:]} (n = {count:,})", sentences))
     return found
@@ -70,21 +78,30 @@ def _explained(strategy: Strategy) -> str:
     return f"{strategy.name} ({strategy.meaning})" if strategy.meaning else strategy.name
 
 
-def _one_player(fit: pd.Series, explained: Mapping[str, str]) -> list[str]:
+def _least_bad(rows: pd.DataFrame, explained: Mapping[str, str]) -> str:
+    first = rows.loc[rows["frequency"].idxmax()]
+    return (
+        f"Of the fitted strategies alone, {explained[first['strategy']]} comes first with "
+        f"{_share(first)}, which only makes it the least bad."
+    )
+
+
+def _one_player(fit: pd.Series, explained: Mapping[str, str], is_doubted: bool) -> list[str]:
     verdicts = {
         "classified": f"It leads {fit['runner_up']} by {fit['margin']:.1f} nats.",
         "tied": f"But {fit['runner_up']} does almost as well.",
         "at_chance": "But no strategy clearly beats chance.",
     }
+    her = "Of the fitted strategies alone, her" if is_doubted else "Her"
     return [
-        f"Her moves are best explained by {explained[fit['strategy']]}.",
+        f"{her} moves are best explained by {explained[fit['strategy']]}.",
         verdicts[fit["verdict"]],
         "One player says little of a population, so the frequencies below mostly show the prior.",
     ]
 
 
 def _leader(
-    rows: pd.DataFrame, sensitivity: pd.DataFrame, explained: Mapping[str, str]
+    rows: pd.DataFrame, sensitivity: pd.DataFrame, explained: Mapping[str, str], is_doubted: bool
 ) -> list[str]:
     first, second = (row for _, row in rows.nlargest(2, "frequency").iterrows())
     leader, sure = first["strategy"], first["protected_exceedance"]
@@ -94,10 +111,17 @@ def _leader(
             f"{_share(first)}, and next {second['strategy']}, with {second['frequency']:.0%}.",
             f"The probability that {leader} is the most common is {_probability(sure)}.",
         ]
+    if is_doubted:
+        lead = f"Of the fitted strategies alone, {explained[leader]} leads, with {_share(first)}."
+    else:
+        lead = (
+            f"The most common strategy is {'clearly' if sure >= _CLEAR else 'probably'} "
+            f"{explained[leader]}, used by an estimated {_share(first)}."
+        )
+    among = " of them" if is_doubted else ""
     sentences = [
-        f"The most common strategy is {'clearly' if sure >= _CLEAR else 'probably'} "
-        f"{explained[leader]}, used by an estimated {_share(first)}.",
-        f"The probability that it is the most common is {_probability(sure)}.",
+        lead,
+        f"The probability that it is the most common{among} is {_probability(sure)}.",
     ]
     if len(rivals := sensitivity.loc[~sensitivity["same_strategy"], "strategy"].unique()):
         sentences.append(

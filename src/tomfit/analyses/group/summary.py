@@ -39,6 +39,10 @@ def headline(findings: Findings) -> pd.DataFrame:
         }
         if len(of_mind) and tables["families"]["family"].nunique() > 1:
             row["any theory of mind"] = "" if key in lone else _frequency(of_mind.loc[key])
+        if verdict := findings.verdicts.get(key):
+            if pd.notna(verdict.of_mind[0]):
+                row["theory of mind, with challengers"] = _interval(*verdict.of_mind)
+            row["fitted strategies"] = verdict.word
         rows.append(row)
     return pd.DataFrame(rows)
 

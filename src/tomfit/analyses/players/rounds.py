@@ -10,10 +10,9 @@ from tomfit.arrays import Integers
 from tomfit.data.section import Player
 from tomfit.play.replay import round_by_round
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.fitted_players import UNIT, at_values, posterior_means
 from tomfit.study.game import Game
 from tomfit.study.models import Models
-
-UNIT = ["player", "subject", "condition"]
 
 
 def example_units(absolute_fit: pd.DataFrame, subjects: Sequence[str]) -> pd.DataFrame:
@@ -52,11 +51,8 @@ def _rounds(
 ) -> pd.DataFrame:
     units = game.units(trials, player)
     histories, others = units.histories, game.other_actions(trials, player)
-    means = {
-        name: units.names[UNIT].merge(fitted[fitted["parameter"] == name])["mean"].to_numpy()
-        for name in strategy.parameters
-    }
-    seats = np.repeat(histories.block_seats, histories.block_lengths)
+    players = at_values(units, strategy, posterior_means(units, strategy, fitted))
+    seats = histories.round_seats
     own = game.seats[0].action_in(histories.actions)
 
     def named(moves: Integers, side: str) -> pd.Series:
@@ -73,7 +69,7 @@ def _rounds(
         action=named(own, "actions"),
         other_action=named(others, "other_actions"),
         chance=1 / np.array([len(seat.actions) for seat in game.seats])[seats],
-        **round_by_round(histories, strategy, means, others),
+        **round_by_round(histories, players.strategy, players.parameters, others),
     )
     table.insert(0, "player", player)
     return table

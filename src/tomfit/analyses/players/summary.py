@@ -5,6 +5,7 @@ import pandas as pd
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
 from tomfit.report.phrases import population_title
+from tomfit.strategies.strategy import Strategy
 
 
 def verdicts(absolute_fit: pd.DataFrame) -> pd.DataFrame:
@@ -33,8 +34,14 @@ def unclassified(absolute_fit: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def best_parameters(parameters: pd.DataFrame, absolute_fit: pd.DataFrame) -> pd.DataFrame:
-    """Keep each player's parameters under the strategy that fits her best."""
+def best_parameters(
+    parameters: pd.DataFrame, absolute_fit: pd.DataFrame, strategies: list[Strategy]
+) -> pd.DataFrame:
+    """Keep each player's quantities under the strategy that fits her best."""
+    quantities = [(strategy.name, name) for strategy in strategies for name in strategy.quantities]
+    parameters = parameters[
+        pd.MultiIndex.from_frame(parameters[["strategy", "parameter"]]).isin(quantities)
+    ]
     best = absolute_fit[absolute_fit["verdict"] != "no_moves"]
     return parameters.merge(best[["player", "subject", "condition", "strategy"]])
 

@@ -1,8 +1,8 @@
 """The `plan` section of the config."""
 
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import NonNegativeFloat, model_validator
+from pydantic import Field, NonNegativeFloat, model_validator
 
 from tomfit.analyses.power.questions import Question
 from tomfit.analyses.recovery import (
@@ -21,6 +21,10 @@ from tomfit.study.models import Models
 
 PLAN: Place = ("plan",)
 _POOL_A_SUBJECT = 5
+
+
+class _Pool(Recovery):
+    is_a_pool = True
 
 
 class Planning(Simulation):
@@ -46,6 +50,8 @@ class Planning(Simulation):
     """The pool of each strategy: at least five times the largest group. Up to 2,000 are used."""
     studies: Count = 200
     """Simulated studies behind each point."""
+    challengers: Annotated[bool, Field(strict=True)] = False
+    """For `theory_of_mind`: count [challengers](planning.md#the-planner) among the false alarms."""
 
     @model_validator(mode="after")
     def _can_be_simulated(self) -> Self:
@@ -59,7 +65,8 @@ class Planning(Simulation):
     @property
     def as_recovery(self) -> Recovery:
         shared = [*Simulation.model_fields, "opponent", "rounds", "subjects", "players"]
-        return Recovery(name="plan", studies=0, **{key: getattr(self, key) for key in shared})
+        shared.append("challengers")
+        return _Pool(name="plan", studies=0, **{key: getattr(self, key) for key in shared})
 
 
 class PowerSettings(RecoverySettings):
@@ -74,6 +81,7 @@ class PowerSettings(RecoverySettings):
         if self.plan:
             _check_populations(self.plan, self.names)
             _check_questions(self.plan, self)
+            _check_challengers(self.plan, self)
         return self
 
 
@@ -104,6 +112,15 @@ def _check_questions(plan: Planning, models: Models) -> None:
     for question in plan.question:
         if question in lacks:
             raise SettingError((*PLAN, "question"), f"{question} needs {lacks[question]}.")
+
+
+def _check_challengers(plan: Planning, models: Models) -> None:
+    if plan.challengers and "theory_of_mind" not in plan.question:
+        problem = "This bears only on the question theory_of_mind. Ask that, or remove this."
+        raise SettingError((*PLAN, "challengers"), problem)
+    if plan.challengers and not models.challengers:
+        problem = "This game has no challengers beyond the strategies. Remove this."
+        raise SettingError((*PLAN, "challengers"), problem)
 
 
 def _shares(population: dict[str, float]) -> dict[str, float]:

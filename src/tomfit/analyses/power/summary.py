@@ -41,6 +41,13 @@ def advice(power: pd.DataFrame) -> list[str]:
             f"with power {percent_with_interval(row, 'power')} "
             f"and false alarms {percent_with_interval(row, 'false_alarm')}."
         )
+        if pd.notna(row["checked_power"]):
+            sentences.append(
+                "Groups that follow a challenger raise false alarms in "
+                f"{percent_with_interval(row, 'challenger_alarm')} without the check of adequacy. "
+                f"With it they do so in {percent_with_interval(row, 'checked_challenger_alarm')}, "
+                f"and the power is {percent_with_interval(row, 'checked_power')}."
+            )
     return sentences
 
 
@@ -63,3 +70,5 @@ def methods(findings: Findings) -> Iterator[str]:
             f"{', and for a second group '.join(populations)}. The target was a power of "
             f"{plan.power:g} with at most {plan.false_alarm:g} false alarms."
         )
+        if plan.challengers:
+            yield "For theory of mind, it had to be met with challengers fitted and simulated too."

@@ -2,24 +2,26 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from tomfit.analyses.adequacy import families_of_mind
 from tomfit.analyses.group import family_numbers
 from tomfit.analyses.job import Job
+from tomfit.analyses.power import challenged
 from tomfit.analyses.power.questions import Expectation, count_yeses
 from tomfit.analyses.power.settings import Planning, PowerSettings
 from tomfit.analyses.recovery import Assessment, assessments, proportion, seconds_a_subject
 from tomfit.store.run import Case
-from tomfit.strategies.catalogue import default_families
 from tomfit.tables import schema, with_interval
 
-SCHEMAS = {
-    "power": schema(
-        "question design opponent assuming",
-        f"{with_interval('power')} {with_interval('false_alarm')}",
-        "rounds subjects studies",
-        "reaches_target is_smallest",
-    )
-}
+_POWER = schema(
+    "question design opponent assuming",
+    f"{with_interval('power')} {with_interval('false_alarm')}",
+    "rounds subjects studies",
+    "reaches_target is_smallest",
+)
+_CHALLENGED = schema(real=" ".join(map(with_interval, challenged.COLUMNS)))
+SCHEMAS = {"power": pa.unify_schemas([_POWER, _CHALLENGED])}
 
 
 def simulate_studies(job: Job) -> None:
@@ -32,6 +34,7 @@ def studies_seconds(config: PowerSettings, case: Case) -> float:
     assert config.plan is not None
     # Under the expectation and its null. Two groups are fitted apart and together.
     groups = sum(8 if question == "groups" else 2 for question in config.plan.question)
+    groups += len(challenged.COLUMNS) if config.plan.challengers else 0
     subjects = groups * config.plan.studies * sum(config.plan.subjects)
     return subjects * seconds_a_subject(config.bms.prior, len(config.names))
 
@@ -40,14 +43,11 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
     def shares(population: dict[str, float] | None) -> np.ndarray:
         return np.array([(population or {}).get(name, 0.0) for name in judged.config.names])
 
-    names, strategies = judged.config.names, judged.config.built_strategies
+    names = judged.config.names
     # Of equal shares, the one written first counts as the larger.
     ranked = [*sorted(plan.population, key=plan.population.__getitem__, reverse=True), *names]
     leader, *rest = map(names.index, dict.fromkeys(ranked))
-    # As a run would report them, unless the user's own families leave no such family.
-    families = judged.config.families
-    if "theory_of_mind" not in families:
-        families = default_families(strategies)
+    families = families_of_mind(judged.config)
     expected = Expectation(
         shares(plan.population),
         shares(plan.other_population),
@@ -74,7 +74,7 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
         ]
     )
     studies = np.array(plan.studies)
-    return table.to_frame(index=False).assign(
+    power = table.to_frame(index=False).assign(
         design=judged.facts["design"],
         opponent=judged.facts["opponent"],
         assuming=f"parameters {judged.facts['parameters']}, noise {judged.design.noise:g}",
@@ -85,6 +85,27 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
         reaches_target=(hits / studies >= plan.power) & (alarms / studies <= plan.false_alarm),
         is_smallest=False,
     )
+    return _with_challengers(power, judged, expected, plan)
+
+
+def _with_challengers(
+    power: pd.DataFrame, judged: Assessment, expected: Expectation, plan: Planning
+) -> pd.DataFrame:
+    """Where the plan asks for it, a design must also reach the target under the check."""
+    is_asked = (power["question"] == "theory_of_mind") & plan.challengers
+    asked = power[is_asked]
+    counts = [
+        challenged.count_challenged_yeses(judged, expected, subjects, plan.studies)
+        for subjects in asked["subjects"]
+    ]
+    yeses = pd.DataFrame(counts, asked.index, challenged.COLUMNS)
+    for name in challenged.COLUMNS:
+        shares = proportion(name, yeses[name], np.array(plan.studies))
+        power = power.join(pd.DataFrame(shares, asked.index))
+    fails = (power["checked_power"] < plan.power) | (
+        power["checked_challenger_alarm"] > plan.false_alarm
+    )
+    return power.assign(reaches_target=power["reaches_target"] & ~fails)
 
 
 def mark_smallest(power: pd.DataFrame) -> pd.DataFrame:

@@ -1,12 +1,13 @@
 """Key each design's simulated players, and each design's assessment."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from tomfit.analyses.analysis import Inputs, Work
-from tomfit.analyses.recovery.assessment import POOL_PLAYERS
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design, Generator
 from tomfit.analyses.recovery.simulation.recorded import distinct_schedules
+from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS, Sample, needs_fits, samples_of
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.fingerprints import fingerprint, package_fingerprint
 from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD
@@ -14,6 +15,7 @@ from tomfit.store.keys import CODE, fit_causes, hashed, play_causes
 from tomfit.store.model_code import model_fingerprint
 from tomfit.store.run import Case
 from tomfit.store.workloads import Causes, Cohort, Fit, Workload
+from tomfit.strategies.tom import OpponentConfidence
 
 # Beside the model code.
 SIMULATION_CODE = "analyses/recovery/simulation"
@@ -29,11 +31,11 @@ def prepare(inputs: Inputs) -> Work:
     for index, design in enumerate(config.designs):
         workload = _workload(config, design, data)
         workloads[workload.key] = workload
-        if design.uses_fits:
+        if needs_fits(design):
             cases["describe"][data["fits"]] = {}
         cases["recover"][workload.key] = {
             "design": index,
-            "fitted_players": [data["fits"]] if design.uses_fits else [],
+            "fitted_players": [data["fits"]] if needs_fits(design) else [],
             "schedules": data["schedules"] if design.uses_data else None,
         }
         case = {
@@ -63,43 +65,55 @@ def _taken_from_data(inputs: Inputs) -> dict[str, Any]:
     code = model_fingerprint(game, SIMULATION_CODE)
     return {
         "subjects": int(units.names.value_counts(["group", "condition"]).median()),
-        "schedules": distinct_schedules(units.histories),
+        "schedules": distinct_schedules(game, units.histories),
         "fits": fingerprint(list(inputs.shards), player, causes, code),
     }
 
 
 def _workload(config: RecoverySettings, design: Design, data: dict[str, Any]) -> Workload:
-    players, taken = design.study.players, None
-    rounds = (design.rounds or 0) * design.study.blocks
-    if design.uses_data:
-        taken = data["fits" if design.uses_fits else "schedules"]
-        lengths = [sum(length for _, length in schedule) for schedule, _ in data["schedules"]]
-        rounds = rounds or max(lengths)
+    samples = samples_of(design)
+    is_checked = any(sample.is_checked for sample in samples)
+    challengers = config.challengers if is_checked else []
     causes = {
         (strategy.name, confidence): fit_causes(strategy, config)
         for confidence in design.confidences
-        for strategy in config.strategies_under(confidence)
+        for strategy in config.strategies_under(confidence) + challengers
     }
-    cohorts = []
-    for generator in design.generators:
-        world, name = _world_causes(config, design, generator, taken), generator.strategy.name
-        fits = [
-            Fit(fingerprint(world, of_fit), fitted, confidence, players)
-            for (fitted, confidence), of_fit in causes.items()
-        ]
-        pooled = min(players, POOL_PLAYERS)
-        fits += [
-            Fit(fingerprint(fit.key, "posteriors"), name, fit.variant, pooled, is_posterior=True)
-            for fit in fits
-            if fit.strategy == name and generator.strategy.parameters
-        ]
-        cohorts.append(Cohort(name=name, size=players, rounds=rounds, fits=fits, causes=world))
+    first = design.confidences[0]
     return Workload(
         is_simulated=True,
-        cohorts=cohorts,
-        causes={name: causes[name, design.confidences[0]] for name in config.names},
+        cohorts=[_cohort(config, sample, causes, data) for sample in samples],
+        causes={name: of_fit for (name, reading), of_fit in causes.items() if reading == first},
         overhead=ROUNDS_OF_OVERHEAD,
     )
+
+
+def _cohort(
+    config: RecoverySettings,
+    sample: Sample,
+    causes: Mapping[tuple[str, OpponentConfidence], Causes],
+    data: dict[str, Any],
+) -> Cohort:
+    design, strategy, taken = sample.design, sample.generator.strategy, None
+    rounds = (design.rounds or 0) * design.study.blocks
+    if design.uses_data:
+        taken = data["fits" if design.uses_fits else "schedules"]
+        lengths = [sum(block[1] for block in schedule) for schedule, _ in data["schedules"]]
+        rounds = rounds or max(lengths)
+    world = _world_causes(config, design, sample.generator, taken)
+    fits = [
+        Fit(fingerprint(world, of_fit), fitted, confidence, sample.players)
+        for (fitted, confidence), of_fit in causes.items()
+        if sample.is_checked or fitted in config.names
+    ]
+    if sample.purpose == "design" and strategy.parameters and strategy.name in config.names:
+        pooled = min(sample.players, POOL_PLAYERS)
+        fits += [
+            fit._replace(key=fingerprint(fit.key, "posteriors"), size=pooled, is_posterior=True)
+            for fit in fits
+            if fit.strategy == strategy.name
+        ]
+    return Cohort(name=strategy.name, size=sample.players, rounds=rounds, fits=fits, causes=world)
 
 
 def _world_causes(

@@ -1,5 +1,7 @@
 """The tables of recovery."""
 
+import pyarrow as pa
+
 from tomfit.tables import schema, with_interval
 
 _CONFUSION = schema(
@@ -7,16 +9,22 @@ _CONFUSION = schema(
     f"{with_interval('fitted_given_true')} {with_interval('true_given_fitted')}",
     "count",
 )
+_DESIGNS = schema(
+    "design study opponent parameters evidence opponent_confidence payoff_scale",
+    f"noise {with_interval('accuracy')} stated_probability family_accuracy largest_error",
+    "rounds blocks players",
+)
 
 SCHEMAS = {
-    "designs": schema(
-        "design study opponent parameters evidence opponent_confidence payoff_scale",
-        f"noise {with_interval('accuracy')} stated_probability family_accuracy largest_error",
-        "rounds blocks players",
-    ),
+    "designs": pa.unify_schemas([_DESIGNS, schema(real=with_interval("fitted_accuracy"))]),
     "confusion": _CONFUSION,
     "family_confusion": _CONFUSION,
     "false_credit": schema("design generator", with_interval("share"), "credited players"),
+    "challenger_credit": schema(
+        "design generator",
+        f"{with_interval('share')} {with_interval('checked_share')}",
+        "credited checked_credited players",
+    ),
     "calibration": schema("design", f"bin_lower stated {with_interval('observed')}", "players"),
     "parameter_recovery": schema(
         "design generator parameter", "mean_true mean_estimate rmse correlation coverage", "players"

@@ -5,9 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from tomfit.analyses.group import GroupSettings
+from tomfit.analyses.adequacy import AdequacySettings
 from tomfit.analyses.recovery.checks import check_designs
 from tomfit.analyses.recovery.simulation.designs import Design, expand
+from tomfit.analyses.recovery.simulation.samples import needs_fits
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
 from tomfit.data.section import Player
 from tomfit.settings.faults import Place
@@ -20,7 +21,7 @@ def _as_studies(value: object) -> object:
     return [{}] if value is True else as_list(value)
 
 
-class RecoverySettings(GroupSettings):
+class RecoverySettings(AdequacySettings):
     recovery: Annotated[list[Recovery], BeforeValidator(_as_studies)] = []
     """A [study in simulation](planning.md), a list of them, or `false`. With data, one by
     default."""
@@ -34,7 +35,7 @@ class RecoverySettings(GroupSettings):
         return [
             design
             for place, study in self.studies()
-            for design in expand(study, place, self, has_data=self.data is not None)
+            for design in expand(study, place, self, self.data is not None, self.adequacy)
         ]
 
     @property
@@ -49,7 +50,7 @@ class RecoverySettings(GroupSettings):
 
     @property
     def fitted_players(self) -> list[Player]:
-        if any(design.uses_fits for design in self.designs):
+        if any(map(needs_fits, self.designs)):
             return [*self.built_game.players]
         return super().fitted_players
 

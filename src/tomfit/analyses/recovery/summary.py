@@ -3,19 +3,37 @@
 import pandas as pd
 
 from tomfit.report.phrases import percent, percent_with_interval
+from tomfit.tables import Tables
 
 
-def design_rows(designs: pd.DataFrame, false_credit: pd.DataFrame) -> pd.DataFrame:
-    credited = false_credit.query("generator == 'all'").groupby("design")["share"].last()
+def design_rows(designs: pd.DataFrame, tables: Tables) -> pd.DataFrame:
+    credited, challengers = (
+        tables[name].query("generator == 'all'").groupby("design").last().reindex(designs["design"])
+        for name in ("false_credit", "challenger_credit")
+    )
+    designs = designs.set_index("design")
+    shown = {
+        "players": designs["players"].map("{:,}".format),
+        "right at fitted parameters": designs["fitted_accuracy"].map(percent),
+        "strategy right": designs["accuracy"].map(percent),
+        "family right": designs["family_accuracy"].map(percent),
+        "ToM wrongly credited": credited["share"].map(percent),
+        "to challengers": challengers["share"].map(percent),
+        "with the check": challengers["checked_share"].map(percent),
+    }
+    table = pd.DataFrame({name: cells for name, cells in shown.items() if (cells != "").any()})
+    return table.reset_index(names="simulated design")
+
+
+def challenger_rows(challenger_credit: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            "simulated design": row["design"],
-            "players": f"{row['players']:,}",
-            "strategy right": percent(row["accuracy"]),
-            "family right": percent(row["family_accuracy"]),
-            "ToM wrongly credited": percent(credited.get(row["design"])),
+            "challenger": row["generator"],
+            "players": row["players"],
+            "without the check": percent_with_interval(row, "share"),
+            "with it": percent_with_interval(row, "checked_share"),
         }
-        for _, row in designs.iterrows()
+        for _, row in challenger_credit.iterrows()
     )
 
 

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.job import Job
-from tomfit.analyses.recovery.assessment import POOL_PLAYERS, Assessment, assessments
+from tomfit.analyses.recovery.assessment import Assessment, assessments
 from tomfit.analyses.recovery.classification import BINS, parameter_recovery, proportion
 from tomfit.analyses.recovery.pools import (
     frequencies_when_pure,
     frequency_errors,
     seconds_a_subject,
 )
+from tomfit.analyses.recovery.realism import challenger_credit, fitted_accuracy
 from tomfit.analyses.recovery.schemas import SCHEMAS
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.store.run import Case
@@ -39,6 +40,7 @@ def _classification_tables(judged: Assessment) -> dict[str, pd.DataFrame]:
         "family_confusion": families,
         "calibration": _calibration(judged),
         "false_credit": _false_credit(judged, counts),
+        "challenger_credit": challenger_credit(judged),
     }
 
 
@@ -75,6 +77,7 @@ def _design_row(judged: Assessment, families: pd.DataFrame) -> pd.DataFrame:
         payoff_scale=config.built_game.payoff_scale if has_scale else None,
         players=card.confusion.sum(),
         **proportion("accuracy", card.right.sum(keepdims=True), card.players.sum()),
+        **fitted_accuracy(judged),
         stated_probability=card.stated.sum() / (card.players.sum() or np.nan),
         family_accuracy=right_family / (known or np.nan),
         largest_error=judged.largest_error,
@@ -109,10 +112,12 @@ def _false_credit(judged: Assessment, counts: pd.DataFrame) -> pd.DataFrame:
 
 def _parameter_table(judged: Assessment) -> pd.DataFrame:
     rows = []
-    for index, series in judged.posteriors.items():
-        generator = judged.design.generators[index]
-        stored = series.read(range(min(judged.design.study.players, POOL_PLAYERS)))
-        for name in generator.strategy.parameters:
+    for players in judged.of("design"):
+        if players.posteriors is None:
+            continue
+        generator = players.sample.generator
+        stored = players.posteriors.read(range(len(players.scores)))
+        for name in generator.strategy.quantities:
             columns = (stored[f"{part} {name}"] for part in ("true", "mean", "lower", "upper"))
             labels = {"generator": generator.label, "parameter": name}
             rows.append(labels | parameter_recovery(*columns))

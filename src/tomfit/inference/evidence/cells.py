@@ -47,7 +47,8 @@ class Cells:
     def jumps(self, cells: Integers) -> Floats:
         """Return cells x axes: the larger change in log-likelihood to the two neighbours."""
         tree = self.first_child, self.split_axis, self.centre
-        return _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean, self.edges)
+        jumps = _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean, self.edges)
+        return np.where(self.grid.is_discrete, 0.0, jumps)
 
     def split(self, cells: Integers, axes: Integers) -> None:
         """Cut cells in three. The middle third keeps its parent's centre, and so its likelihood."""
@@ -78,7 +79,7 @@ class Cells:
         """
         edges = np.full((*self.centre.shape, 2), -np.inf)
         at_end = np.stack([self.centre < self.width, 1 - self.centre < self.width], axis=2)
-        cells, axes, sides = np.nonzero(at_end)
+        cells, axes, sides = np.nonzero(at_end & ~self.grid.is_discrete[:, None])
         if len(cells):
             points = self.centre[cells]
             points[np.arange(len(cells)), axes] = np.where(sides, 1 - _EDGE, _EDGE)

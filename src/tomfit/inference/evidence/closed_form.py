@@ -1,19 +1,25 @@
 """Exact evidence for strategies whose likelihood depends only on counts."""
 
 import numpy as np
-from scipy.special import betaincinv, betaln, gammaln, logsumexp, xlogy
+from scipy.special import betaincinv, betaln, gammaln, logsumexp, softmax, xlogy
 
 from tomfit.arrays import Floats, Integers
 from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.intervals import TAILS
 from tomfit.play.histories import MISSED, Histories
-from tomfit.strategies.priors import Beta
+from tomfit.strategies.priors import Beta, Prior, Uniform
 from tomfit.strategies.strategy import Strategy, Tally
 
 
 def has_closed_form(strategy: Strategy) -> bool:
     priors = [parameter.prior for parameter in strategy.parameters.values()]
-    return strategy.tally is not None and all(isinstance(prior, Beta) for prior in priors)
+    return strategy.tally is not None and all(map(_as_beta, priors))
+
+
+def _as_beta(prior: Prior) -> Beta | None:
+    if prior == Uniform(0, 1):
+        return Beta(1, 1)
+    return prior if isinstance(prior, Beta) else None
 
 
 def closed_form_evidence(
@@ -28,11 +34,10 @@ def closed_form_evidence(
         counts, all_counts = np.split(all_counts, [len(names) + 1], axis=1)
         total = counts.sum(axis=1)
         best += xlogy(counts, counts / np.maximum(total, 1)[:, None]).sum(axis=1)
-        # She is not charged for the probabilities of a role that she never played.
-        free += len(names) * ((total > 0) | (len(strategy.simplexes) == 1))
+        free += len(names) * ((total > 0) | (not strategy.tally.is_by_role))
         for name, hits in zip(names, counts.T, strict=False):
-            prior = strategy.parameters[name].prior
-            assert isinstance(prior, Beta)
+            prior = _as_beta(strategy.parameters[name].prior)
+            assert prior is not None
             parts = _log_parts(prior, hits, total - hits)
             if len(names) == 1:
                 log_evidence += logsumexp(parts, axis=0)
@@ -44,23 +49,38 @@ def closed_form_evidence(
     return Evidence(log_evidence, np.zeros(len(histories)), best, free, posteriors)
 
 
+def closed_form_draws(
+    histories: Histories, strategy: Strategy, count: int, random: np.random.Generator
+) -> dict[str, Floats]:
+    """Return draws from each parameter's posterior, as units x draws."""
+    assert strategy.tally is not None
+    all_counts, _ = _count_outcomes(histories, strategy.tally)
+    draws: dict[str, Floats] = {}
+    for names in strategy.simplexes:
+        counts, all_counts = np.split(all_counts, [len(names) + 1], axis=1)
+        if len(names) > 1:
+            shares = np.array([random.dirichlet(1 + row, count).T for row in counts])
+            draws |= {name: shares[:, index] for index, name in enumerate(names)}
+            continue
+        prior, (hits, misses) = _as_beta(strategy.parameters[names[0]].prior), counts.T[:, :, None]
+        assert prior is not None
+        at_zero, between, _ = softmax(_log_parts(prior, hits, misses), axis=0)
+        inner = (random.random((len(histories), count)) - at_zero) / between
+        draws[names[0]] = betaincinv(prior.a + hits, prior.b + misses, inner.clip(0, 1))
+    return draws
+
+
 def _count_outcomes(histories: Histories, tally: Tally) -> tuple[Integers, Floats]:
     """Return units x outcomes, and the part of the log-likelihood that no parameter affects."""
-    actions, observed = histories.actions, histories.observed
-    complete = np.where((actions != MISSED) & (observed != MISSED), np.arange(len(actions)), -1)
-    last = np.concatenate([[-1], np.maximum.accumulate(complete)[:-1]])
-    has_last = last >= np.repeat(histories.block_starts[:-1], histories.block_lengths)
-    last_action = np.where(has_last, actions[last], -1)
-    last_other = np.where(has_last, observed[last], -1)
-    seats = np.repeat(histories.block_seats, histories.block_lengths)
+    actions, seats = histories.actions, histories.round_seats
+    last_action, last_other = histories.recent_moves(1)
     outcomes, shares = np.full(len(actions), -1), np.ones(len(actions))
     for index, seat in enumerate(histories.seats):
         rounds = np.flatnonzero((seats == index) & (actions != MISSED))
         outcomes[rounds], shares[rounds] = tally.classify(
             seat, last_action[rounds], last_other[rounds], actions[rounds]
         )
-    count = len(histories)
-    units = np.repeat(np.arange(count), histories.unit_lengths)
+    count, units = len(histories), histories.round_units
     columns = 1 + sum(len(names) + 1 for names in tally.simplexes)
     counts = np.bincount(units * columns + outcomes + 1, minlength=count * columns)
     constant = np.add.reduceat(np.log(shares), histories.block_starts[histories.unit_starts[:-1]])

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.special import logsumexp
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.inference.evidence.row_kernel import midpoint_errors, normalise_rows
 from tomfit.play.histories import Histories
 from tomfit.play.replay import log_likelihoods
@@ -48,6 +47,12 @@ class Grid:
     def choice_axes(self) -> list[str]:
         return [name for name in self._free if name in self.strategy.choice.parameters]
 
+    @cached_property
+    def is_discrete(self) -> Flags:
+        """By learning axis. Such an axis has a cell for each of its values, and is never split."""
+        options = (self.strategy.parameters[name].options for name in self.learning_axes)
+        return np.array([bool(values) for values in options], dtype=bool)
+
     @property
     def _free(self) -> list[str]:
         return [name for name, parameter in self.strategy.parameters.items() if parameter.is_free]
@@ -72,28 +77,27 @@ class Grid:
             histories,
             self.strategy,
             units,
-            self._values(learning_names, self.learning_axes, centres),
-            self._values(list(choice_names), self.choice_axes, midpoints(shape)),
+            self.values_at(learning_names, self.learning_axes, centres),
+            self.values_at(list(choice_names), self.choice_axes, midpoints(shape)),
         )
         log_weights = self._log_weights(self.choice_axes, midpoints(shape))
         unweighted_max = table.max(axis=1) if log_weights.any() else None
         if unweighted_max is not None:
             table += log_weights
-        error = np.zeros(len(table))
-        for axis, points in enumerate(shape):
-            margin = table
-            if len(shape) > 1:
-                along = np.moveaxis(table.reshape(-1, *shape), axis + 1, 1)
-                margin = logsumexp(along.reshape(len(table), points, -1), axis=2)
-            error += midpoint_errors(margin)
+        error = midpoint_errors(table) if len(shape) == 1 else np.zeros(len(table))
         log_mean, log_max = normalise_rows(table)
+        if len(shape) > 1:
+            axes = range(1, len(shape) + 1)
+            for axis in axes:
+                margin = table.reshape(-1, *shape).sum(axis=tuple(set(axes) - {axis}))
+                error += midpoint_errors(np.log(margin))
         log_mean += self._log_weights(self.learning_axes, centres)
         log_max = log_max if unweighted_max is None else unweighted_max
         return Rows(
             log_mean, log_max, error, table if self.with_posteriors else table[:, :0].copy()
         )
 
-    def _values(self, names: list[str], axes: list[str], points: Floats) -> dict[str, Floats]:
+    def values_at(self, names: list[str], axes: list[str], points: Floats) -> dict[str, Floats]:
         # A fixed parameter has the same value at every quantile.
         shares = dict.fromkeys(names, np.zeros(len(points))) | dict(
             zip(axes, points.T, strict=True)

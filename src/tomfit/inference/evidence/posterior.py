@@ -36,7 +36,26 @@ def posteriors(cells: Cells, integral: Integral) -> dict[str, Floats]:
         else:
             slabs = np.arange(count), np.full(count, 0.5), np.ones(count), np.ones(count)
         summaries[name] = summarise(slabs, grid_prior(parameter.prior), count)
+    for name, values in _most_probable(cells, integral).items():
+        summaries[name][:, 0] = values
     return summaries
+
+
+def _most_probable(cells: Cells, integral: Integral) -> dict[str, Floats]:
+    """Return the discrete parameters' likeliest values together, which stand in for their means."""
+    grid, leaves = cells.grid, integral.leaves
+    axes = np.flatnonzero(grid.is_discrete)
+    if not len(axes):
+        return {}
+    points, places = np.unique(cells.centre[leaves][:, axes], axis=0, return_inverse=True)
+    mass = np.zeros((len(cells.histories), len(points)))
+    np.add.at(mass, (cells.unit[leaves], places.ravel()), integral.mass)
+    best = points[mass.round(9).argmax(axis=1)]
+    names = (grid.learning_axes[axis] for axis in axes)
+    return {
+        name: grid.strategy.parameters[name].prior.quantile(shares)
+        for name, shares in zip(names, best.T, strict=True)
+    }
 
 
 def _choice_slabs(cells: Cells, integral: Integral, axis: int) -> Slabs:

@@ -75,24 +75,26 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
 
 
 def refine(cells: Cells, tolerance: float) -> None:
-    priors = [cells.grid.strategy.parameters[name].prior for name in cells.grid.learning_axes]
+    grid = cells.grid
+    axes = np.flatnonzero(~grid.is_discrete).tolist()
+    priors = [grid.strategy.parameters[grid.learning_axes[axis]].prior for axis in axes]
     if len(priors) == 1 and np.isfinite(priors[0].quantile(np.zeros(1))).all():
-        _grade_towards_zero(cells)
+        _grade_towards_zero(cells, axes[0])
     _refine_integrals(cells, tolerance)
     if cells.grid.choice_axes:
         _search_maxima(cells)
 
 
-def _grade_towards_zero(cells: Cells) -> None:
+def _grade_towards_zero(cells: Cells, axis: int) -> None:
     """Split the lowest cell until it is narrow beside 1 / rounds.
 
     A learning rate acts through its logarithm, so a long block can hide a whole peak in that cell.
     """
     histories = cells.histories
     longest = np.maximum.reduceat(histories.scored_by_block, histories.unit_starts[:-1])
-    lowest = np.arange(len(histories)) * cells.grid.cell_count
-    while len(lowest := lowest[cells.width[lowest, 0] * longest[cells.unit[lowest]] > 0.25]):
-        cells.split(lowest, np.zeros(len(lowest), dtype=np.int64))
+    lowest = np.flatnonzero(cells.centre[:, axis] < cells.width[:, axis])
+    while len(lowest := lowest[cells.width[lowest, axis] * longest[cells.unit[lowest]] > 0.25]):
+        cells.split(lowest, np.full(len(lowest), axis))
         lowest = cells.first_child[lowest]
 
 

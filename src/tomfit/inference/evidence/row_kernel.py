@@ -6,7 +6,7 @@ import numpy as np
 
 from tomfit.arrays import Floats
 from tomfit.compiled import inlined, kernel
-from tomfit.strategies.vector_math import LOG2_E, exp2_of_negative
+from tomfit.strategies.vector_math import LOG2_E, exp2
 
 # Keeps a hopelessly coarse row's error finite.
 _MOST_NATS = 300.0
@@ -28,7 +28,7 @@ def normalise_rows(table: Floats) -> tuple[Floats, Floats]:
             table[row, point] = (table[row, point] - top) * LOG2_E if top > -np.inf else 0.0
     flat = table.ravel()
     for index in range(len(flat)):
-        flat[index] = exp2_of_negative(flat[index])
+        flat[index] = exp2(flat[index])
     for row in range(rows):
         total = 0.0
         for point in range(points):

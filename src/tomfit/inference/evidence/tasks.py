@@ -10,6 +10,7 @@ import numpy as np
 from tomfit.inference.evidence.cells import Cells
 from tomfit.inference.evidence.closed_form import closed_form_evidence, has_closed_form
 from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD, Grid, Rows, midpoints
+from tomfit.inference.evidence.lookup import lookup_evidence
 from tomfit.inference.evidence.posterior import posteriors
 from tomfit.inference.evidence.refine import integrate, refine
 from tomfit.inference.evidence.result import Evidence
@@ -38,21 +39,37 @@ def plan_fit(
             BlockFit([], partial(closed_form_evidence, block, strategy, with_posteriors))
             for block in _unit_blocks(histories, terms_a_round=200)
         ]
+    if strategy.lookup:
+        options = max(len(seat.actions) for seat in histories.seats)
+        return [
+            BlockFit([], partial(lookup_evidence, block, strategy, with_posteriors))
+            for block in _unit_blocks(histories, terms_a_round=2000 * options)
+        ]
     grid = Grid(strategy, with_posteriors)
     if strategy.replays_once:
         return [
             BlockFit([], partial(zoomed_evidence, block, grid, tolerance))
             for block in _unit_blocks(histories, terms_a_round=10_000)
         ]
+    return [
+        BlockFit(parts, partial(_integrated, block, grid, tolerance))
+        for block, parts in _grid_blocks(histories, grid)
+    ]
+
+
+def refined_cells(histories: Histories, grid: Grid, tolerance: float) -> Iterator[Cells]:
+    """Yield the cells of one block of units after another."""
+    for block, parts in _grid_blocks(histories, grid):
+        yield _merge_and_refine(block, grid, tolerance, *(part() for part in parts))
+
+
+def _grid_blocks(
+    histories: Histories, grid: Grid
+) -> Iterator[tuple[Histories, list[Callable[[], Rows]]]]:
     firsts = range(0, grid.cell_count, GRID_BLOCK_CELLS)
     terms = grid.cell_count * max(math.prod(grid.choice_shape(0)), 24)
-    return [
-        BlockFit(
-            [partial(_evaluate_grid_block, block, grid, first) for first in firsts],
-            partial(_merge_and_refine, block, grid, tolerance),
-        )
-        for block in _unit_blocks(histories, terms)
-    ]
+    for block in _unit_blocks(histories, terms):
+        yield block, [partial(_evaluate_grid_block, block, grid, first) for first in firsts]
 
 
 def _unit_blocks(histories: Histories, terms_a_round: int) -> Iterator[Histories]:
@@ -70,7 +87,7 @@ def _evaluate_grid_block(histories: Histories, grid: Grid, first: int) -> Rows:
 
 def _merge_and_refine(
     histories: Histories, grid: Grid, tolerance: float | None, *blocks: Rows
-) -> Evidence:
+) -> Cells:
     count = len(histories)
 
     def joined(field: str) -> np.ndarray:
@@ -81,11 +98,18 @@ def _merge_and_refine(
     cells = Cells(histories, grid, Rows(*map(joined, ("log_mean", "log_max", "error", "weights"))))
     if tolerance is not None:
         refine(cells, tolerance)
+    return cells
+
+
+def _integrated(
+    histories: Histories, grid: Grid, tolerance: float | None, *blocks: Rows
+) -> Evidence:
+    cells = _merge_and_refine(histories, grid, tolerance, *blocks)
     integral = integrate(cells, cells.leaves)
     return Evidence(
         integral.log_evidence,
         integral.error,
         cells.max_log_likelihood,
-        np.full(count, len(grid.learning_axes) + len(grid.choice_axes)),
+        np.full(len(histories), len(grid.learning_axes) + len(grid.choice_axes)),
         posteriors(cells, integral) if grid.with_posteriors else {},
     )

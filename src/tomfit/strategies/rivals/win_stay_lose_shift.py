@@ -5,10 +5,10 @@ A round is won when it pays more than the mean of her payoff table.
 
 import numpy as np
 
-from tomfit.arrays import Floats, Integers
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
-from tomfit.strategies.strategy import Parameters, State
+from tomfit.strategies.strategy import Parameters, State, Tally
 
 MEANING = "staying at one rate after a win, and at another after a loss"
 CITATION = Citation(
@@ -35,7 +35,24 @@ def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
 def learn(
     state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
 ) -> State:
-    won = seat.scaled_payoffs[action, other] > seat.scaled_payoffs.mean() + 1e-12
-    stay = np.where(won, parameters["win_stay"], 1 - parameters["lose_shift"])
+    stay = np.where(_won(seat, action, other), parameters["win_stay"], 1 - parameters["lose_shift"])
     is_last = np.arange(len(seat.actions))[:, None] == action
     return {"play": np.where(is_last, stay, (1 - stay) / (len(seat.actions) - 1))}
+
+
+def _won(seat: Seat, action: Integers, other: Integers) -> Flags:
+    return seat.scaled_payoffs[action, other] > seat.scaled_payoffs.mean() + 1e-12
+
+
+def _classify(
+    seat: Seat, last_action: Integers, last_other: Integers, action: Integers
+) -> tuple[Integers, Floats]:
+    stays, options = action == last_action, len(seat.actions)
+    outcomes = np.where(_won(seat, last_action, last_other), 1 - stays, 2 + stays)
+    shares = np.where(stays, 1, 1 / (options - 1))
+    is_first = last_action < 0
+    return np.where(is_first, -1, outcomes), np.where(is_first, 1 / options, shares)
+
+
+# The closed form, which a user's file cannot give.
+TALLY = Tally((("win_stay",), ("lose_shift",)), _classify)

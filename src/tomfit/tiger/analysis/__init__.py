@@ -93,7 +93,10 @@ ANALYSIS = Analysis(
     stages={"sample": sample},
     cpu_seconds={"sample": lambda config, case: case["cpu_seconds"]},
     caveats=_caveats,
-    terminal=lambda findings: summary.headlines(findings.tables),
+    terminal=lambda findings: [
+        *summary.headlines(findings.tables),
+        summary.no_check_of_adequacy(findings.tables),
+    ],
     methods=hierarchy_methods,
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,

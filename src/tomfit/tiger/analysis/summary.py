@@ -53,6 +53,13 @@ def headlines(tables: Mapping[str, pd.DataFrame]) -> list[str]:
     return sentences
 
 
+def no_check_of_adequacy(tables: Mapping[str, pd.DataFrame]) -> str:
+    check = "The check of adequacy against challengers does not apply to the Tiger Task."
+    if len(tables["tiger_comparison"]):
+        return f'{check} See the posterior predictive check, under "Can the fits be trusted?".'
+    return f"{check} Switch `hierarchy` on for its posterior predictive check."
+
+
 def _model_free_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
     contrasts = tables["tiger_contrasts"]
     for measure, rows in tables["tiger_measures"].groupby("measure", sort=False):

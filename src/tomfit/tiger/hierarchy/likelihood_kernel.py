@@ -6,7 +6,7 @@ import numpy as np
 
 from tomfit.arrays import Floats
 from tomfit.compiled import inlined, kernel
-from tomfit.strategies.vector_math import LOG2_E, exp2_of_negative, log_of_large
+from tomfit.strategies.vector_math import LOG2_E, exp2, log_of_large
 from tomfit.tiger.hierarchy.model import (
     CENTRE,
     FIRST_COEFFICIENT,
@@ -18,7 +18,7 @@ from tomfit.tiger.hierarchy.model import (
 
 @inlined
 def _softplus_and_logistic(x: float) -> tuple[float, float]:
-    small = exp2_of_negative(-abs(x) * LOG2_E)
+    small = exp2(-abs(x) * LOG2_E)
     return max(x, 0.0) + log_of_large(1 + small), (1.0 if x > 0 else small) / (1 + small)
 
 
@@ -28,13 +28,13 @@ def _score(leans: Floats, log_cuts: Floats, counts: Floats) -> Floats:
     scores = np.empty(len(leans))
     lefts, listens, rights = counts[0], counts[1], counts[2]
     for cell in range(len(leans)):
-        small = exp2_of_negative(-abs(log_cuts[cell]) * LOG2_E)
+        small = exp2(-abs(log_cuts[cell]) * LOG2_E)
         cut = 1 / small if log_cuts[cell] > 0 else small
         to_left, to_right = -leans[cell] - cut, leans[cell] - cut
         left_cost, left = _softplus_and_logistic(to_left)
         right_cost, right = _softplus_and_logistic(to_right)
         # P(listen) = (1 - P(left)) (1 - P(right)) / narrowness.
-        narrowness = 1 / (1 - exp2_of_negative(-2 * cut * LOG2_E))
+        narrowness = 1 / (1 - exp2(-2 * cut * LOG2_E))
         scores[cell] = (
             lefts[cell] * (to_left - left_cost)
             + rights[cell] * (to_right - right_cost)

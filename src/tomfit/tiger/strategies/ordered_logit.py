@@ -15,7 +15,7 @@ from tomfit.compiled import kernel
 from tomfit.strategies.choice import ChoiceRule
 from tomfit.strategies.priors import LogUniform, Normal, Uniform
 from tomfit.strategies.strategy import Parameter
-from tomfit.strategies.vector_math import LOG2_E, exp2_of_negative, log_of_large
+from tomfit.strategies.vector_math import LOG2_E, exp2, log_of_large
 from tomfit.tiger.rules import LISTEN, OPEN_LEFT, OPEN_RIGHT
 
 PARAMETERS = {
@@ -76,12 +76,12 @@ def _add_log_logistics(
             if count == 1:
                 for point in range(len(sums)):
                     against = slope[point] * (belief - cut[point])
-                    product[point] *= 1 + exp2_of_negative(-abs(against) * LOG2_E)
+                    product[point] *= 1 + exp2(-abs(against) * LOG2_E)
                     sums[point] -= max(against, 0.0)
             else:
                 for point in range(len(sums)):
                     against = slope[point] * (belief - cut[point])
-                    rest = log_of_large(1 + exp2_of_negative(-abs(against) * LOG2_E))
+                    rest = log_of_large(1 + exp2(-abs(against) * LOG2_E))
                     sums[point] -= count * (max(against, 0.0) + rest)
             if cell % 1000 == 999 or cell == len(beliefs) - 1:
                 for point in range(len(sums)):

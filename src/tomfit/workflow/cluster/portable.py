@@ -22,11 +22,11 @@ class _Portable(Strategy):
     """It travels as the settings that build it: a pickled kernel would be compiled anew."""
 
     settings: str = ""
-    entry: str = ""
+    called: str = ""
     confidence: OpponentConfidence | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Unbuilt, (self.settings, self.entry, self.confidence)
+        return _Unbuilt, (self.settings, self.called, self.confidence)
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class _Unbuilt:
     """
 
     settings: str
-    entry: str
+    called: str
     confidence: OpponentConfidence | None
 
     def __getattr__(self, name: str) -> Any:
@@ -56,12 +56,12 @@ def _built(unbuilt: _Unbuilt) -> Strategy:
             "A Dask worker has other model code than this run began with.\n"
             "Start the Dask workers anew, from the same installation as this command."
         )
-    return config.strategy(unbuilt.entry, unbuilt.confidence)
+    return config.named(unbuilt.called, unbuilt.confidence)
 
 
 def portable_strategy(
-    run: Run, config: Config, entry: str, confidence: OpponentConfidence | None = None
+    run: Run, config: Config, called: str, confidence: OpponentConfidence | None = None
 ) -> Strategy:
     settings = json.dumps([run.config, config.strategy_sources, run.model_code])
-    strategy = config.strategy(entry, confidence)
-    return _Portable(**vars(strategy), settings=settings, entry=entry, confidence=confidence)
+    strategy = config.named(called, confidence)
+    return _Portable(**vars(strategy), settings=settings, called=called, confidence=confidence)

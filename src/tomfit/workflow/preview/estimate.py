@@ -64,9 +64,9 @@ def _fitting_seconds(run: Run, config: Config, absent: AbsentFits) -> float:
         name: absent.recorded_rounds[name] * (1 + ROUNDS_OF_OVERHEAD / rounds)
         + absent.simulated_rounds[name]
         + ROUNDS_OF_OVERHEAD * absent.simulated_players[name]
-        for name in config.names
+        for name in run.fit_causes
     }
-    lacking = [strategy for strategy in config.built_strategies if work[strategy.name]]
+    lacking = [config.named(name) for name in work if work[name]]
     rates = seconds_a_round(config, lacking, rounds)
     return sum(rate * work[name] for name, rate in rates.items())
 

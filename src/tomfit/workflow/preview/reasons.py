@@ -8,7 +8,7 @@ from typing import Any
 from tomfit.errors import listed
 from tomfit.files import read_record
 from tomfit.store.run import RUN, Run
-from tomfit.store.workloads import Causes, Cohort
+from tomfit.store.workloads import Cohort
 from tomfit.workflow.folder.cleaning import EARLIER_RECORD
 from tomfit.workflow.preview.estimate import AbsentFits
 
@@ -45,13 +45,9 @@ def _cohorts(run: Run, is_simulated: bool) -> list[Cohort]:
     return [cohort for workload in workloads for cohort in workload.cohorts]
 
 
-def _fit_causes(run: Run) -> dict[str, Causes]:
-    return run.all_workloads[0].causes
-
-
 def _strategies(run: Run, last: Run, absent: AbsentFits) -> Iterator[str]:
-    before = _fit_causes(last)
-    for name, causes in _fit_causes(run).items():
+    before = last.fit_causes
+    for name, causes in run.fit_causes.items():
         if not (absent.recorded_rounds[name] or absent.simulated_players[name]):
             continue
         if name not in before:

@@ -9,7 +9,7 @@ from tomfit.report.spreadsheets import write_csv
 from tomfit.report.style import palette_of
 from tomfit.store.run import Run
 from tomfit.tables import read_table
-from tomfit.workflow.findings import all_caveats, all_methods, findings_of
+from tomfit.workflow.findings import all_caveats, all_methods, findings_of, opening
 
 
 def report(job: Job) -> None:
@@ -39,6 +39,7 @@ def page_of(run: Run, findings: Findings) -> Page:
         config=config,
         tables=findings.tables,
         overview=findings.overview,
+        opening=opening(findings),
         caveats=list(all_caveats(run, findings)),
         palette=palette_of([*config.names, *config.families], colours),
         methods=methods,

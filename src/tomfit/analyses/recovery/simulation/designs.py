@@ -33,6 +33,7 @@ class Design:
     opponent: Actor
     parameters: str | dict[str, float]
     noise: float
+    has_challengers: bool
 
     @cached_property
     def generators(self) -> list[Generator]:
@@ -124,14 +125,17 @@ class Design:
         return list(product(self.confidences, self.study.evidence))
 
 
-def expand(study: Recovery, place: Place, models: Models, has_data: bool) -> Iterator[Design]:
+def expand(
+    study: Recovery, place: Place, models: Models, has_data: bool, checks_adequacy: bool
+) -> Iterator[Design]:
     usual = None if has_data else _ROUNDS_WITHOUT_DATA
     lengths: list[int | None] = [*study.rounds] if study.rounds else [usual]
     opponents = study.opponent or [Actor(strategy=FITTED if has_data else "nash")]
+    has_challengers = checks_adequacy if study.challengers is None else study.challengers
     for opponent, rounds, parameters, noise in product(
         opponents, lengths, study.parameters, study.noise
     ):
-        yield Design(study, place, models, rounds, opponent, parameters, noise)
+        yield Design(study, place, models, rounds, opponent, parameters, noise, has_challengers)
 
 
 def _assigned(values: Mapping[str, float]) -> str:

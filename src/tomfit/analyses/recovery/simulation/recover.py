@@ -7,6 +7,7 @@ import numpy as np
 
 from tomfit.analyses.job import Job
 from tomfit.analyses.recovery.simulation.recorded import RECORDED, Recorded
+from tomfit.analyses.recovery.simulation.samples import samples_of
 from tomfit.analyses.recovery.simulation.world_building import build_world
 from tomfit.analyses.recovery.simulation.worlds import World
 from tomfit.inference.evidence.result import Evidence
@@ -22,15 +23,14 @@ _BATCH_ROUNDS = 500_000
 
 
 def recover(job: Job) -> None:
-    design = job.config.designs[job.case["design"]]
+    samples = samples_of(job.config.designs[job.case["design"]])
     recorded = _recorded(job)
-    fitted = {confidence: job.fitted_strategies(confidence) for confidence in design.confidences}
     pieces: dict[str, list[str]] = {}
     for position, players in job.workload.within(job.part).items():
-        cohort = job.workload.cohorts[position]
-        world = build_world(design, design.generators[position], recorded, job.config.seed)
+        cohort, sample = job.workload.cohorts[position], samples[position]
+        world = build_world(sample.design, sample.generator, recorded, job.config.seed)
         fits = {fit.key: fit for fit in cohort.fits}.values()
-        strategies = {fit: fitted[fit.variant][fit.strategy] for fit in fits}
+        strategies = {fit: job.strategy(fit.strategy, fit.variant) for fit in fits}
         stored = {fit: Series(fit.key, names=[] if job.is_forced else None) for fit in fits}
         size = max(1, _BATCH_ROUNDS // (cohort.rounds + job.workload.overhead))
         for batch in batches(players, size):
@@ -44,9 +44,9 @@ def recover(job: Job) -> None:
 
 
 def _recorded(job: Job) -> Recorded:
-    if paths := job.inputs_named(RECORDED):
-        return json.loads(paths[0].read_text())
-    return {"distinct": job.case["schedules"]}
+    paths = job.inputs_named(RECORDED)
+    fits = json.loads(paths[0].read_text()) if paths else {}
+    return {"distinct": job.case["schedules"], **fits}
 
 
 def _needed(fit: Fit, players: range) -> range:

@@ -1,6 +1,6 @@
 """The `recovery` section of the config. A list of values is a sweep."""
 
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -62,6 +62,9 @@ class Simulation(Section):
 
 
 class Recovery(Simulation):
+    # The planner draws groups from it, so the challengers are fitted to all its players.
+    is_a_pool: ClassVar[bool] = False
+
     name: Text | None = None
     """Starts the names of the study's designs."""
     players: Count = 200
@@ -80,6 +83,8 @@ class Recovery(Simulation):
     """Sweep: the size of simulated groups. By default as recorded, or without data 30."""
     studies: Annotated[int, Field(ge=0, strict=True)] = 100
     """Mixed groups of each size. Ten more come from each generator alone; 0 skips both."""
+    challengers: Annotated[bool, Field(strict=True)] | None = None
+    """Whether to measure false credit on the challengers too. By default, as `adequacy`."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

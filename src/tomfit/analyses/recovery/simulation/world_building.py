@@ -7,6 +7,7 @@ from tomfit.analyses.recovery.simulation.recorded import Recorded
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, World
 from tomfit.play.pairings import Schedule
+from tomfit.strategies.challengers.rule import OWNER, Counts, given_counts
 from tomfit.strategies.strategy import Strategy
 
 
@@ -17,6 +18,10 @@ def build_world(design: Design, generator: Generator, recorded: Recorded, seed: 
     def as_fitted(strategy: Strategy, side: str, fixed: dict[str, float]) -> PlayerSpec:
         fit = recorded[side][strategy.name]
         means = {name: np.array(values) for name, values in fit["parameters"].items()}
+        if strategy.lookup:
+            keys, counts = recorded["counts"][strategy.name]
+            strategy = given_counts(strategy, Counts(np.array(keys, np.uint64), np.array(counts)))
+            means[OWNER] = np.array(recorded["owners"][side])
         # The floor leaves someone to copy even where the strategy fits no one.
         return PlayerSpec(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
 
@@ -57,7 +62,7 @@ def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float
     if design.uses_fits:
         # One for each recorded unit, to go with what was fitted to it. Her roles take turns.
         return [
-            (configured([role for role, _ in blocks], turn) if design.rounds else blocks, 1.0)
+            (configured([role for role, *_ in blocks], turn) if design.rounds else blocks, 1.0)
             for turn, blocks in enumerate(recorded["schedules"])
         ]
     if design.rounds:

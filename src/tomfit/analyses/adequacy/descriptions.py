@@ -1,0 +1,58 @@
+"""Say in words what a challenger does, as it was fitted to those who follow it."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.analyses.adequacy.habits import habits
+from tomfit.data.units import Units
+from tomfit.strategies.challengers.cues import CUES, Cue
+from tomfit.strategies.strategy import Strategy
+
+# A weight is mentioned when this share of the followers have it beyond so many log-odds.
+_MOST, _LEAST_WEIGHT = 2 / 3, 0.25
+
+
+def description(
+    challenger: Strategy, parameters: pd.DataFrame, followers: pd.Series, units: Units
+) -> str:
+    """`followers` weighs each subject. The units need only be a sample of them."""
+    means = parameters.pivot(index="subject", columns="parameter", values="mean")
+    means, weights = means.loc[followers.index], followers + 1e-300
+    if challenger.lookup:
+        cue, is_pooled = _commonest_cue(means, weights)
+        of_units = weights[units.names["subject"]].to_numpy()
+        shared = habits(units.histories, of_units, cue, is_pooled)
+        return f"she follows a fixed rule on {cue.words}{f': {shared}' if shared else ''}"
+    if "cue" in means:
+        cue, _ = _commonest_cue(means, weights)
+        return f"she learns what the other tends to play after {cue.words}, and replies to that"
+    if "own_weight" in means:
+        return _recency(means, weights)
+    if "win_stay" in means:
+        stay, shift = (
+            np.average(means[rate], weights=weights) for rate in ("win_stay", "lose_shift")
+        )
+        return f"she stays after {stay:.0%} of her wins, and shifts after {shift:.0%} of her losses"
+    return "she learns what each of her own actions pays, and favours those that have paid"
+
+
+def _commonest_cue(means: pd.DataFrame, weights: pd.Series) -> tuple[Cue, bool]:
+    cue, pooled = weights.groupby([means["cue"], means["pooled"]]).sum().idxmax()
+    return CUES[int(cue)], bool(pooled)
+
+
+def _recency(means: pd.DataFrame, weights: pd.Series) -> str:
+    leanings = {
+        "repeats her own recent moves": means["own_weight"],
+        "avoids her own recent moves": -means["own_weight"],
+        "plays what would have paid against the other's recent moves": means["reply_weight"],
+        "avoids what would have paid against the other's recent moves": -means["reply_weight"],
+    }
+    shared = [
+        words
+        for words, leaning in leanings.items()
+        if np.average(leaning > _LEAST_WEIGHT, weights=weights) > _MOST
+    ]
+    if not shared:
+        return "she leans to or from her own recent moves, and the replies to the other's"
+    return f"she {', and '.join(shared)}"

@@ -1,0 +1,57 @@
+"""Who is simulated for a design: its generators, the same at fitted parameters, and challengers."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tomfit.analyses.recovery.simulation.designs import Design, Generator
+from tomfit.analyses.recovery.simulation.sweeps import FITTED
+
+# So many of each generator's players serve for simulated groups and for parameter recovery.
+POOL_PLAYERS = 2000
+# For each challenger. They cost five times as much as others, and give only one share.
+_MOST_CHALLENGERS = 200
+
+Purpose = Literal["design", "as_fitted", "challenger"]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """One generator's players."""
+
+    purpose: Purpose
+    # As these players are simulated.
+    design: Design
+    generator: Generator
+    players: int
+    # Whether the challengers are fitted to them too.
+    is_checked: bool
+
+
+def samples_of(design: Design) -> list[Sample]:
+    study, models = design.study, design.models
+    challengers = models.challengers if design.has_challengers else []
+    checks_all = study.is_a_pool and bool(challengers)
+    samples = [
+        Sample("design", design, generator, study.players, checks_all)
+        for generator in design.generators
+    ]
+    if design.uses_data and design.parameters == "prior":
+        fitted, players = replace(design, parameters=FITTED), min(study.players, POOL_PLAYERS)
+        samples += [
+            Sample("as_fitted", fitted, generator, players, is_checked=False)
+            for generator in fitted.generators
+            if generator.strategy.name in models.names
+        ]
+    drawn = replace(design, parameters="prior")
+    players = min(study.players, POOL_PLAYERS if checks_all else _MOST_CHALLENGERS)
+    return samples + [
+        Sample(
+            "challenger", drawn, Generator(strategy.name, strategy, {}), players, is_checked=True
+        )
+        for strategy in challengers
+    ]
+
+
+def needs_fits(design: Design) -> bool:
+    """Say whether any of its players copy what was fitted to the recorded ones."""
+    return any(sample.design.uses_fits for sample in samples_of(design))

@@ -1,0 +1,1 @@
+"""Strategies without theory of mind that the theories of mind can be mistaken for."""

@@ -1,0 +1,84 @@
+"""Influence learning of the first order (Hampton, Bossaerts & O'Doherty 2008), in VBA's form.
+
+She tracks the chance that the other plays her second action, and allows for how her own move will
+sway the other. `learning_speed` is the paper's eta, `influence` its kappa, and
+`assumed_temperature` the temperature that she ascribes to the other.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import xlogy
+
+from tomfit.arrays import Floats, Integers
+from tomfit.citations import Citation
+from tomfit.errors import TomfitError
+from tomfit.games.matrix import Bimatrix, Seat
+from tomfit.strategies.best_reply import TIE_TOLERANCE, expected_payoffs
+from tomfit.strategies.choice import BOUNDED_SOFTMAX
+from tomfit.strategies.priors import Uniform
+from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
+from tomfit.strategies.tom import TEMPERATURE
+
+_HAMPTON = Citation(
+    "Hampton et al., 2008",
+    "Hampton, A. N., Bossaerts, P. and O'Doherty, J. P. (2008). Neural correlates of "
+    "mentalizing-related computations during strategic interactions in humans. PNAS 105(18), "
+    "6741-6746. doi:10.1073/pnas.0711099105.",
+)
+_RATE = Parameter(Uniform(0, 1), points=24)
+# VBA's default.
+_ASSUMED_TEMPERATURE = 1.0
+
+
+def influence(game: Bimatrix) -> Strategy:
+    if game.seats[0].payoffs.shape != (2, 2):
+        raise TomfitError("influence needs a 2 x 2 game. Remove it, or change the game.")
+    for seat, other_role in zip(game.seats, reversed(game.roles), strict=True):
+        if abs(_others_advantage(seat)[1]) <= TIE_TOLERANCE:
+            raise TomfitError(
+                f'influence needs a player who can be swayed, but what "{other_role}" gains by '
+                "changing her move does not depend on the other's. Remove it, or change the game."
+            )
+    return Strategy(
+        "influence",
+        "theory_of_mind",
+        Learner(_start, _value, _learn, predict_other=_predict_other),
+        BOUNDED_SOFTMAX,
+        {"learning_speed": _RATE, "influence": _RATE, "temperature": TEMPERATURE},
+        optional={"assumed_temperature": replace(TEMPERATURE, points=10)},
+        meaning="allowing for how her own moves sway the other",
+        citation=_HAMPTON,
+    )
+
+
+def _others_advantage(seat: Seat) -> tuple[float, float]:
+    """Return what the other's second action gains, as intercept and slope in her own second."""
+    against_first, against_second = seat.scaled_other_payoffs[1] - seat.scaled_other_payoffs[0]
+    return against_first, against_second - against_first
+
+
+def _start(seat: Seat, parameters: Parameters, lanes: int) -> State:
+    return {"second": np.full(lanes, 0.5)}
+
+
+def _predict_other(state: State, seat: Seat, parameters: Parameters) -> Floats:
+    return np.array([1 - state["second"], state["second"]])
+
+
+def _value(state: State, seat: Seat, parameters: Parameters) -> Floats:
+    return expected_payoffs(seat.scaled_payoffs, _predict_other(state, seat, parameters))
+
+
+def _learn(
+    state: State, seat: Seat, parameters: Parameters, action: Integers, other: Integers
+) -> State:
+    first, second = _predict_other(state, seat, parameters)
+    intercept, slope = _others_advantage(seat)
+    # The paper's p (1 - p) logit p, in a form that is 0 where she is certain.
+    spread_log_odds = first * xlogy(second, second) - second * xlogy(first, first)
+    temperature = parameters.get("assumed_temperature", _ASSUMED_TEMPERATURE)
+    # What her move gives the other's second action, less what the other must have expected.
+    sway = first * second * (intercept + slope * action) - temperature * spread_log_odds
+    change = parameters["learning_speed"] * (other - second) + parameters["influence"] * sway
+    return {"second": (second + change).clip(0, 1)}

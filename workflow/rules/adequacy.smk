@@ -1,0 +1,15 @@
+rule challenge:
+    """Set the challengers against the fitted strategies, and behaviour against its replicates."""
+    input:
+        ancient(SHARDS),
+        every_part("fit", "evidence.parquet"),
+        every_part("fit", "parameters.parquet"),
+    output:
+        outputs_of("adequacy"),
+    log:
+        "work/logs/challenge.log",
+    localrule: True
+    conda:
+        own_environment
+    shell:
+        stage("adequacy")
