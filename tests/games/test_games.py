@@ -43,7 +43,9 @@ def test_all_nine_strategies_are_fitted_and_a_clear_tom1_is_recovered(game):
 
 def test_a_game_with_unlike_roles_goes_through_recovery_and_the_report(tmp_path):
     trials = tomfit.simulate("tom0", "tom1", 30, 4, game="inspection", role="inspector")
-    config = write_study(tmp_path, trials, game="inspection", recovery={"players": 5, "studies": 2})
+    config = write_study(
+        tmp_path, trials, game="inspection", adequacy=True, recovery={"players": 5, "studies": 2}
+    )
     command("run", config, "--out", tmp_path / "out")
     assert tables_in(tmp_path / "out")["confusion"]["count"].sum() == 9 * 5
     assert "not an equilibrium of this game" in (tmp_path / "out" / "report.html").read_text()

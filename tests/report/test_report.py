@@ -77,6 +77,7 @@ def awkward(tmp_path_factory):
         report={"subjects": [MARKUP, FORMULA], "regressors": ["best", "tom0"]},
         priors={"temperature": {"log_uniform": [0.02, 3]}},
         seed=7,
+        adequacy=True,
     )
 
 
@@ -95,6 +96,9 @@ def test_users_text_stays_text_in_the_page_and_the_figures(browser, awkward):
     assert f"group {MARKUP}" in shown_text(browser, awkward)
     drawn = " ".join(ElementTree.parse(awkward / "figures" / "rounds.svg").getroot().itertext())
     assert MARKUP in drawn
+    assert MARKUP in " ".join(
+        ElementTree.parse(awkward / "figures" / "behaviour.svg").getroot().itertext()
+    )
 
 
 def test_each_strategy_keeps_a_colour_of_its_own(awkward):

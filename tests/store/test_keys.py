@@ -24,7 +24,7 @@ from tomfit.store.run import RUN, Run
 from tomfit.tiger.hierarchy.stage import SAMPLING_CODE
 from tomfit.workflow import job
 
-RIVALS = ["win_stay_lose_shift", "q_learning", "fictitious_play"]
+RIVALS = ["win_stay_lose_shift", "q_learning", "fictitious_play", "rule"]
 QUICK = {"tolerance": 1.0, "recovery": {"players": 1, "studies": 0}}
 # Code that carries settings, files and words, and computes none of a fit's numbers.
 PLUMBING = (
@@ -53,7 +53,7 @@ def study_in(game, folder):
         return write_study(folder, steps, game=game, hierarchy=sampling, **QUICK)
     strategies = [*NINE, *RIVALS, *(["bayes_tom1"] if game == PENNIES else [])]
     trials = random_trials(game, 0, subjects=1, longest=8)
-    return write_study(folder, trials, game=game, strategies=strategies, **QUICK)
+    return write_study(folder, trials, game=game, strategies=strategies, adequacy=True, **QUICK)
 
 
 @contextmanager
@@ -136,7 +136,7 @@ def test_an_edit_to_any_code_that_a_fit_executes_changes_its_key(game, tmp_path,
     fits = [f"work/fit/{fit}_0-1/{name}.parquet" for name in ("evidence", "parameters")]
     recorded, players = (
         [f"work/describe/{describe}/recorded.json"],
-        f"0-{len(load_config(config).names)}",
+        f"0-{run.workloads['recover'][recover].size}",
     )
     executed = {"fit": run_job("fit", shards, fits, f"key={fit},part=0-1")}
     executed["recover"] = run_job("describe", shards + fits, recorded) | run_job(

@@ -22,11 +22,15 @@ CLEAN = (
 
 
 def write_study(folder, trials=CLEAN, data=None, **settings):
-    """Write trials.csv and config.yaml, and return the config's path."""
+    """Write trials.csv and config.yaml, and return the config's path.
+
+    The check of adequacy doubles the time of a small run, so a test has to ask for it.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     text = trials.to_csv(index=False) if isinstance(trials, pd.DataFrame) else trials
     (folder / "trials.csv").write_bytes(text.encode() if isinstance(text, str) else text)
     config = {"data": {"path": "trials.csv"} | (data or {})} | settings
+    config.setdefault("adequacy", False)
     (folder / "config.yaml").write_text(json.dumps(config, indent=1))
     return folder / "config.yaml"
 

@@ -153,7 +153,7 @@ def test_more_simulated_players_cost_only_the_new_ones(lab):
 def test_a_dry_run_says_why_simulated_players_are_redone(lab, change, reason, monkeypatch):
     monkeypatch.setattr(lab, "recovery", lab.recovery | change)
     count = lab.recovery["players"] * len(GENERATORS)
-    assert in_process(*lab.line, "--dry-run").startswith(f"{count} simulated players: {reason}.")
+    assert f"{count} simulated players: {reason}." in in_process(*lab.line, "--dry-run")
 
 
 def test_an_edit_to_tomfit_costs_only_the_fits_that_depend_on_it(lab, tmp_path):

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.xdist_group("workflow")
 AWKWARD = "<b>$x^$ & [red]'é\"字{y}"
 SETTINGS = {
     "game": PENNIES,
+    "adequacy": True,
     "recovery": {"players": 6, "studies": 5},
     "data": {"players": ["subject", "opponent"]},
 }
@@ -47,6 +48,7 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
     arguments = {"trials": study_trials(), "game": PENNIES, "players": ["subject", "opponent"]}
     for name, function in [("evidence", tomfit.fit), ("parameters", tomfit.fit_parameters)]:
         pd.testing.assert_frame_equal(tables[name], function(**arguments), check_dtype=False)
+    pd.testing.assert_frame_equal(tables["adequacy"], tomfit.adequacy(**arguments))
     one = "player == 'opponent' and group == 'y' and condition == 'calm'"
     expected = tomfit.bms(tables["evidence"].query(one))
     stored = (
@@ -64,7 +66,7 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
 
 def test_the_terminal_shows_progress_results_and_the_report_but_not_snakemakes_log(finished):
     _, out, printed = finished
-    assert "12 of 12 jobs done" in printed
+    assert "13 of 13 jobs done" in printed
     assert f"opponents, group y, condition {AWKWARD}" in printed
     assert printed.endswith(f"Report: {out / 'report.html'}\n")
     assert "localrule" not in printed
@@ -105,5 +107,7 @@ def test_other_jobs_cores_and_row_order_give_the_same_tables(finished, tmp_path)
 def test_a_dry_run_counts_the_jobs_and_writes_nothing(finished, tmp_path):
     printed = in_process("run", finished[0], "--out", tmp_path / "out", "--dry-run")
     assert re.search(r"recover +1\b", printed)
-    assert re.search(r"tom4 +[\d,]+ +54\b.*of CPU time, [\d.]+ MB of disk", printed, re.DOTALL)
+    # Six players each: of the nine from the priors and as fitted, and of the five challengers.
+    assert re.search(r"recency +[\d,]+ +30\b", printed)
+    assert re.search(r"tom4 +[\d,]+ +138\b.*of CPU time, [\d.]+ MB of disk", printed, re.DOTALL)
     assert not list(tmp_path.iterdir())

@@ -1,11 +1,13 @@
 """Simulated worlds, and the statistics that judge a design."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from making import NINE
+from making import NINE, block_of
 from scipy import stats
 
 from tomfit.analyses.power.questions import Expectation, count_yeses
@@ -18,6 +20,7 @@ from tomfit.config.model import Config
 from tomfit.inference.group.selector import Selector
 from tomfit.store.series import Series
 from tomfit.study.dask_tasks import compute_evidence
+from tomfit.study.fitted_players import counts_of
 
 LONG, SHORT = [(0, 5), (1, 9)], [(1, 3)]
 # Three recorded units. The last one's opponent always played 1, and only she looks biased.
@@ -42,24 +45,65 @@ def world_of(generator="biased", strategies=("nash", "biased"), **study):
     return build_world(design, design.generators[0], RECORDED, seed=0)
 
 
+def schedules_in(histories):
+    return recorded_schedules(Config.model_validate({"recovery": True}).built_game, histories)
+
+
 def test_by_default_players_copy_the_recorded_schedules_and_meet_the_fitted_opponents():
     histories, _ = world_of().simulate(range(1500))
-    is_short = np.array([schedule == SHORT for schedule in recorded_schedules(histories)])
-    assert all(schedule in (LONG, SHORT) for schedule in recorded_schedules(histories))
+    is_short = np.array([schedule == SHORT for schedule in schedules_in(histories)])
+    assert all(schedule in (LONG, SHORT) for schedule in schedules_in(histories))
     assert is_short.mean() == pytest.approx(1 / 3, abs=0.04)
     in_short = is_short.repeat(histories.unit_lengths)
     assert histories.observed[in_short].all()
     assert histories.observed[~in_short].mean() == pytest.approx(0.5, abs=0.02)
 
 
+def test_players_miss_the_opponents_moves_where_the_recorded_ones_did_and_learn_nothing_there():
+    trials = block_of([0, None, 1, 1, 0, 0], [1, None, None, 0, None, 1])
+    game = Config.model_validate({"recovery": True}).built_game
+    (schedule,) = schedules_in(game.units(game.take_trials(trials).frame).histories)
+    assert schedule == [(0, 5, 1, 3)]
+
+    follower = {"strategy": "other_regarding", "parameters": {"reply_rate": 1}}
+    world = replace(world_of(follower, opponent="nash", rounds=5), schedules=[schedule] * 2)
+    histories, _ = world.simulate(range(40))
+    hers, theirs = histories.actions.reshape(-1, 5), histories.observed.reshape(-1, 5)
+    assert ((theirs < 0) == [False, True, False, True, False]).all()
+    assert (hers[:, 1:] == theirs[:, [0, 0, 2, 2]]).all()
+
+
+def test_a_fitted_rule_is_played_from_her_own_counts():
+    game, rule = (
+        (config := Config.model_validate({"recovery": True})).built_game,
+        config.named("rule"),
+    )
+    units = game.units(game.take_trials(block_of([0, 1] * 100, [0] * 200)).frame)
+    values = {"cue": [1.0], "pooled": [1.0], "prior_count": [1.0]}
+    counts, owners = counts_of(units, rule, {key: np.array(one) for key, one in values.items()})
+    recorded = {
+        "schedules": [[(0, 50)]],
+        "own": {"rule": {"weights": [1], "parameters": values}},
+        "owners": {"own": owners.tolist()},
+        "counts": {"rule": [counts.keys.tolist(), counts.counts.tolist()]},
+    }
+    study = {"parameters": "fitted", "opponent": "nash"}
+    settings = {"data": {"path": "x"}, "strategies": "rule", "recovery": study}
+    (design,) = Config.model_validate(settings).designs
+    histories, _ = build_world(design, design.generators[0], recorded, 0).simulate(range(400))
+    # She switched 199 times of 199, and each of the two cells starts with a count of 1.
+    stays = np.diff(histories.actions.reshape(-1, 50)) == 0
+    assert stays.mean() == pytest.approx(1 / 201, abs=0.002)
+
+
 def test_fitted_parameters_come_from_the_players_whom_the_strategy_fits():
     histories, players = world_of(parameters="fitted").simulate(range(50))
     assert set(players.parameters["bias"]) == {1.0}
-    assert recorded_schedules(histories) == [SHORT] * 50
+    assert schedules_in(histories) == [SHORT] * 50
 
 
 def test_with_another_length_a_recorded_player_keeps_both_her_roles():
-    schedules = recorded_schedules(world_of(rounds=7).simulate(range(900))[0])
+    schedules = schedules_in(world_of(rounds=7).simulate(range(900))[0])
     assert np.mean([schedule == [(0, 7)] for schedule in schedules]) == pytest.approx(
         1 / 3, abs=0.05
     )

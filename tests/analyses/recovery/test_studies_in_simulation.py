@@ -14,7 +14,7 @@ STRATEGIES = ["nash", "biased", "tom0", "tom1"]
 
 
 def write_config(folder, **settings):
-    (folder / "config.yaml").write_text(json.dumps(settings))
+    (folder / "config.yaml").write_text(json.dumps({"adequacy": False} | settings))
     return folder / "config.yaml"
 
 
@@ -110,6 +110,7 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
         "subjects": [2, 16],
         "players": 80,
         "studies": 40,
+        "challengers": True,
     }
     config = write_config(tmp_path, strategies=STRATEGIES, plan=plan, data={"path": "to come.csv"})
     printed = command("plan", config, "--out", tmp_path / "out").stdout
@@ -118,4 +119,10 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
     )
     assert "differ: no design reaches the target" in printed
     assert re.search(r"opponent +strategy right at 2 rounds", printed)
+    assert "Groups that follow a challenger raise false alarms in" in printed
+    power = tables_in(tmp_path / "out")["power"].set_index(["question", "rounds", "subjects"])
+    checked = power.loc["theory_of_mind", 80, 16]
+    assert checked["checked_challenger_alarm"] == 0
+    assert checked["checked_power"] >= 0.8
+    assert power.loc["groups", "checked_power"].isna().all()
     assert (tmp_path / "out" / "report.html").read_text().count('alt="Power and false alarms') == 2

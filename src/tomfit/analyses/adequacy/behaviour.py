@@ -1,5 +1,7 @@
 """The table `behaviour`: what players did, beside what their fitted strategies predict."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -9,9 +11,13 @@ from tomfit.analyses.group import GroupSettings, split
 from tomfit.data.section import Player
 from tomfit.data.units import POPULATION, Units
 from tomfit.fingerprints import fingerprint
+from tomfit.inference.group.exact import Precision
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.fitted_players import UNIT
+
+# Only a hundred draws are taken from each player's probabilities.
+_ROUGH = Precision(np.inf, np.inf, np.inf, islands=4)
 
 
 def behaviour_table(
@@ -21,20 +27,24 @@ def behaviour_table(
     game, seed = settings.built_game, int(fingerprint(settings.seed, "behaviour", player), 16)
     random = np.random.default_rng(seed)
     matrix = evidence.pivot(index=UNIT, columns="strategy", values="log_evidence")
+    units, selector = game.units(trials, player), replace(settings.selector, precision=_ROUGH)
+    populations = [
+        (labels, rows.index.to_numpy()) for labels, rows in split(units.names, POPULATION)
+    ]
 
     def posterior(side: Units, strategies: list[Strategy]) -> Posterior:
         rows = matrix.loc[pd.MultiIndex.from_frame(side.names[UNIT])]
-        log_evidence = rows[[strategy.name for strategy in strategies]].to_numpy()
-        return Posterior(side.histories, strategies, log_evidence, random)
+        log_evidence = rows[[strategy.name for strategy in strategies]].to_numpy().clip(min=-1e300)
+        # Given her group: alone, a player with few rounds would take every strategy in turn.
+        probabilities = np.empty_like(log_evidence)
+        for _, members in populations:
+            probabilities[members] = selector(log_evidence[members]).assignments
+        return Posterior(side.histories, strategies, probabilities, random)
 
-    units = game.units(trials, player)
     others = game.units(trials, "opponent" if player == "subject" else "subject")
     own = posterior(units, settings.built_strategies)
     # A poor model of the opponent would be blamed on hers.
     other = posterior(others, settings.built_strategies + settings.challengers)
-    populations = [
-        (labels, rows.index.to_numpy()) for labels, rows in split(units.names, POPULATION)
-    ]
     by_replicate = [
         [measures(replicate.chosen(members)) for _, members in populations]
         for replicate in replicates(game, units.histories, own, other, seed)

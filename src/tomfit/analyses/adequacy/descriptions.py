@@ -5,7 +5,7 @@ import pandas as pd
 
 from tomfit.analyses.adequacy.habits import habits
 from tomfit.data.units import Units
-from tomfit.strategies.challengers.cues import CUES, Cue
+from tomfit.strategies.challengers.cues import CUES
 from tomfit.strategies.strategy import Strategy
 
 # A weight is mentioned when this share of the followers have it beyond so many log-odds.
@@ -19,13 +19,11 @@ def description(
     means = parameters.pivot(index="subject", columns="parameter", values="mean")
     means, weights = means.loc[followers.index], followers + 1e-300
     if challenger.lookup:
-        cue, is_pooled = _commonest_cue(means, weights)
-        of_units = weights[units.names["subject"]].to_numpy()
-        shared = habits(units.histories, of_units, cue, is_pooled)
-        return f"she follows a fixed rule on {cue.words}{f': {shared}' if shared else ''}"
+        return _rule(means, weights, units)
     if "cue" in means:
-        cue, _ = _commonest_cue(means, weights)
-        return f"she learns what the other tends to play after {cue.words}, and replies to that"
+        cue = _shared_cue(means, weights)
+        after = CUES[cue].words if cue else "her own last move, the other's or both"
+        return f"she learns what the other tends to play after {after}, and replies to that"
     if "own_weight" in means:
         return _recency(means, weights)
     if "win_stay" in means:
@@ -36,9 +34,19 @@ def description(
     return "she learns what each of her own actions pays, and favours those that have paid"
 
 
-def _commonest_cue(means: pd.DataFrame, weights: pd.Series) -> tuple[Cue, bool]:
-    cue, pooled = weights.groupby([means["cue"], means["pooled"]]).sum().idxmax()
-    return CUES[int(cue)], bool(pooled)
+def _shared_cue(means: pd.DataFrame, weights: pd.Series) -> int | None:
+    """Return the cue of most followers, if there is one."""
+    shares = weights.groupby(means["cue"]).sum() / weights.sum()
+    return int(shares.idxmax()) if shares.max() > 0.5 else None
+
+
+def _rule(means: pd.DataFrame, weights: pd.Series, units: Units) -> str:
+    if not (cue := _shared_cue(means, weights)):
+        return "she follows a fixed rule of her own on the last one or two rounds"
+    is_pooled = bool(np.average(means["pooled"], weights=weights) > 0.5)
+    of_units = weights[units.names["subject"]].to_numpy()
+    shared = habits(units.histories, of_units, CUES[cue], is_pooled)
+    return f"she follows a fixed rule on {CUES[cue].words}{f': {shared}' if shared else ''}"
 
 
 def _recency(means: pd.DataFrame, weights: pd.Series) -> str:

@@ -30,7 +30,7 @@ def habits(histories: Histories, weights: Floats, cue: Cue, is_pooled: bool) -> 
     error = np.sqrt((chance * (1 - chance)).clip(lower=0) / totals["rounds"])
     marked = totals[totals["excess"] > np.maximum(_LEAST_EXCESS, _LEAST_ERRORS * error)]
     best = marked.loc[marked.groupby("situation", sort=False)["excess"].idxmax()]
-    best = best[best.index.isin(best.nlargest(_MOST_HABITS, "rounds").index)]
+    best = best.nlargest(_MOST_HABITS, "rounds")
     clauses = [
         f"{situation}she {response} ({share:.0%}{' of the time' if not index else ''})"
         for index, ((situation, response), share) in enumerate(best["share"].items())

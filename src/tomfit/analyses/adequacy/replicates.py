@@ -6,7 +6,6 @@ from itertools import pairwise
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import softmax
 
 from tomfit.arrays import Floats, Integers
 from tomfit.play.histories import MISSED, Histories, positions_within
@@ -29,10 +28,9 @@ class Posterior:
         self,
         histories: Histories,
         strategies: Sequence[Strategy],
-        log_evidence: Floats,
+        probabilities: Floats,
         random: Generator,
     ) -> None:
-        probabilities = softmax(log_evidence.clip(min=-1e300), axis=1)
         drawn = np.array([random.choice(len(row), REPLICATES, p=row) for row in probabilities])
         used, kinds = np.unique(drawn, return_inverse=True)
         self.kinds: Integers = kinds.ravel()

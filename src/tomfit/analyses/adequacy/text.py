@@ -28,7 +28,10 @@ def _share(row: pd.Series, name: str) -> str:
 
 
 def _best(row: pd.Series) -> str:
-    return f"The best challenger is {row['best_challenger']}, by which {row['description']}."
+    return (
+        f"The best challenger is {row['best_challenger']}, which says of a typical follower that "
+        f"{row['description']}."
+    )
 
 
 def _of_mind(row: pd.Series) -> list[str]:
@@ -62,7 +65,7 @@ def opening(findings: Findings) -> list[str]:
         sentences = [
             f"The fitted strategies are inadequate for {which} {count:,} sets of players.",
             f"{mindless} better explain over {MOST_OUTSIDE:.0%} of each such set.",
-            f"Of the {_who(row)}, for example, they explain an estimated {_share(row, 'outside')}.",
+            f"Take the {_who(row)}: here their share is an estimated {_share(row, 'outside')}.",
         ]
     sentences += [_best(row), *_of_mind(row)]
     return [*sentences, _NO_DISPROOF] if pd.notna(row[OF_MIND]) else sentences
@@ -112,6 +115,13 @@ def rows_of(adequacy: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def description_rows(adequacy: pd.DataFrame) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"players": _who(row), "a typical follower of the best challenger": row["description"]}
+        for _, row in adequacy[adequacy["outside"] > MOST_OUTSIDE].iterrows()
+    )
+
+
 def behaviour_rows(behaviour: pd.DataFrame) -> pd.DataFrame:
     def measure(row: pd.Series) -> str:
         name, first, last = row["measure"].replace("_", " "), row["first"], row["last"]
@@ -149,8 +159,8 @@ def caveats(findings: Findings) -> Iterator[str]:
 def methods(findings: Findings) -> Iterator[str]:
     if challengers := findings.config.challengers:
         yield (
-            f"As challengers without theory of mind, {with_sources(challengers)} were fitted too, "
-            f"with the priors: {priors_of(challengers)}. They and the other strategies formed two "
+            f"Challengers without theory of mind were fitted too: {with_sources(challengers)}. "
+            f"Their priors were: {priors_of(challengers)}. They and the strategies formed two "
             "families with a prior count of 1 each, and the strategies counted as inadequate where "
             f"the 90% interval of the challengers' share lay above {MOST_OUTSIDE:g}."
         )

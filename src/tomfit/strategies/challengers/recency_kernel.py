@@ -68,6 +68,17 @@ def _multiply_for_two(own: Floats, reply: Floats, products: Floats) -> None:
 
 
 @inlined
+def _multiply_for_three(own: Floats, reply: Floats, products: Floats) -> None:
+    for row in range(len(products)):
+        for gap in (0, 4):
+            a, b, c, d = own[gap, row], own[gap + 1, row], own[gap + 2, row], own[gap + 3, row]
+            for column in range(products.shape[1]):
+                early = 1 + a * reply[gap, column] + b * reply[gap + 1, column]
+                late = 1 + c * reply[gap + 2, column] + d * reply[gap + 3, column]
+                products[row, column] *= early * late
+
+
+@inlined
 def _multiply(own: Floats, reply: Floats, sums: Floats, products: Floats) -> None:
     rivals = len(own) // _GROUP
     for row in range(len(products)):
@@ -101,6 +112,8 @@ def _subtract_denominators(
                 _fill_odds(values, actions, lane, first, 1, reply_weights, reply)
                 if rivals == 1:
                     _multiply_for_two(own, reply, products)
+                elif rivals == 2:
+                    _multiply_for_three(own, reply, products)
                 else:
                     _multiply(own, reply, sums, products)
             for point in range(len(flat)):
