@@ -34,7 +34,7 @@ def bare_seconds_a_player():
 def run(folder, players, cores):
     config, out = folder / "config.yaml", folder / f"{players} on {cores}"
     recovery = {"players": math.ceil(players / 9), "rounds": ROUNDS, "opponent": "nash"}
-    config.write_text(json.dumps({"recovery": recovery}))
+    config.write_text(json.dumps({"recovery": recovery, "adequacy": False}))
     cost = run_measured(
         [sys.executable, "-m", "tomfit", "run", config, "--out", out, f"--cores={cores}"]
     )

@@ -14,6 +14,8 @@ tolerance: 0.05                 # each log-evidence is refined to this estimated
 bms:
   prior: 1.0                    # each strategy's prior count: 1 as in SPM, 1/K as in VBA
 
+adequacy: true                  # also fit mindless challengers, and say if they do better
+
 recovery:                       # `recovery: false` skips it
   players: 200                  # simulated for each strategy
   opponent: fitted              # strategies fitted to the recorded opponents; or name one

@@ -2,6 +2,8 @@
 # The paper gives neither lengths nor the agents' parameters: docs/validation.md says what stands in.
 format_version: 1
 
+adequacy: false  # the paper simulates no challengers
+
 game: matching_pennies          # payoffs of 0 and 1, which matters to the Bayesian agents
 
 recovery:

@@ -30,9 +30,10 @@ def play(
         for step, (mine, theirs) in enumerate(zip(*played, strict=True)):
             mine[:] = pick(one.probabilities(), own_uniforms[step])
             theirs[:] = pick(other.probabilities(), other_uniforms[step])
-            theirs[batch.is_missed[step]] = MISSED
+            theirs[batch.is_skipped[step]] = MISSED
             one.learn_if_complete(mine, theirs)
             other.learn_if_complete(theirs, mine)
         for side, rounds in zip(moves, played, strict=True):
             side[batch.places] = rounds[batch.is_real]
+    moves[1, pairings.is_missed] = MISSED
     return Histories(game.seats, *layout, moves[0], moves[1])

@@ -10,7 +10,7 @@ from tomfit.play.histories import positions_within, starts_of
 from tomfit.play.streams import Streams
 
 # One player's blocks, as (role, rounds, *missed). In the missed rounds, counted from 0, the
-# opponent's move is not recorded, and neither player learns.
+# opponent's move is not recorded.
 Schedule = Sequence[tuple[int, ...]]
 
 
@@ -24,17 +24,25 @@ class Batch:
     who: Integers
     # As rounds x lanes. Shorter blocks play on with other draws, and those rounds are left out.
     is_real: Flags
-    is_missed: Flags
+    is_skipped: Flags
     draw_places: Integers
     # Where the real rounds go in the histories.
     places: Integers
 
 
 class Pairings:
-    """Which schedule each subject follows, and which kind of opponent she faces."""
+    """Which schedule each subject follows, and which kind of opponent she faces.
+
+    A missed move was made and seen, and only the record lacks it. With `skips_missed`, neither
+    player learns from such a round, which is what a fit assumes.
+    """
 
     def __init__(
-        self, schedules: Sequence[Schedule], schedule_of: Integers, opponent_of: Integers
+        self,
+        schedules: Sequence[Schedule],
+        schedule_of: Integers,
+        opponent_of: Integers,
+        skips_missed: bool = False,
     ) -> None:
         sizes = np.array([len(schedule) for schedule in schedules])
         block_counts = sizes[schedule_of]
@@ -49,8 +57,9 @@ class Pairings:
         missed = steps[
             starts_of(counts)[rows].repeat(counts[rows]) + positions_within(counts[rows])
         ]
-        self._is_missed = np.zeros(self.block_starts[-1], dtype=bool)
-        self._is_missed[self.block_starts[:-1].repeat(counts[rows]) + missed] = True
+        self.is_missed = np.zeros(self.block_starts[-1], dtype=bool)
+        self.is_missed[self.block_starts[:-1].repeat(counts[rows]) + missed] = True
+        self._is_skipped = self.is_missed & skips_missed
         self._opponents = opponent_of[self.owners]
         # Each player gets as many draws as the longest schedule needs, whoever is in her batch.
         self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
@@ -69,6 +78,6 @@ class Pairings:
             is_real = steps < self._lengths[blocks]
             draw_places = who * self._most + np.minimum(offsets[blocks] + steps, self._most - 1)
             places = (self.block_starts[blocks] + steps)[is_real]
-            is_missed = np.zeros_like(is_real)
-            is_missed[is_real] = self._is_missed[places]
-            yield Batch(role, opponent, who, is_real, is_missed, draw_places, places)
+            is_skipped = np.zeros_like(is_real)
+            is_skipped[is_real] = self._is_skipped[places]
+            yield Batch(role, opponent, who, is_real, is_skipped, draw_places, places)

@@ -113,6 +113,16 @@ def test_the_band_misses_what_the_fitted_strategies_lack():
     assert not table.loc["stay_after_win", "is_inside"]
 
 
+def test_replicates_learn_nothing_from_a_missed_round_as_the_fit_assumes():
+    others = np.random.default_rng(0).integers(2, size=200).astype(float)
+    others[1::2] = np.nan
+    trials = block_of(pd.Series(others).ffill().shift(fill_value=0), others)
+    table = behaviour_of(trials, "matching_pennies", ["other_regarding"]).set_index("measure")
+    assert table.loc["stay_after_win", ["observed", "predicted"]].tolist() == pytest.approx(
+        [1, 1], abs=0.01
+    )
+
+
 def test_without_the_opponents_moves_there_is_nothing_to_measure():
     trials = random_trials(PENNIES, 0).assign(opponent_action=np.nan)
     settings, frame = checked(trials, game=PENNIES, strategies=["nash"])

@@ -59,7 +59,7 @@ def test_by_default_players_copy_the_recorded_schedules_and_meet_the_fitted_oppo
     assert histories.observed[~in_short].mean() == pytest.approx(0.5, abs=0.02)
 
 
-def test_players_miss_the_opponents_moves_where_the_recorded_ones_did_and_learn_nothing_there():
+def test_the_opponents_moves_are_hidden_from_the_fit_where_the_record_lacks_them():
     trials = block_of([0, None, 1, 1, 0, 0], [1, None, None, 0, None, 1])
     game = Config.model_validate({"recovery": True}).built_game
     (schedule,) = schedules_in(game.units(game.take_trials(trials).frame).histories)
@@ -68,9 +68,34 @@ def test_players_miss_the_opponents_moves_where_the_recorded_ones_did_and_learn_
     follower = {"strategy": "other_regarding", "parameters": {"reply_rate": 1}}
     world = replace(world_of(follower, opponent="nash", rounds=5), schedules=[schedule] * 2)
     histories, _ = world.simulate(range(40))
-    hers, theirs = histories.actions.reshape(-1, 5), histories.observed.reshape(-1, 5)
-    assert ((theirs < 0) == [False, True, False, True, False]).all()
-    assert (hers[:, 1:] == theirs[:, [0, 0, 2, 2]]).all()
+    whole, _ = replace(world, schedules=[[(0, 5)]] * 2).simulate(range(40))
+    is_hidden = np.tile([False, True, False, True, False], 40)
+    assert histories.actions.tolist() == whole.actions.tolist()
+    assert histories.observed.tolist() == np.where(is_hidden, -1, whole.observed).tolist()
+
+
+def test_with_half_the_opponents_moves_missed_three_strategies_are_recovered_61_times_in_100():
+    """It is 88 with every move. Both figures come from a calculation apart from tomfit."""
+    names = ["nash", "tom0", "tom1"]
+    # Six invented opponents. A dot is a missed move.
+    records = [
+        "011..10.1..1.01.10..10.010101.1.1010.0.1.010101.1.0......0..",
+        "1...1..0001.101...1....0.01..0.010100011.01..1..1.0.011..00.",
+        "1.01....10..1.1....0101....01.1...1010....10.0..101.10..10.0",
+        "....01..01......1....100...01....1...1..10.0.111....1.0.1...",
+        ".0.01.0.10.11......1.1011.1..0..00.0..10.1000.10.0...00..0.0",
+        "..111.0.0...10.000.1..0101.....1...1.0.1.1.00..10101.1..0101",
+    ]
+    schedules = [[(0, 60, *np.flatnonzero(np.array([*moves]) == "."))] for moves in records]
+    fitted, right = Config.model_validate({"recovery": True, "strategies": names}), []
+    for index, name in enumerate(names):
+        settings = {"data": {"path": "x"}, "recovery": {"generators": name, "opponent": "tom0"}}
+        (design,) = Config.model_validate(settings).designs
+        recorded = {"distinct": [(schedule, 1 / 6) for schedule in schedules]}
+        histories, _ = build_world(design, design.generators[0], recorded, 0).simulate(range(400))
+        fits = compute_evidence(histories, fitted.built_strategies, 0.05)
+        right.append(np.argmax([fit.log_evidence for fit in fits], axis=0) == index)
+    assert np.mean(right) == pytest.approx(0.61, abs=0.04)
 
 
 def test_a_fitted_rule_is_played_from_her_own_counts():

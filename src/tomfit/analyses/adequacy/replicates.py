@@ -69,7 +69,7 @@ def replicates(
             played = game.play(
                 own.players(kind, lanes),
                 [other.players(opponent, lanes) for opponent in range(len(other))],
-                Pairings(schedules, units, other.kinds[lanes]),
+                Pairings(schedules, units, other.kinds[lanes], skips_missed=True),
                 Streams(seed, f"replicates of kind {kind}", range(first, first + len(lanes))),
             )
             lengths = played.unit_lengths
