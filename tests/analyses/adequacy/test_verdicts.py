@@ -83,6 +83,7 @@ def test_true_reasoners_keep_their_theory_of_mind():
     row = tomfit.adequacy(tomfit.simulate("tom2", "tom1", 120, 40)).iloc[0]
     assert row["verdict"] == "adequate"
     assert row["theory_of_mind"] > 0.8
+    assert pd.isna(row["description"])
 
 
 def test_repeating_the_move_of_two_rounds_ago_is_named_and_not_taken_for_theory_of_mind():

@@ -23,7 +23,8 @@ def adequacy_table(
     rows = []
     for labels, fits in split(evidence, POPULATION):
         judgement, words = judge(evidence_matrix(fits), settings), None
-        if best := judgement.best_challenger:
+        # With hardly any followers, the words would describe noise.
+        if (best := judgement.best_challenger) and judgement.has_followers:
             words = description(
                 settings.named(best),
                 parameters.merge(pd.DataFrame([labels | {"strategy": best}])),

@@ -89,7 +89,7 @@ def verdicts(findings: Findings) -> dict[tuple[str, ...], Verdict]:
             sentences = [
                 "It is unclear whether the fitted strategies are adequate: challengers without "
                 f"theory of mind {outside}.",
-                *([_best(row)] if row["outside"] > MOST_OUTSIDE else []),
+                *([_best(row)] if pd.notna(row["description"]) else []),
                 *_of_mind(row),
             ]
         elif is_only_one:
@@ -118,7 +118,7 @@ def rows_of(adequacy: pd.DataFrame) -> pd.DataFrame:
 def description_rows(adequacy: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {"players": _who(row), "a typical follower of the best challenger": row["description"]}
-        for _, row in adequacy[adequacy["outside"] > MOST_OUTSIDE].iterrows()
+        for _, row in adequacy.dropna(subset="description").iterrows()
     )
 
 

@@ -27,6 +27,8 @@ class Judgement:
     best_challenger: str | None
     # By subject: the probability that she plays as that challenger does.
     followers: pd.Series
+    # Whether the challengers' estimated share is above the bar.
+    has_followers: bool = False
 
 
 def judge(matrix: pd.DataFrame, settings: GroupSettings) -> Judgement:
@@ -53,7 +55,7 @@ def judge(matrix: pd.DataFrame, settings: GroupSettings) -> Judgement:
     among: Floats = softmax(matrix[challengers].to_numpy(), axis=1)
     followers = pd.DataFrame(fit.assignments[:, 1:] * among, matrix.index, challengers)
     best = followers.sum().idxmax()
-    return Judgement(row, best, followers[best])
+    return Judgement(row, best, followers[best], has_followers=fit.frequency[1] > MOST_OUTSIDE)
 
 
 def verdict(lower: float, upper: float) -> str:
