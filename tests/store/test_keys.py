@@ -209,6 +209,15 @@ def test_the_order_of_fixed_parameters_is_in_the_key_since_it_is_in_their_label(
     assert assessed(speed | noise) != assessed(noise | speed)
 
 
+def test_listing_a_challenger_changes_the_tables_keys_and_no_fit(tmp_path):
+    before, after = (
+        run_of(write_study(tmp_path, strategies=strategies, adequacy=True))
+        for strategies in (["nash"], ["nash", "rule"])
+    )
+    assert keys_of(before)["fit"] == keys_of(after)["fit"]
+    assert [name for name, key in before.keys.items() if after.keys[name] == key] == ["power"]
+
+
 def test_a_job_refuses_to_store_the_work_of_other_code(tmp_path, monkeypatch):
     _, shards = start(write_study(tmp_path), monkeypatch)
     monkeypatch.setattr(job, "package_fingerprint", lambda: "edited")

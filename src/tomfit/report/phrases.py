@@ -17,6 +17,10 @@ def percent(value: float) -> str:
     return "" if pd.isna(value) else f"{value:.0%}"
 
 
+def probability(value: float) -> str:
+    return "over 0.99" if value >= 0.995 else "under 0.01" if value < 0.005 else f"{value:.2f}"
+
+
 def estimate(share: float, lower: float, upper: float) -> str:
     return f"{share:.0%} (90% interval {100 * lower:.0f} to {upper:.0%})"
 

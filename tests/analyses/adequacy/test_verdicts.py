@@ -79,6 +79,24 @@ def test_her_own_file_of_a_challengers_name_neither_replaces_nor_constrains_it(t
     assert (row["verdict"], row["best_challenger"]) == ("inadequate", "built_in_recency")
 
 
+def test_coin_flippers_are_given_no_habit():
+    row = tomfit.adequacy(tomfit.simulate("nash", "nash", 100, 30), strategies=["tom0"]).iloc[0]
+    assert row["description"] == "she plays in a way that it can hardly tell from chance"
+
+
+@pytest.mark.parametrize(("stay", "words"), [(0.9, "stays after 9"), (0.1, "two rates of her own")])
+def test_mean_rates_are_quoted_only_where_most_followers_share_them(stay, words):
+    rates = {"win_stay": [0.95, stay] * 6, "lose_shift": 0.5}
+    trials = tomfit.simulate("win_stay_lose_shift", "nash", 300, 12, parameters=rates)
+    assert words in tomfit.adequacy(trials, strategies=["nash"])["description"].item()
+
+
+def test_one_true_reasoner_is_given_no_habit():
+    trials = tomfit.simulate("tom1", "nash", 100, 1, parameters={"temperature": 0.2})
+    row = tomfit.adequacy(trials).iloc[0]
+    assert (row["verdict"], pd.isna(row["description"])) == ("unclear", True)
+
+
 def test_true_reasoners_keep_their_theory_of_mind():
     row = tomfit.adequacy(tomfit.simulate("tom2", "tom1", 120, 40)).iloc[0]
     assert row["verdict"] == "adequate"

@@ -15,6 +15,7 @@ from tomfit.analyses.power.table import mark_smallest
 from tomfit.analyses.recovery.classification import Scorecard, best_strategies, proportion
 from tomfit.analyses.recovery.pools import Pool, frequency_errors
 from tomfit.analyses.recovery.simulation.recorded import recorded_schedules
+from tomfit.analyses.recovery.simulation.samples import samples_of
 from tomfit.analyses.recovery.simulation.world_building import build_world
 from tomfit.config.model import Config
 from tomfit.inference.group.selector import Selector
@@ -119,6 +120,20 @@ def test_a_fitted_rule_is_played_from_her_own_counts():
     # She switched 199 times of 199, and each of the two cells starts with a count of 1.
     stays = np.diff(histories.actions.reshape(-1, 50)) == 0
     assert stays.mean() == pytest.approx(1 / 201, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("study", "has_copies"),
+    [
+        ({}, True),
+        ({"noise": 0.1}, False),
+        ({"generators": {"strategy": "tom0", "parameters": {"temperature": 1}}}, False),
+        ({"rounds": 20, "opponent": "nash"}, False),
+    ],
+)
+def test_only_a_design_like_the_data_is_repeated_at_the_fitted_parameters(study, has_copies):
+    (design,) = Config.model_validate({"data": {"path": "x"}, "recovery": study}).designs
+    assert any(sample.purpose == "as_fitted" for sample in samples_of(design)) == has_copies
 
 
 def test_fitted_parameters_come_from_the_players_whom_the_strategy_fits():

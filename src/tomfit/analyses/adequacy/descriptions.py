@@ -4,20 +4,31 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.adequacy.habits import habits
+from tomfit.analyses.group import NEAR_TIE
 from tomfit.data.units import Units
 from tomfit.strategies.challengers.cues import CUES
 from tomfit.strategies.strategy import Strategy
 
 # A weight is mentioned when this share of the followers have it beyond so many log-odds.
 _MOST, _LEAST_WEIGHT = 2 / 3, 0.25
+# Mean rates are quoted when as many are this near to them.
+_NEAR = 0.2
 
 
 def description(
-    challenger: Strategy, parameters: pd.DataFrame, followers: pd.Series, units: Units
+    challenger: Strategy,
+    evidence: pd.DataFrame,
+    parameters: pd.DataFrame,
+    followers: pd.Series,
+    units: Units,
 ) -> str:
-    """`followers` weighs each subject. The units need only be a sample of them."""
+    """The fits are the challenger's, and `followers` weighs them. The units may be a sample."""
     means = parameters.pivot(index="subject", columns="parameter", values="mean")
     means, weights = means.loc[followers.index], followers + 1e-300
+    fits = evidence.set_index("subject").loc[followers.index]
+    beats_chance = fits["log_evidence"] - fits["chance_log_likelihood"] > NEAR_TIE
+    if np.average(beats_chance, weights=weights) < 0.5:
+        return "she plays in a way that it can hardly tell from chance"
     if challenger.lookup:
         return _rule(means, weights, units)
     if "cue" in means:
@@ -27,10 +38,7 @@ def description(
     if "own_weight" in means:
         return _recency(means, weights)
     if "win_stay" in means:
-        stay, shift = (
-            np.average(means[rate], weights=weights) for rate in ("win_stay", "lose_shift")
-        )
-        return f"she stays after {stay:.0%} of her wins, and shifts after {shift:.0%} of her losses"
+        return _win_stay(means[["win_stay", "lose_shift"]], weights)
     return "she learns what each of her own actions pays, and favours those that have paid"
 
 
@@ -47,6 +55,14 @@ def _rule(means: pd.DataFrame, weights: pd.Series, units: Units) -> str:
     of_units = weights[units.names["subject"]].to_numpy()
     shared = habits(units.histories, of_units, CUES[cue], is_pooled)
     return f"she follows a fixed rule on {CUES[cue].words}{f': {shared}' if shared else ''}"
+
+
+def _win_stay(rates: pd.DataFrame, weights: pd.Series) -> str:
+    stay, shift = np.average(rates, axis=0, weights=weights)
+    is_near = ((rates - [stay, shift]).abs() < _NEAR).all(axis=1)
+    if np.average(is_near, weights=weights) > _MOST:
+        return f"she stays after {stay:.0%} of her wins, and shifts after {shift:.0%} of her losses"
+    return "she stays after a win, and after a loss, at two rates of her own"
 
 
 def _recency(means: pd.DataFrame, weights: pd.Series) -> str:

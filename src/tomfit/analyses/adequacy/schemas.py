@@ -7,7 +7,7 @@ _SHARES = ("outside", "theory_of_mind", "theory_of_mind_unchecked")
 SCHEMAS = {
     "adequacy": schema(
         "player group condition verdict best_challenger description",
-        " ".join([*map(with_interval, _SHARES), "largest_error"]),
+        " ".join([*map(with_interval, _SHARES), "followers", "largest_error"]),
         "subjects",
         "converged",
     ),

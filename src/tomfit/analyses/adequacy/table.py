@@ -7,7 +7,7 @@ import pandas as pd
 
 from tomfit.analyses.adequacy.descriptions import description
 from tomfit.analyses.adequacy.schemas import SCHEMAS
-from tomfit.analyses.adequacy.verdicts import judge
+from tomfit.analyses.adequacy.verdicts import MOST_OUTSIDE, judge
 from tomfit.analyses.group import GroupSettings, evidence_matrix, split
 from tomfit.data.units import POPULATION, Units
 from tomfit.tables import tidy
@@ -23,17 +23,19 @@ def adequacy_table(
     rows = []
     for labels, fits in split(evidence, POPULATION):
         judgement, words = judge(evidence_matrix(fits), settings), None
+        best, row = judgement.best_challenger, judgement.row
         # With hardly any followers, the words would describe noise.
-        if (best := judgement.best_challenger) and judgement.has_followers:
+        if best and row["followers"] > MOST_OUTSIDE * row["subjects"]:
             words = description(
                 settings.named(best),
+                fits[fits["strategy"] == best],
                 parameters.merge(pd.DataFrame([labels | {"strategy": best}])),
                 judgement.followers,
                 _members(sides[labels["player"]], labels),
             )
         errors = fits.loc[~fits["strategy"].isin(settings.names), "error"]
         further = {"best_challenger": best, "description": words, "largest_error": errors.max()}
-        rows.append(labels | judgement.row | further)
+        rows.append(labels | row | further)
     return tidy(SCHEMAS["adequacy"], rows)
 
 

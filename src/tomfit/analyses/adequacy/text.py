@@ -5,14 +5,16 @@ from collections.abc import Iterator
 import pandas as pd
 
 from tomfit.analyses.adequacy.replicates import REPLICATES
-from tomfit.analyses.adequacy.verdicts import MOST_OUTSIDE, OF_MIND
+from tomfit.analyses.adequacy.verdicts import MOST_OUTSIDE, OF_MIND, families_of_mind
 from tomfit.analyses.findings import Findings, Verdict
 from tomfit.analyses.group import convergence_caveats
 from tomfit.analyses.methods import priors_of, with_sources
 from tomfit.data.units import POPULATION
-from tomfit.report.phrases import estimate, percent_with_interval, population_title
+from tomfit.errors import listed
+from tomfit.report.phrases import estimate, percent_with_interval, population_title, probability
 
 _UNCHECKED = f"{OF_MIND}_unchecked"
+_NONE_LEFT = "All challengers are among the fitted strategies, so none was left to check them."
 _NO_DISPROOF = (
     "This does not show that nobody used theory of mind, only that these moves do not need it in "
     "the forms that were fitted: reasoners of another kind can lose to a challenger too."
@@ -77,8 +79,13 @@ def verdicts(findings: Findings) -> dict[tuple[str, ...], Verdict]:
     for _, row in findings.tables["adequacy"].iterrows():
         outside = f"better explain an estimated {_share(row, 'outside')}"
         if pd.isna(row["best_challenger"]):
+            sentences = [_NONE_LEFT]
+        elif row["subjects"] == 1:
             sentences = [
-                "All challengers are among the fitted strategies, so none could check them."
+                "One player is too few for a verdict on adequacy.",
+                "The probability that a challenger without theory of mind explains her better is "
+                f"{probability(row['followers'])}.",
+                *([_best(row)] if pd.notna(row["description"]) else []),
             ]
         elif row["verdict"] == "adequate":
             sentences = [
@@ -151,6 +158,14 @@ def terminal(findings: Findings) -> Iterator[str]:
 
 def caveats(findings: Findings) -> Iterator[str]:
     adequacy, tolerance = findings.tables["adequacy"], findings.config.tolerance
+    config = findings.config
+    if not config.challengers:
+        yield _NONE_LEFT
+    if OF_MIND not in config.families and (counted := families_of_mind(config).get(OF_MIND)):
+        yield (
+            f"None of your families is named {OF_MIND}, so the check of adequacy counts these as "
+            f"theory of mind: {listed(counted, 99)}."
+        )
     yield from convergence_caveats({"adequacy": adequacy})
     if tolerance and (largest := adequacy["largest_error"].max()) > tolerance:
         yield f"Some challengers' evidence missed the tolerance, with errors up to {largest:.2g}."

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,12 +24,10 @@ _PRIOR = 1.0
 @dataclass(frozen=True)
 class Judgement:
     # The numbers and the verdict, as columns of the table.
-    row: dict[str, object]
+    row: dict[str, Any]
     best_challenger: str | None
     # By subject: the probability that she plays as that challenger does.
     followers: pd.Series
-    # Whether the challengers' estimated share is above the bar.
-    has_followers: bool = False
 
 
 def judge(matrix: pd.DataFrame, settings: GroupSettings) -> Judgement:
@@ -40,22 +39,23 @@ def judge(matrix: pd.DataFrame, settings: GroupSettings) -> Judgement:
         f"{OF_MIND}_unchecked": settings.selector(own, family_numbers(families, settings.names)),
         OF_MIND: settings.selector(everything.to_numpy(), families_with_challengers(settings)),
     }
-    row: dict[str, object] = {"subjects": len(matrix)}
+    row: dict[str, Any] = {"subjects": len(matrix)}
     for name, fit in fits.items():
         row |= _share(name, fit, [*families].index(OF_MIND) if OF_MIND in families else None)
     row["converged"] = all(fit.converged for fit in fits.values())
     if not challengers:
-        nothing = dict.fromkeys(["outside", "outside_lower", "outside_upper"], 0.0)
+        nothing = dict.fromkeys(["outside", "outside_lower", "outside_upper", "followers"], 0.0)
         return Judgement(row | nothing | {"verdict": "adequate"}, None, pd.Series(dtype=float))
 
     is_challenger = everything.columns.isin(challengers).astype(np.int64)
     fit = replace(settings.selector, prior=_PRIOR)(everything.to_numpy(), is_challenger)
     row |= _share("outside", fit, 1) | {"verdict": verdict(fit.lower[1], fit.upper[1])}
-    row["converged"] = bool(row["converged"]) and fit.converged
+    row["followers"] = fit.assignments[:, 1].sum()
+    row["converged"] = row["converged"] and fit.converged
     among: Floats = softmax(matrix[challengers].to_numpy(), axis=1)
     followers = pd.DataFrame(fit.assignments[:, 1:] * among, matrix.index, challengers)
     best = followers.sum().idxmax()
-    return Judgement(row, best, followers[best], has_followers=fit.frequency[1] > MOST_OUTSIDE)
+    return Judgement(row, best, followers[best])
 
 
 def verdict(lower: float, upper: float) -> str:

@@ -32,7 +32,9 @@ def _prepare(inputs: Inputs) -> Work:
         for shard, rounds in inputs.shards.items()
     ]
     workload = Workload(is_simulated=False, cohorts=shards, causes=causes)
-    return Work((workload.key, config.data.players), workloads={"fit": {workload.key: workload}})
+    # Listing a challenger among the strategies changes the tables, and no fit.
+    depends_on = workload.key, config.data.players, config.names
+    return Work(depends_on, workloads={"fit": {workload.key: workload}})
 
 
 def _combine(job: Job) -> Tables:

@@ -13,7 +13,7 @@ from tomfit.analyses.group.caveats import (
     twin_caveats,
 )
 from tomfit.analyses.group.contrasts import Contrasts, find_contrasts
-from tomfit.analyses.group.individuals import absolute_fit_table, near_tie_table
+from tomfit.analyses.group.individuals import NEAR_TIE, absolute_fit_table, near_tie_table
 from tomfit.analyses.group.methods import SELECTION_REFERENCES, selection_methods
 from tomfit.analyses.group.populations import evidence_matrix, split
 from tomfit.analyses.group.schemas import SCHEMAS, frequency_schema
@@ -38,6 +38,7 @@ from tomfit.tables import Tables
 
 __all__ = [
     "ANALYSIS",
+    "NEAR_TIE",
     "SELECTION_REFERENCES",
     "STOPPED_EARLY",
     "Contrasts",

@@ -9,7 +9,7 @@ from tomfit.analyses.findings import Findings, Verdict
 from tomfit.analyses.group.summary import exact
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
-from tomfit.report.phrases import estimate, population_title
+from tomfit.report.phrases import estimate, population_title, probability
 from tomfit.strategies.strategy import Strategy
 from tomfit.tables import Tables
 
@@ -32,10 +32,6 @@ def _joined(names: Sequence[str]) -> str:
 
 def _share(row: pd.Series) -> str:
     return estimate(row["frequency"], row["lower"], row["upper"])
-
-
-def _probability(value: float) -> str:
-    return "over 0.99" if value >= 0.995 else "under 0.01" if value < 0.005 else f"{value:.2f}"
 
 
 def answers(findings: Findings) -> list[Answer]:
@@ -64,10 +60,13 @@ def answers(findings: Findings) -> list[Answer]:
             elif not is_doubted:  # The verdict gives that share with and without the challengers.
                 sentences += _of_mind(exact(own("families")))
         at_chance = (fits["verdict"] == "at_chance").sum()
-        if count > 1 and at_chance and verdict.word != "inadequate":
-            sentences.append(
-                f"No strategy clearly beats chance for {at_chance:,} of the {count:,}."
+        if count > 1 and at_chance:
+            beats = (
+                "No fitted strategy does much better than"
+                if is_doubted
+                else "No strategy clearly beats"
             )
+            sentences.append(f"{beats} chance for {at_chance:,} of the {count:,}.")
         sentences = verdict.sentences + sentences if is_doubted else sentences + verdict.sentences
         title = population_title(*key)
         found.append(Answer(f"{title[0].upper()}{title[1:]} (n = {count:,})", sentences))
@@ -109,7 +108,7 @@ def _leader(
         return [
             f"No strategy clearly leads. First comes {explained[leader]}, with an estimated "
             f"{_share(first)}, and next {second['strategy']}, with {second['frequency']:.0%}.",
-            f"The probability that {leader} is the most common is {_probability(sure)}.",
+            f"The probability that {leader} is the most common is {probability(sure)}.",
         ]
     if is_doubted:
         lead = f"Of the fitted strategies alone, {explained[leader]} leads, with {_share(first)}."
@@ -121,7 +120,7 @@ def _leader(
     among = " of them" if is_doubted else ""
     sentences = [
         lead,
-        f"The probability that it is the most common{among} is {_probability(sure)}.",
+        f"The probability that it is the most common{among} is {probability(sure)}.",
     ]
     if len(rivals := sensitivity.loc[~sensitivity["same_strategy"], "strategy"].unique()):
         sentences.append(
@@ -147,7 +146,7 @@ def differences(tables: Tables) -> list[str]:
         who = population_title(row["player"], condition=row["condition"])
         sentences.append(
             f"Among the {who}, the groups {_joined(row['groups'])} {verdict}: the probability "
-            f"that they share one set of frequencies is {_probability(same)}."
+            f"that they share one set of frequencies is {probability(same)}."
         )
     for _, row in conditions.iterrows():
         if len(row["conditions"]) == conditions["conditions"].map(len).max():

@@ -17,17 +17,18 @@ def count_challenged_yeses(
     checking = families_with_challengers(judged.config)
     random = judged.random("challengers", subjects)
 
-    def count(pool: Pool, populations: Floats, families: Integers) -> int:
-        groups = (pool.draw(shares, subjects, random) for shares in populations)
+    def count(pool: Pool, shares: Floats, families: Integers) -> int:
+        groups = (pool.draw(shares, subjects, random) for _ in range(studies))
         limits = (pool.select(group, random, families).lower for group in groups)
         return sum(lower[expected.family_of_mind] > expected.least_share for lower in limits)
 
-    # In each study everyone follows one challenger, and the challengers take turns.
-    kinds = len(judged.of("challenger"))
-    mindless = np.eye(kinds)[np.arange(studies) % kinds]
-    as_expected = np.tile(expected.population, (studies, 1))
+    def worst(is_checked: bool, families: Integers) -> int:
+        """Count for the challenger whose followers most often pass for theory of mind."""
+        pool = judged.pool_of("challenger", is_checked)
+        return max(count(pool, alone, families) for alone in np.eye(len(pool.log_evidence)))
+
     return [
-        count(judged.pool_of("challenger", is_checked=False), mindless, expected.families),
-        count(judged.pool_of("challenger", is_checked=True), mindless, checking),
-        count(judged.pool_of("design", is_checked=True), as_expected, checking),
+        worst(False, expected.families),
+        worst(True, checking),
+        count(judged.pool_of("design", is_checked=True), expected.population, checking),
     ]

@@ -33,7 +33,7 @@ def advice(power: pd.DataFrame) -> list[str]:
             row = rows.loc[rows["is_smallest"].idxmax()]
         else:
             lead = "no design reaches the target. The strongest is"
-            row = rows.loc[rows["power"].idxmax()]
+            row = rows.loc[rows["checked_power"].fillna(rows["power"]).idxmax()]
         subjects = "subjects a group" if question == "groups" else "subjects"
         sentences.append(
             f"{_QUESTIONS[question]}{premise}: {lead} {row['subjects']} {subjects}, "
@@ -43,7 +43,7 @@ def advice(power: pd.DataFrame) -> list[str]:
         )
         if pd.notna(row["checked_power"]):
             sentences.append(
-                "Groups that follow a challenger raise false alarms in "
+                "Groups that follow a challenger raise false alarms in at worst "
                 f"{percent_with_interval(row, 'challenger_alarm')} without the check of adequacy. "
                 f"With it they do so in {percent_with_interval(row, 'checked_challenger_alarm')}, "
                 f"and the power is {percent_with_interval(row, 'checked_power')}."

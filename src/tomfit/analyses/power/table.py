@@ -34,7 +34,7 @@ def studies_seconds(config: PowerSettings, case: Case) -> float:
     assert config.plan is not None
     # Under the expectation and its null. Two groups are fitted apart and together.
     groups = sum(8 if question == "groups" else 2 for question in config.plan.question)
-    groups += len(challenged.COLUMNS) if config.plan.challengers else 0
+    groups += 1 + 2 * len(config.challengers) if config.plan.challengers else 0
     subjects = groups * config.plan.studies * sum(config.plan.subjects)
     return subjects * seconds_a_subject(config.bms.prior, len(config.names))
 

@@ -7,6 +7,8 @@ import pandas as pd
 from tomfit.analyses.evidence import evidence_methods
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.group import selection_methods
+from tomfit.analyses.recovery.settings import RecoverySettings
+from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.analyses.recovery.summary import design_rows
 from tomfit.report.phrases import percent
@@ -22,27 +24,41 @@ def simulations(design: str) -> str:
     return "simulations of this design" if is_usual else f'the simulated design "{design}"'
 
 
-def limits(tables: Tables, design: str) -> list[str]:
+def whose_parameters(config: RecoverySettings, name: str) -> str:
+    """Say which parameters a design's players have."""
+    design = _design(config, name)
+    if design.parameters == FITTED:
+        source = "at the parameters that were fitted to yours"
+    else:
+        source = "drawn from the priors"
+    return (
+        f"{source}, apart from the values that the config fixes" if design.fixes_values else source
+    )
+
+
+def _design(config: RecoverySettings, name: str) -> Design:
+    return next(design for design in config.designs if name in design.names)
+
+
+def limits(findings: Findings, design: str) -> list[str]:
     """Say what the design cannot tell apart."""
-    sentences = []
+    tables, sentences = findings.tables, []
     (facts,) = tables["designs"].query("design == @design").itertuples()
     start = f"In {simulations(design)}, the strategy that fits a player best is her true one"
-    if pd.notna(facts.fitted_accuracy):
-        sentences.append(
+    if _has_copies(tables["designs"].query("design == @design")):
+        sentences += [
             f"{start} {percent(facts.fitted_accuracy)} of the time, for players at the parameters "
-            "that were fitted to yours."
-        )
-        if facts.parameters != FITTED:
-            sentences.append(
-                f"For players drawn from the priors it is {percent(facts.accuracy)}, and the "
-                "figures that follow are for those."
-            )
+            "that were fitted to yours.",
+            f"For players drawn from the priors it is {percent(facts.accuracy)}, and the figures "
+            "that follow are for those.",
+        ]
     elif pd.notna(facts.accuracy):
-        whom = (
-            "drawn from the priors" if facts.parameters == "prior" else f"with {facts.parameters}"
-        )
-        sentences.append(f"{start} {percent(facts.accuracy)} of the time, for players {whom}.")
-    confusion = tables["confusion"].query("design == @design and generator != fitted")
+        whose = whose_parameters(findings.config, design)
+        sentences.append(f"{start} {percent(facts.accuracy)} of the time, for players {whose}.")
+    generators = _design(findings.config, design).generators
+    true = {generator.label: generator.strategy.name for generator in generators}
+    confusion = tables["confusion"].query("design == @design")
+    confusion = confusion[confusion["generator"].map(true) != confusion["fitted"]]
     worst = confusion[confusion["fitted_given_true"] >= _CONFUSED].nlargest(5, "fitted_given_true")
     mistakes = [
         f"{row.generator} is taken for {row.fitted} ({percent(row.fitted_given_true)})"
@@ -54,6 +70,11 @@ def limits(tables: Tables, design: str) -> list[str]:
         else f"No strategy is taken for any one other as often as {_CONFUSED:.0%} of the time."
     )
     return sentences + false_credit(tables, design)
+
+
+def _has_copies(designs: pd.DataFrame) -> bool:
+    """Say whether a design from the priors was repeated at the fitted parameters."""
+    return (designs["fitted_accuracy"].notna() & (designs["parameters"] != FITTED)).any()
 
 
 def false_credit(tables: Tables, design: str) -> list[str]:
@@ -84,8 +105,11 @@ def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
     designs = findings.tables["designs"]
     studied = designs[designs["design"].isin(findings.config.recovery_names)]
     yield design_rows(studied[:_MOST_DESIGNS_SHOWN], findings.tables)
-    if (studied["fitted_accuracy"].notna() & (studied["parameters"] == "prior")).any():
-        yield "The first share is for players like yours, the others for those from the priors."
+    if _has_copies(studied):
+        yield (
+            "Players at fitted parameters copy the recorded ones. The other shares are for each "
+            "design's own parameters, by default from the priors."
+        )
     if len(studied) > _MOST_DESIGNS_SHOWN:
         yield f"The report has {len(studied) - _MOST_DESIGNS_SHOWN} more designs."
 
@@ -102,10 +126,9 @@ def methods(findings: Findings) -> Iterator[str]:
     least, most = designs["players"].min(), designs["players"].max()
     players = f"{least:,}" if least == most else f"{least:,} to {most:,}"
     yield f"Recovery was checked by fitting {players} players of known strategies in {which}."
-    if (designs["fitted_accuracy"].notna() & (designs["parameters"] == "prior")).any():
-        yield (
-            "Their parameters were drawn from the priors, and further players took the posterior "
-            "means of recorded ones."
-        )
+    if len(designs) == 1:
+        yield f"They were {whose_parameters(config, designs['design'].iloc[0])}."
+    if _has_copies(designs):
+        yield "Further players were simulated at the posterior means of the recorded ones."
     if len(findings.tables["challenger_credit"]):
-        yield "False credit of theory of mind was also measured on simulated challengers."
+        yield "False credit of theory of mind was also measured on challengers from their priors."

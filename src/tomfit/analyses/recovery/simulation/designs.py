@@ -59,6 +59,10 @@ class Design:
         return self.study.opponent_confidence or [self.models.opponent_confidence]
 
     @property
+    def fixes_values(self) -> bool:
+        return any(generator.fixed for generator in self.generators)
+
+    @property
     def uses_fits(self) -> bool:
         return FITTED in (self.opponent.strategy, self.parameters)
 

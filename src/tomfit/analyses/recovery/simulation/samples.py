@@ -35,7 +35,12 @@ def samples_of(design: Design) -> list[Sample]:
         Sample("design", design, generator, study.players, checks_all)
         for generator in design.generators
     ]
-    if design.uses_data and design.parameters == "prior":
+    # Fixed values or added noise would make them unlike the recorded players.
+    if (
+        design.uses_data
+        and design.parameters == "prior"
+        and not (design.fixes_values or design.noise)
+    ):
         fitted, players = replace(design, parameters=FITTED), min(study.players, POOL_PLAYERS)
         samples += [
             Sample("as_fitted", fitted, generator, players, is_checked=False)
