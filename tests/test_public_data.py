@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 from making import ROOT
-from studies import command, tables_in
+from studies import command, snakemake, tables_in
 
 import tomfit
 from tomfit.config.file import load_config
@@ -31,12 +31,19 @@ def test_the_first_two_bots_come_out_as_tom0_and_tom1(out):
     assert leaders["frequency"].tolist() == pytest.approx([0.70, 0.73, 0.42], abs=0.01)
 
 
+def test_players_like_the_students_are_recovered_far_less_often_than_those_from_the_priors(out):
+    design = tables_in(out)["designs"].iloc[0]
+    assert design[["fitted_accuracy", "accuracy"]].tolist() == pytest.approx([0.40, 0.71], abs=0.03)
+
+
 def test_it_takes_a_few_dozen_jobs_at_most(out):
     assert 0 < len(list(out.glob("work/logs/**/*.log"))) <= 36
 
 
 def test_the_bids_computer_of_stage_1_is_in_the_randomising_family(public_data, tmp_path):
-    command("run", ROOT / "config" / "examples" / "bids.yaml", "--out", tmp_path)
+    example = ROOT / "config" / "examples" / "bids.yaml"
+    quick = ["recovery=false", "adequacy=false"]
+    snakemake("--cores", 2, config=example, out=tmp_path, settings=quick)
     tables = tables_in(tmp_path)
     assert tables["evidence"]["subject"].unique().tolist() == [
         "05",

@@ -72,10 +72,12 @@ def test_a_table_of_other_settings_is_noticed_and_leaves_with_the_next_run(finis
 def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):
     plan = {"question": "leader", "population": {"social": 1}, "opponent": "bayes"}
     data = {"path": str(ROOT / "config" / "simulated_tiger.parquet")}
-    config = write_study(tmp_path, data=data, game="tiger", plan=plan)
-    graph = snakemake("--rulegraph", config=config, out=tmp_path / "out")
-    rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
-    edges = {(rules[tail], rules[head]) for tail, head in re.findall(r"(\d+) -> (\d+)", graph)}
+    edges = set()
+    for settings in ({"data": data, "game": "tiger", "plan": plan}, {"adequacy": True}):
+        config = write_study(tmp_path, **settings)
+        graph = snakemake("--rulegraph", config=config, out=tmp_path / "out")
+        rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
+        edges |= {(rules[tail], rules[head]) for tail, head in re.findall(r"(\d+) -> (\d+)", graph)}
     page = (ROOT / "docs" / "architecture.md").read_text()
     assert {*re.findall(r"(\w+) --> (\w+)", page)} == {edge for edge in edges if edge[1] != "all"}
 

@@ -121,6 +121,7 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
     assert re.search(r"opponent +strategy right at 2 rounds", printed)
     assert "Groups that follow a challenger raise false alarms in" in printed
     power = tables_in(tmp_path / "out")["power"].set_index(["question", "rounds", "subjects"])
+    power = power.sort_index()
     checked = power.loc["theory_of_mind", 80, 16]
     assert checked["checked_challenger_alarm"] == 0
     assert checked["checked_power"] >= 0.8
