@@ -25,12 +25,14 @@ def compare_times(title, trials, game="matching_pennies"):
     print(f"  {each}", flush=True)
 
 
-def fit_many_actions(strategies):
+def fit_many_actions(name):
+    strategies = SETS[name]
     trials = tomfit.simulate("nash", "nash", 200, 12, game="mod_200")
     tomfit.fit(trials[:3], "mod_200", strategies)
     tracemalloc.start()
     tomfit.fit(trials, "mod_200", strategies)
-    print(f"  arrays {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MiB", file=sys.stderr)
+    peak = tracemalloc.get_traced_memory()[1] / 2**20
+    print(f"mod_200, {name}: arrays of {peak:.0f} MiB at most", file=sys.stderr)
 
 
 def main():
@@ -39,13 +41,14 @@ def main():
     parser.add_argument("--memory-of", choices=SETS, help="one process of the memory's comparison")
     options = parser.parse_args()
     if options.memory_of:
-        fit_many_actions(SETS[options.memory_of])
+        fit_many_actions(options.memory_of)
         return
-    compare_times("mixed players", mixed_players(options.players, 200, seed=1))
-    compare_times("coin flippers", tomfit.simulate("nash", "nash", 200, options.players))
+    # First, since a process starts with the peak of its parent.
     for name in SETS:
         cost = run_measured([sys.executable, __file__, "--memory-of", name])
         print(f"mod_200, {name}: peak {cost.peak_mib:.0f} MiB, {cost.cpu:.0f} s", flush=True)
+    compare_times("mixed players", mixed_players(options.players, 200, seed=1))
+    compare_times("coin flippers", tomfit.simulate("nash", "nash", 200, options.players))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from tomfit.strategies.challengers.rule import rule
 from tomfit.strategies.definition import strategy_from_object
 from tomfit.strategies.influence import influence
 from tomfit.strategies.rivals import ewa, fictitious_play, q_learning, win_stay_lose_shift
-from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.strategy import Learner, Strategy
 from tomfit.strategies.tom import DEFAULT_READINGS, Readings, theory_of_mind
 
 PAPERS_NINE = (
@@ -46,15 +46,25 @@ def named_strategy(name: str, game: Bimatrix, readings: Readings = DEFAULT_READI
     if order := re.fullmatch(r"bayes_tom([0-3])", name):
         return bayesian_theory_of_mind(int(order[1]), game)
     if name in _RIVALS:
-        rival = _RIVALS[name]
-        strategy = strategy_from_object(rival, name, name)
-        tally = getattr(rival, "TALLY", None)
-        return replace(strategy, tally=tally, meaning=rival.MEANING, citation=rival.CITATION)
+        return _rival(name)
     if name in _OTHERS:
         return _OTHERS[name](game)
     bayesian = (f"bayes_tom{order}" for order in range(4))
     hint = suggestion(name, dict.fromkeys([*PAPERS_NINE, *_RIVALS, *_OTHERS, *bayesian]))
     raise TomfitError(f'"{name}" is not a strategy. {hint} For your own, give its .py file.')
+
+
+def _rival(name: str) -> Strategy:
+    rival = _RIVALS[name]
+    # The checks around a user's functions would take a third of the time of a fit.
+    learner = Learner(rival.start, rival.value, rival.learn)
+    return replace(
+        strategy_from_object(rival, name, name),
+        learner=replace(learner, describe=getattr(rival, "describe", learner.describe)),
+        tally=getattr(rival, "TALLY", None),
+        meaning=rival.MEANING,
+        citation=rival.CITATION,
+    )
 
 
 def default_families(strategies: Iterable[Strategy]) -> dict[str, list[str]]:
