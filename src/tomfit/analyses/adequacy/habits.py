@@ -35,8 +35,11 @@ def habits(histories: Histories, weights: Floats, cue: Cue, is_pooled: bool) -> 
         f"{situation}she {response} ({share:.0%}{' of the time' if not index else ''})"
         for index, ((situation, response), share) in enumerate(best["share"].items())
     ]
-    if {_UP, _DOWN} & set(best.index.get_level_values("response")):
-        return f"{', '.join(clauses)}, where up is to the move that beats her last"
+    named = set(best.index.get_level_values("response"))
+    if _UP in named:
+        clauses.append("where up is to the move that beats her last")
+    elif _DOWN in named:
+        clauses.append("where down is to the move that loses to her last")
     return ", ".join(clauses)
 
 

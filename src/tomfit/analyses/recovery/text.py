@@ -69,6 +69,8 @@ def limits(findings: Findings, design: str) -> list[str]:
         if mistakes
         else f"No strategy is taken for any one other as often as {_CONFUSED:.0%} of the time."
     )
+    if any(verdict.word == "inadequate" for verdict in findings.verdicts.values()):
+        sentences.append("All that holds only where the fitted strategies are adequate.")
     return sentences + false_credit(tables, design)
 
 

@@ -22,11 +22,10 @@ class _Portable(Strategy):
     """It travels as the settings that build it: a pickled kernel would be compiled anew."""
 
     settings: str = ""
-    called: str = ""
     confidence: OpponentConfidence | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Unbuilt, (self.settings, self.called, self.confidence)
+        return _Unbuilt, (self.settings, self.name, self.confidence)
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,14 @@ class _Unbuilt:
     """
 
     settings: str
-    called: str
+    name: str
     confidence: OpponentConfidence | None
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
+    def __getattr__(self, attribute: str) -> Any:
+        if attribute.startswith("_"):
+            raise AttributeError(attribute)
         with _BUILDING:
-            return getattr(_built(self), name)
+            return getattr(_built(self), attribute)
 
 
 @lru_cache(maxsize=256)
@@ -56,12 +55,12 @@ def _built(unbuilt: _Unbuilt) -> Strategy:
             "A Dask worker has other model code than this run began with.\n"
             "Start the Dask workers anew, from the same installation as this command."
         )
-    return config.named(unbuilt.called, unbuilt.confidence)
+    return config.named(unbuilt.name, unbuilt.confidence)
 
 
 def portable_strategy(
-    run: Run, config: Config, called: str, confidence: OpponentConfidence | None = None
+    run: Run, config: Config, name: str, confidence: OpponentConfidence | None = None
 ) -> Strategy:
     settings = json.dumps([run.config, config.strategy_sources, run.model_code])
-    strategy = config.named(called, confidence)
-    return _Portable(**vars(strategy), settings=settings, called=called, confidence=confidence)
+    strategy = config.named(name, confidence)
+    return _Portable(**vars(strategy), settings=settings, confidence=confidence)
