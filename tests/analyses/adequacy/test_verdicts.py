@@ -81,7 +81,7 @@ def test_her_own_file_of_a_challengers_name_neither_replaces_nor_constrains_it(t
 
 def test_coin_flippers_are_given_no_habit():
     row = tomfit.adequacy(tomfit.simulate("nash", "nash", 100, 30), strategies=["tom0"]).iloc[0]
-    assert row["description"] == "she plays in a way that it can hardly tell from chance"
+    assert row["description"] == "she plays close to chance"
 
 
 @pytest.mark.parametrize(("stay", "words"), [(0.9, "stays after 9"), (0.1, "two rates of her own")])

@@ -28,7 +28,7 @@ def description(
     fits = evidence.set_index("subject").loc[followers.index]
     beats_chance = fits["log_evidence"] - fits["chance_log_likelihood"] > NEAR_TIE
     if np.average(beats_chance, weights=weights) < 0.5:
-        return "she plays in a way that it can hardly tell from chance"
+        return "she plays close to chance"
     if challenger.lookup:
         return _rule(means, weights, units)
     if "cue" in means:
