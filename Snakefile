@@ -13,6 +13,7 @@ workdir: launch.out
 include: "workflow/rules/common.smk"
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/adequacy.smk"
+include: "workflow/rules/effects.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/tiger.smk"
 include: "workflow/rules/results.smk"

@@ -15,6 +15,7 @@ import mindless_players
 import numpy as np
 import pandas as pd
 from mindless_players import GAMES, HELD_OUT, KNOWN, PLAYERS
+from simulated_people import seed_from
 
 import tomfit
 from tomfit.analyses.adequacy.verdicts import judge
@@ -24,11 +25,6 @@ from tomfit.strategies.catalogue import CHALLENGERS, PAPERS_NINE
 # A group with more theory of mind than this counts as credited with it.
 CREDITED = 0.2
 VERDICTS = ["inadequate", "unclear", "adequate"]
-
-
-def seed_from(random):
-    # With one seed, `simulate` would give every group the same parameters.
-    return int(random.integers(2**31))
 
 
 def shown(strategy, opponent, row):

@@ -41,7 +41,9 @@ def main():
         rows = matrix[random.integers(len(matrix), size=subjects)]
         evidence, repeats = np.exp(rows - rows.max(axis=1, keepdims=True)), 10**6 // subjects
         gibbs, _ = cpu_seconds(partial(sweeps, evidence, repeats, random), repeats=3)
-        island, _ = cpu_seconds(partial(run_island, evidence, np.ones(9), 250, random), repeats=3)
+        island, _ = cpu_seconds(
+            partial(run_island, evidence, np.ones(9), False, 250, random), repeats=3
+        )
         print(f"{subjects:8}  {gibbs * 1e3:27.1f}  {island / subjects * 1e6:40.0f}")
 
 

@@ -44,6 +44,9 @@ class Inputs:
     # The checked trials, empty without data, and each shard's rounds by its hash.
     trials: pd.DataFrame
     shards: Mapping[str, int]
+    # What the shards lack. A job finds both in its run, so a key must cover those that it uses.
+    pairs: Mapping[str, int]
+    covariates: Mapping[str, Any]
     # Of the analyses that come earlier in the registry.
     work: Mapping[str, Work]
     keys: Mapping[str, str]

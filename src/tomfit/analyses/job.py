@@ -81,6 +81,10 @@ class Job:
         """Join the shards again, in the order of the subjects' names."""
         return self.table("trials").sort_values("subject", kind="stable", ignore_index=True)
 
+    def covariates(self) -> pd.DataFrame:
+        """Return the further columns that the config names, by subject and condition."""
+        return pd.DataFrame.from_dict(self.run.covariates, orient="tight")
+
     def likelihood(self, strategy: "Strategy", player: "Player" = "subject") -> "Likelihood":
         """Offer the likelihood of the trials among the inputs, on a grid or round by round."""
         from tomfit.study.likelihood import Likelihood

@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-import pandas as pd
-
 from tomfit.data.section import Data, Player
+from tomfit.data.trials import Trials
 from tomfit.settings.fields import Seed
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.models import Models
@@ -34,6 +33,11 @@ class StudySettings(Models):
         """What is fitted to those moves. An analysis may add challengers."""
         return self.built_strategies
 
-    def check_trials(self, trials: pd.DataFrame) -> None:
+    @property
+    def covariates(self) -> list[str]:
+        """The further columns that are read. An analysis may add some."""
+        return []
+
+    def check_trials(self, trials: Trials) -> None:
         """Refuse trials that these settings cannot be applied to. An override calls this too."""
-        self.built_game.check_can_fit(trials, self.built_strategies)
+        self.built_game.check_can_fit(trials.frame, self.built_strategies)

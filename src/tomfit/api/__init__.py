@@ -5,6 +5,7 @@ from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
 from tomfit.api.loading import load
 from tomfit.api.playing import predict, simulate
+from tomfit.api.regressing import effects
 from tomfit.api.selecting import bms, contrast
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "bms",
     "check_strategy",
     "contrast",
+    "effects",
     "fit",
     "fit_parameters",
     "load",

@@ -76,7 +76,10 @@ def fit_parameters(
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
-    """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`."""
+    """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`.
+
+    Do not test these means: the prior pulls a noisier player's further. Use `effects`.
+    """
     models = checked_models(
         AnyModels,
         game=game,

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tomfit.analyses.group import (
@@ -12,6 +13,7 @@ from tomfit.analyses.group import (
     evidence_matrix,
     find_contrasts,
     group_caveats,
+    persistence_table,
     select_models,
     twin_caveats,
 )
@@ -35,8 +37,9 @@ def bms(
 
     `evidence` is a long table (subject, strategy, log_evidence), subjects x models, or the path of
     either. `kind` declares other scores: "max_log_likelihood", "negative_log_likelihood", "aic" or
-    "bic". `prior` is each model's count, or "1/K" as in VBA. `method` is "exact" or "variational".
-    tomfit's own strategies have their usual `families` unless others are given.
+    "bic". `prior` is each model's count, "1/K" as in VBA, or "learned", which gives the better
+    estimate of how common each model is. `method` is "exact" or "variational". tomfit's own
+    strategies have their usual `families` unless others are given.
 
     >>> import pandas as pd, tomfit
     >>> scores = pd.DataFrame({"simple": [50, 50, 50, 90], "rich": [90, 90, 90, 50]})
@@ -68,14 +71,17 @@ def contrast(
 ) -> Contrasts:
     """Compare the groups, and the conditions within subjects. The arguments are those of `bms`.
 
-    `evidence` needs a column `group` or `condition`. The result has the tables `groups` and
-    `conditions`.
+    `evidence` needs a column `group` or `condition`. The result has the tables `groups`,
+    `persistence` and `conditions`. Persistence is the share who keep their model between two
+    conditions beyond chance, and is the same for any `prior` and `method`. `conditions` has VBA's
+    statistic, which is far too high where subjects are ambiguous.
     """
     question = _question(prior=prior, method=method, seed=seed)
     long, notes = load_evidence(evidence, kind, None)
     if max(long["group"].nunique(), long["condition"].nunique()) < 2:
         raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
     result = find_contrasts(long, [question.selector])
+    result = replace(result, persistence=persistence_table(long, {}, question.seed))
     _warn([*notes, *group_caveats(long, vars(result))])
     return result
 

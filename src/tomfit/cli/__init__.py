@@ -62,7 +62,9 @@ def _parser() -> argparse.ArgumentParser:
         "--kind",
         help="log_evidence (default), max_log_likelihood, negative_log_likelihood, aic or bic",
     )
-    bms.add_argument("--prior", type=_prior, default=1.0, help="each model's count (1), or 1/K")
+    bms.add_argument(
+        "--prior", type=_prior, default=1.0, help="each model's count (1), 1/K or learned"
+    )
     bms.add_argument("--method", choices=["exact", "variational"], default="exact")
     bms.add_argument(
         "--family", action="append", default=[], metavar="NAME=MODEL,MODEL", help="one for each"
@@ -94,10 +96,12 @@ def _add_workflow_options(command: argparse.ArgumentParser, out: str) -> None:
 def _prior(text: str) -> float | str:
     if text.upper() == "1/K":
         return "1/K"
+    if text.lower() == "learned":
+        return "learned"
     try:
         return float(Fraction(text))
     except (ValueError, ArithmeticError):
-        raise argparse.ArgumentTypeError(f'"{text}" is neither a number nor 1/K') from None
+        raise argparse.ArgumentTypeError(f'"{text}" is not a number, 1/K or learned') from None
 
 
 def _count(text: str) -> int:

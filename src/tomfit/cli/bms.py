@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -17,6 +18,8 @@ from tomfit.analyses.group import (
     frequency_rows,
     group_caveats,
     group_contrast_rows,
+    persistence_rows,
+    persistence_table,
     risk_sentence,
     select_models,
     split,
@@ -27,6 +30,9 @@ from tomfit.data.units import POPULATION
 from tomfit.errors import TomfitError
 from tomfit.report.phrases import population_title
 from tomfit.settings.faults import validated
+
+# A table of scores does not say who played whom.
+_OF_PAIRS = ["pairs", "widening"]
 
 
 def main(options: Namespace) -> None:
@@ -39,6 +45,7 @@ def main(options: Namespace) -> None:
         for labels, rows in split(evidence, POPULATION)
     ]
     compared = find_contrasts(evidence, [question.selector])
+    compared = replace(compared, persistence=persistence_table(evidence, {}, question.seed))
     notes += group_caveats(evidence, vars(compared))
     if not all(result.all_converged for _, result in results):
         notes.append(STOPPED_EARLY.format(where=""))
@@ -52,6 +59,7 @@ def main(options: Namespace) -> None:
             "populations": [labels | _as_json(result) for labels, result in results],
             "group_contrasts": compared.groups.to_dict("records"),
             "condition_contrasts": compared.conditions.to_dict("records"),
+            "persistence": compared.persistence.drop(columns=_OF_PAIRS).to_dict("records"),
         }
         print(json.dumps(read | settings | answer | {"warnings": notes}, indent=1, default=str))
     else:
@@ -61,6 +69,7 @@ def main(options: Namespace) -> None:
             say(f"\n{population_title(**labels)} (n = {len(result.assignments)})")
             _show(result, "model")
         show_frame(group_contrast_rows(compared.groups))
+        show_frame(persistence_rows(compared.persistence))
         show_frame(condition_contrast_rows(compared.conditions))
     for note in notes:
         say(f"Warning: {note}", sys.stderr)

@@ -10,6 +10,7 @@ _MODULES = [
     "tomfit.analyses.evidence",
     "tomfit.analyses.group",
     "tomfit.analyses.adequacy",
+    "tomfit.analyses.effects",
     "tomfit.tiger.analysis",
     "tomfit.analyses.players",
     "tomfit.analyses.recovery",

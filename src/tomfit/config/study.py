@@ -29,7 +29,7 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
         sources = find_sources(config.data.path, config_path.absolute().parent)
     except TomfitError as error:
         raise TomfitError(f"{config_path}, {error}") from None
-    trials = config.built_game.read_trials(sources, config.data)
+    trials = config.built_game.read_trials(sources, config.data, config.covariates)
     for player in config.data.players:
         column = "action" if player == "subject" else "opponent_action"
         if (trials.frame[column] == MISSED).all():
@@ -39,7 +39,7 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
                 f"Check data.columns.{column} and data.missing."
             )
     try:
-        config.check_trials(trials.frame)
+        config.check_trials(trials)
     except SettingError as error:
         raise TomfitError(f"{config_path}, {'.'.join(map(str, error.place))}: {error}") from None
     return Study(config, config.data, sources, trials)

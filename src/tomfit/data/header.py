@@ -25,6 +25,10 @@ def filter_key(heading: str) -> str:
     return f"filter {heading}"
 
 
+def covariate_key(heading: str) -> str:
+    return f"covariate {heading}"
+
+
 def is_expected(cell: str, reading: Reading) -> bool:
     names = (name for some in reading.columns.headings().values() for name in some)
     return any(_pattern(name).fullmatch(heading_key(cell)) for name in names)
@@ -65,6 +69,7 @@ def find_layout(
         if not by_pair:
             wanted[form.feedback] = columns.headings()[form.feedback]
     wanted |= {filter_key(name): [name] for name in [*reading.keep, *reading.drop]}
+    wanted |= {covariate_key(name): [name] for name in reading.covariates}
 
     rounds: list[str] = [ROUND]
     if columns.is_wide:
@@ -102,6 +107,8 @@ def _pattern(name: str) -> re.Pattern[str]:
 def _remedy(key: str, is_file: bool) -> str:
     if key.startswith(filter_key("")):
         return "Under data.keep and data.drop, name columns as the table does."
+    if key.startswith(covariate_key("")):
+        return f"Under {'effects.by' if is_file else 'by'}, name columns as the table does."
     how = f"Set data.columns.{key} to" if is_file else f'Give the name "{key}" to'
     instead = {
         "subject": " If it is in the files' names, write {subject} in data.path.",

@@ -6,7 +6,7 @@ import pandas as pd
 from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import EMPTY, distinct_texts, translate
 from tomfit.data.formats.sheet import recoded
-from tomfit.data.header import filter_key
+from tomfit.data.header import covariate_key, filter_key
 from tomfit.data.section import Reading
 from tomfit.data.table import CASE_NOTE, Table
 from tomfit.errors import TomfitError, listed, suggestion
@@ -17,7 +17,8 @@ NO_ROW = -1
 
 def playable_rows(table: Table, reading: Reading) -> Table:
     if table.is_file:
-        for column in ("subject", "group", "condition", "block", "pair"):
+        covariates = map(covariate_key, reading.covariates)
+        for column in ("subject", "group", "condition", "block", "pair", *covariates):
             table = _with_one_spelling(table, column) if column in table.frame else table
     for column in sorted({"group", "condition", "block"} & set(table.frame)):
         if odd := [
@@ -102,7 +103,7 @@ def partner_rows(meetings: Integers, present: Flags) -> Integers:
 
 
 def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
-    """Copy each partner's action and role. Also say which rows have no partner's row."""
+    """Copy each partner's name, action and role. Also say which rows have no partner's row."""
     frame = table.frame
     numbers: dict[str, int] = {}
     rounds = translate(
@@ -137,6 +138,8 @@ def _with_partners(table: Table, kept: Flags) -> tuple[Table, Flags]:
         for key in ("action", "role")
         if key in frame
     }
+    # One who is alone stands in for her partner.
+    theirs["partner"] = frame["subject"].array[np.where(alone, np.arange(len(frame)), partners)]
     subjects = pd.factorize(frame["subject"])[0]
     met = frame.assign(partner=subjects[partners])[kept & ~alone]
     blocks = [key for key in ("subject", "condition", "block") if key in frame]

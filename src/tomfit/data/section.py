@@ -1,5 +1,6 @@
 """The `data` section of the config: where the trials are, and how their table is to be read."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
@@ -125,6 +126,17 @@ class Reading(Section):
     """From a heading to the values whose rows are dropped."""
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
     """Whose moves to explain: `subject`, `opponent` or both."""
+    _covariates: tuple[str, ...] = PrivateAttr(())
+
+    @property
+    def covariates(self) -> tuple[str, ...]:
+        """The headings of further columns to read."""
+        return self._covariates
+
+    def with_covariates(self, headings: Iterable[str]) -> Self:
+        reading = self.model_copy()
+        reading._covariates = tuple(headings)
+        return reading
 
     def in_form(self, form: TableForm) -> Self:
         return self.model_copy(update={"columns": self.columns.in_form(form)})

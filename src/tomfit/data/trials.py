@@ -1,6 +1,6 @@
 """Check a table of trials against a game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,10 @@ class Trials:
     # position among the rows that count.
     frame: pd.DataFrame
     notes: list[str]
+    # By subject, a number that she shares with her partners. It is empty if no pairs are known.
+    pairs: dict[str, int] = field(default_factory=dict)
+    # By subject and condition. They are kept apart from the frame, so that no fit depends on them.
+    covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def numbered_rounds(table: Table) -> pd.DataFrame:

@@ -32,6 +32,9 @@ class Run(BaseModel):
     shards: dict[str, int]
     # How many subjects there are, each counted once for each of her conditions.
     units: int
+    # Which subjects played each other, and the covariates in pandas' "tight" form.
+    pairs: dict[str, int] = {}
+    covariates: dict[str, Any] = {}
 
     # By the name of each analysis that applies. The keys have one for the report too.
     keys: dict[str, str]

@@ -100,6 +100,11 @@ def grid_prior(prior: Prior) -> Prior:
     )
 
 
+def grid_stretch(prior: Prior) -> float:
+    """Return how many times as wide as the prior that distribution is."""
+    return _GRID_SPREAD if isinstance(prior, Normal) else 1.0
+
+
 def grid_log_weight(prior: Prior, share: Floats) -> Floats:
     """Return the prior's log density at these coordinates of the grid."""
     if not isinstance(prior, Normal):

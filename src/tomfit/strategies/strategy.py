@@ -136,6 +136,11 @@ class Strategy:
         return [name for name, parameter in self.parameters.items() if parameter.is_quantity]
 
     @property
+    def continuous(self) -> list[str]:
+        """The parameters in which players can differ by degrees."""
+        return [name for name in self.quantities if self.parameters[name].is_free]
+
+    @property
     def has_theory_of_mind(self) -> bool:
         return self.family == "theory_of_mind"
 

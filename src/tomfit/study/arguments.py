@@ -36,8 +36,10 @@ def checked_models(kind: type[Kind], strategies: object, **settings: Any) -> Kin
     return models
 
 
-def checked_trials(trials: pd.DataFrame, players: Sequence[Player], models: Models) -> Trials:
-    checked = models.built_game.take_trials(trials, players)
+def checked_trials(
+    trials: pd.DataFrame, players: Sequence[Player], models: Models, covariates: Sequence[str] = ()
+) -> Trials:
+    checked = models.built_game.take_trials(trials, players, covariates)
     models.built_game.check_can_fit(checked.frame, models.built_strategies)
     return checked
 

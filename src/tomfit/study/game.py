@@ -1,7 +1,9 @@
 """What a game answers for itself, so that no shared code need ask which game it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tomfit.arrays import Flags, Floats, Integers
+from tomfit.data.covariates import OWN_COLUMNS, read_covariates
 from tomfit.data.paths import Source
 from tomfit.data.rows import playable_rows
 from tomfit.data.section import Data, Player, Reading, TableForm
@@ -48,15 +51,30 @@ class Game(ABC):
         self.role_index = definition.role_index
         self.wording = wording
 
-    def read_trials(self, sources: Sequence[Source], data: Data) -> Trials:
-        data = data.in_form(self.form)
-        return self.checked(playable_rows(from_files(sources, data), data), data)
+    def read_trials(
+        self, sources: Sequence[Source], data: Data, covariates: Sequence[str] = ()
+    ) -> Trials:
+        return self._read(partial(from_files, sources), data, covariates)
 
-    def take_trials(self, frame: pd.DataFrame, players: Sequence[Player] = ("subject",)) -> Trials:
+    def take_trials(
+        self,
+        frame: pd.DataFrame,
+        players: Sequence[Player] = ("subject",),
+        covariates: Sequence[str] = (),
+    ) -> Trials:
         """Check a notebook's table."""
         self.check_players(players)
-        reading = self.reading(players=[*players]).in_form(self.form)
-        return self.checked(playable_rows(from_frame(frame, reading), reading), reading)
+        return self._read(partial(from_frame, frame), self.reading(players=[*players]), covariates)
+
+    def _read(
+        self, table_of: Callable[[Any], Table], reading: Reading, covariates: Sequence[str]
+    ) -> Trials:
+        further = (name for name in covariates if name not in OWN_COLUMNS)
+        reading = reading.in_form(self.form).with_covariates(further)
+        table = playable_rows(table_of(reading), reading)
+        trials = self.checked(table, reading)
+        values, notes = read_covariates(table, trials.frame, covariates)
+        return replace(trials, notes=trials.notes + notes, covariates=values)
 
     def units(self, trials: pd.DataFrame, player: Player = "subject") -> Units:
         return Units(unit_names(trials, player), self.histories(trials, player))

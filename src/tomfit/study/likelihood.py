@@ -31,6 +31,17 @@ class Likelihood:
     strategy: Strategy
     # By parameter, in place of the strategy's own numbers of points.
     sizes: Mapping[str, int] | None = None
+    # By parameter, the part of the grid's coordinates, which run from 0 to 1, that is covered.
+    window: Mapping[str, tuple[float, float]] | None = None
+
+    @cached_property
+    def axes(self) -> dict[str, int]:
+        """Each parameter's number of points, in the grid's order."""
+        parameters, sizes = self.strategy.parameters, self.sizes or {}
+        return {
+            name: sizes.get(name, parameters[name].points) if parameters[name].is_free else 1
+            for name in self._learning + self._choice
+        }
 
     @cached_property
     def points(self) -> pd.DataFrame:
@@ -81,14 +92,14 @@ class Likelihood:
         return self._values(learning), self._values(choice)
 
     def _coordinates(self, names: list[str]) -> dict[str, Floats]:
-        return dict(zip(names, self._grid(names).T, strict=True))
+        coordinates = dict(zip(names, self._grid(names).T, strict=True))
+        for name, (low, high) in (self.window or {}).items():
+            if name in coordinates:
+                coordinates[name] = low + (high - low) * coordinates[name]
+        return coordinates
 
     def _grid(self, names: list[str]) -> Floats:
-        parameters, sizes = self.strategy.parameters, self.sizes or {}
-        shape = tuple(
-            sizes.get(name, parameters[name].points) if parameters[name].is_free else 1
-            for name in names
-        )
+        shape = tuple(self.axes[name] for name in names)
         if math.prod(shape) > MOST_GRID_POINTS:
             raise TomfitError(
                 f"{self.strategy.name} would have over {MOST_GRID_POINTS:,} points. Use fewer."

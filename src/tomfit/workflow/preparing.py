@@ -27,16 +27,20 @@ def prepare(config_path: Path, config: Config, submits_jobs: bool = False) -> Ru
     sources: list[Source] = []
     notes: list[str] = []
     shards: dict[str, int] = {}
-    trials = overview = pd.DataFrame()
+    pairs: dict[str, int] = {}
+    trials = overview = values = pd.DataFrame()
     if config.data:
         study = load_study(config_path, config)
         sources, trials, notes = study.sources, study.trials.frame, study.trials.notes
+        pairs, values = study.trials.pairs, study.trials.covariates
         overview = config.built_game.overview(trials)
         shards = {shard: len(rows) for shard, rows in sorted(cut_into_shards(trials).items())}
 
     work: dict[str, Work] = {}
     keys: dict[str, str] = {}
-    inputs = Inputs(config, trials, shards, work, keys)
+    # JSON has no NaN.
+    covariates = values.astype(object).where(values.notna(), None).to_dict("tight")
+    inputs = Inputs(config, trials, shards, pairs, covariates, work, keys)
     results = {}
     for analysis in config.analyses:
         own = analysis.prepare(inputs)
@@ -57,6 +61,8 @@ def prepare(config_path: Path, config: Config, submits_jobs: bool = False) -> Ru
         overview=overview.to_dict("list"),
         shards=shards,
         units=len(first_rows(trials)) if config.data else 0,
+        pairs=pairs,
+        covariates=covariates,
         keys=keys | {"report": fingerprint(provenance, notes, overview.to_dict("list"), keys)},
         results=results,
         for_report={name: own.for_report for name, own in work.items()},
@@ -78,7 +84,8 @@ def _key(analysis: Analysis, work: Work, inputs: Inputs) -> str:
     if depends_on is None:
         # As text, since the order of a mapping may count.
         settings = inputs.config.model_dump_json(exclude={"execution"})
-        depends_on = settings, inputs.config.strategy_sources, inputs.shards, inputs.keys
+        data = inputs.shards, inputs.pairs, inputs.covariates
+        depends_on = settings, inputs.config.strategy_sources, data, inputs.keys
     cases = {rule: list(by_key) for rule, by_key in work.cases.items()}
     return fingerprint(package_fingerprint(), analysis.name, depends_on, cases)
 

@@ -10,7 +10,7 @@ from tomfit.analyses.adequacy.sample import sampled_trials
 from tomfit.analyses.adequacy.schemas import SCHEMAS
 from tomfit.analyses.adequacy.settings import AdequacySettings
 from tomfit.analyses.adequacy.table import adequacy_table
-from tomfit.analyses.adequacy.verdicts import families_of_mind, families_with_challengers
+from tomfit.analyses.adequacy.verdicts import OF_MIND, families_of_mind, families_with_challengers
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.job import Job
 from tomfit.study.fitting import in_order
@@ -18,6 +18,7 @@ from tomfit.tables import Tables
 
 __all__ = [
     "ANALYSIS",
+    "OF_MIND",
     "AdequacySettings",
     "adequacy_table",
     "families_of_mind",

@@ -40,7 +40,7 @@ def _of_mind(row: pd.Series) -> list[str]:
     if pd.isna(row[OF_MIND]):
         return []
     checked = f"With the challengers, the share with theory of mind is {_share(row, OF_MIND)}"
-    if row[f"{_UNCHECKED}_lower"] == 1:  # Every fitted strategy has it.
+    if row[_UNCHECKED] == 1:  # Every fitted strategy has it.
         return [f"{checked}."]
     return [f"{checked}; without them it would be put at {_share(row, _UNCHECKED)}."]
 

@@ -35,9 +35,10 @@ def judge(matrix: pd.DataFrame, settings: GroupSettings) -> Judgement:
     challengers = [challenger.name for challenger in settings.challengers]
     own, everything = matrix[settings.names].to_numpy(), matrix[settings.names + challengers]
     families = families_of_mind(settings)
+    prevalence = replace(settings.selector, prior="learned")
     fits = {
-        f"{OF_MIND}_unchecked": settings.selector(own, family_numbers(families, settings.names)),
-        OF_MIND: settings.selector(everything.to_numpy(), families_with_challengers(settings)),
+        f"{OF_MIND}_unchecked": prevalence(own, family_numbers(families, settings.names)),
+        OF_MIND: prevalence(everything.to_numpy(), families_with_challengers(settings)),
     }
     row: dict[str, Any] = {"subjects": len(matrix)}
     for name, fit in fits.items():

@@ -12,10 +12,11 @@ from tomfit.analyses.group.caveats import (
     group_caveats,
     twin_caveats,
 )
-from tomfit.analyses.group.contrasts import Contrasts, find_contrasts
+from tomfit.analyses.group.contrasts import Contrasts, find_contrasts, persistence_table
 from tomfit.analyses.group.individuals import NEAR_TIE, absolute_fit_table, near_tie_table
-from tomfit.analyses.group.methods import SELECTION_REFERENCES, selection_methods
-from tomfit.analyses.group.populations import evidence_matrix, split
+from tomfit.analyses.group.methods import SELECTION_REFERENCES, group_methods, selection_methods
+from tomfit.analyses.group.populations import evidence_matrix, partner_columns, split
+from tomfit.analyses.group.prevalence import prevalence_tables
 from tomfit.analyses.group.schemas import SCHEMAS, frequency_schema
 from tomfit.analyses.group.selection import (
     ModelSelection,
@@ -29,6 +30,7 @@ from tomfit.analyses.group.summary import (
     condition_contrast_rows,
     frequency_rows,
     group_contrast_rows,
+    persistence_rows,
     risk_sentence,
 )
 from tomfit.analyses.job import Job
@@ -54,6 +56,9 @@ __all__ = [
     "frequency_schema",
     "group_caveats",
     "group_contrast_rows",
+    "partner_columns",
+    "persistence_rows",
+    "persistence_table",
     "risk_sentence",
     "select_families",
     "select_models",
@@ -65,16 +70,18 @@ __all__ = [
 
 def _prepare(inputs: Inputs) -> Work:
     config = inputs.config
-    return Work(
-        (inputs.keys["evidence"], config.bms.prior, [*config.families.items()], config.seed)
-    )
+    settings = config.bms.prior, [*config.families.items()], config.seed
+    return Work((inputs.keys["evidence"], inputs.pairs, settings))
 
 
 def _compare(job: Job) -> Tables:
     evidence, families, selector = job.table("evidence"), job.config.families, job.config.selector
     check_comparable(evidence[evidence["rounds"] > 0])
     compared = find_contrasts(evidence, [replace(selector, method=method) for method in METHODS])
-    return selection_tables(evidence, selector, families) | {
+    return {
+        **prevalence_tables(evidence, families, job.run.pairs, selector.seed),
+        **selection_tables(evidence, selector, families),
+        "persistence": persistence_table(evidence, job.run.pairs, selector.seed),
         "group_contrasts": compared.groups,
         "condition_contrasts": compared.conditions,
         "sensitivity": sensitivity_table(evidence, selector, families),
@@ -103,7 +110,7 @@ ANALYSIS = Analysis(
     prepare=_prepare,
     caveats=_caveats,
     terminal=lambda findings: [summary.headline(findings)],
-    methods=lambda findings: [selection_methods(findings.config.bms.prior)],
+    methods=group_methods,
     references=SELECTION_REFERENCES,
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,

@@ -16,6 +16,8 @@ from tomfit.tables import Tables
 MOST_POPULATIONS = 8
 # Protected exceedances above which a lead counts as clear, or as likely.
 _CLEAR, _LIKELY = 0.95, 0.75
+# The prior's interval of a persistence is 0.9 wide.
+_UNINFORMATIVE_WIDTH = 0.6
 # Without a check, the fitted strategies are taken at their word.
 _UNCHECKED = Verdict("adequate", [], ())
 
@@ -39,7 +41,7 @@ def answers(findings: Findings) -> list[Answer]:
     alone = config.built_game.played_alone(findings.overview)
     explained = {strategy.name: _explained(strategy) for strategy in config.built_strategies}
     found = []
-    for key, rows in exact(tables["frequencies"]).groupby(POPULATION, sort=False):
+    for key, rows in tables["prevalence"].groupby(POPULATION, sort=False):
 
         def own(name: str, key: tuple[str, ...] = key) -> pd.DataFrame:
             return tables[name][(tables[name][POPULATION] == key).all(axis=1)]
@@ -55,10 +57,13 @@ def answers(findings: Findings) -> list[Answer]:
             sentences = _one_player(fits.iloc[0], explained, is_doubted)
         else:
             sentences = _leader(rows, own("sensitivity"), explained, is_doubted)
+            of_mind = _of_mind(own("family_prevalence"))
             if key in alone:
                 sentences.append("They played alone, where theory of mind cannot show.")
             elif not is_doubted:  # The verdict gives that share with and without the challengers.
-                sentences += _of_mind(exact(own("families")))
+                for _, row in of_mind.iterrows():
+                    sentences.append(f"An estimated {_share(row)} use theory of mind.")
+            sentences += _partners(pd.concat([rows.nlargest(1, "frequency"), of_mind]))
         at_chance = (fits["verdict"] == "at_chance").sum()
         if count > 1 and at_chance:
             beats = (
@@ -122,22 +127,39 @@ def _leader(
         lead,
         f"The probability that it is the most common{among} is {probability(sure)}.",
     ]
-    if len(rivals := sensitivity.loc[~sensitivity["same_strategy"], "strategy"].unique()):
+    if len(rivals := sensitivity.loc[sensitivity["strategy"] != leader, "strategy"].unique()):
         sentences.append(
             f"Under other kinds of evidence or priors, {' or '.join(rivals[:3])} can lead instead."
         )
     return sentences
 
 
-def _of_mind(families: pd.DataFrame) -> list[str]:
-    rows = families[(families["family"] == "theory_of_mind") & (len(families) > 1)]
-    return [f"An estimated {_share(row)} use theory of mind." for _, row in rows.iterrows()]
+def _of_mind(families: pd.DataFrame) -> pd.DataFrame:
+    return families[(families["family"] == "theory_of_mind") & (len(families) > 1)]
+
+
+def _partners(rows: pd.DataFrame) -> list[str]:
+    """Say what follows for the intervals in these rows, if some of their subjects are partners."""
+    if not (rows["pairs"].astype(float) < rows["subjects"]).any():
+        return []
+    factor = rows["widening"].max()
+    if pd.isna(factor):
+        return [
+            "They played each other, in too few separate pairs or sessions to say how much wider "
+            "that should make the intervals."
+        ]
+    if factor < 1.05:
+        return ["They played each other, but allowing for that hardly widens the intervals."]
+    return [
+        "They played each other, and allowing for that would make the intervals up to "
+        f"{factor:.1f} times as wide."
+    ]
 
 
 def differences(tables: Tables) -> list[str]:
-    """State the contrasts among all groups, and among all conditions."""
+    """State the contrasts among all groups, and the persistence between conditions."""
     sentences = []
-    groups, conditions = exact(tables["group_contrasts"]), exact(tables["condition_contrasts"])
+    groups = exact(tables["group_contrasts"])
     for _, row in groups.drop_duplicates(["player", "condition"]).iterrows():
         same = row["probability_same"]
         verdict = (
@@ -148,11 +170,24 @@ def differences(tables: Tables) -> list[str]:
             f"Among the {who}, the groups {_joined(row['groups'])} {verdict}: the probability "
             f"that they share one set of frequencies is {probability(same)}."
         )
-    for _, row in conditions.iterrows():
-        if len(row["conditions"]) == conditions["conditions"].map(len).max():
-            kept = _share(row.rename({"frequency_same": "frequency"}))
-            sentences.append(
-                f"Of the {population_title(row['player'], row['group'])}, an estimated {kept} keep "
-                f"their strategy across the conditions {_joined(row['conditions'])}."
-            )
-    return sentences[:MOST_POPULATIONS]
+    for position in range(len(persistence := tables["persistence"])):
+        rows = persistence[position : position + 1]
+        sentences.append(" ".join([_persistence(rows.iloc[0]), *_partners(rows)]))
+    if len(sentences) > MOST_POPULATIONS:
+        return [*sentences[:MOST_POPULATIONS], "The other comparisons are in the tables below."]
+    return sentences
+
+
+def _persistence(row: pd.Series) -> str:
+    who, conditions = population_title(row["player"], row["group"]), _joined(row["conditions"])
+    share = estimate(row["persistence"], row["lower"], row["upper"])
+    if row["upper"] - row["lower"] > _UNINFORMATIVE_WIDTH:
+        return (
+            f"The moves say little of whether the {who} keep their strategy between the conditions "
+            f"{conditions}: their persistence beyond chance is put at {share}."
+        )
+    return (
+        f"Between the conditions {conditions}, the persistence of the {who} is an estimated "
+        f"{share}. That is the share who hold on to their strategy; others may come to the same "
+        "one by chance."
+    )

@@ -12,7 +12,7 @@ from tomfit.errors import listed
 from tomfit.inference.group.contrasts import MOST_TUPLES
 
 STOPPED_EARLY = (
-    "Model selection reached its limit before it converged{where}. "
+    "Inference reached its limit before it converged{where}. "
     "Exact results then have larger Monte Carlo errors than usual; variational ones are unreliable."
 )
 

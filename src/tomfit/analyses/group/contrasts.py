@@ -1,14 +1,17 @@
 """Contrasts between groups, and between conditions within subjects."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
-from tomfit.analyses.group.populations import evidence_matrix, split
+from tomfit.analyses.group.populations import evidence_matrix, partner_columns, split
+from tomfit.analyses.group.schemas import SCHEMAS
 from tomfit.inference.group.contrasts import MOST_TUPLES, between_conditions, between_groups
+from tomfit.inference.group.persistence import fit_persistence
 from tomfit.inference.group.selector import Selector
 
 # Beyond this many groups or conditions, their pairs are too many to read.
@@ -21,6 +24,7 @@ class Contrasts:
 
     groups: pd.DataFrame
     conditions: pd.DataFrame
+    persistence: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
 def find_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Contrasts:
@@ -30,6 +34,20 @@ def find_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Con
             [row for selector in selectors for row in _condition_rows(evidence, selector)]
         ),
     )
+
+
+def persistence_table(evidence: pd.DataFrame, pairs: Mapping[str, int], seed: int) -> pd.DataFrame:
+    rows = []
+    if evidence["strategy"].nunique() > 1:
+        for labels, both in _within_subjects(evidence, lambda levels: combinations(levels, 2)):
+            first, second = (matrix.to_numpy() for matrix in both)
+            fit = fit_persistence(first, second, seed)
+            partners = partner_columns(fit.influences[:, None], both[0].index, pairs)
+            estimate = {"persistence": fit.mean, "lower": fit.lower, "upper": fit.upper}
+            precision = {"error": fit.error, "converged": fit.converged}
+            partners["widening"] = partners["widening"].item()
+            rows.append(labels | estimate | precision | partners)
+    return pd.DataFrame(rows, columns=SCHEMAS["persistence"].names)
 
 
 def condition_sets(conditions: list[Any], models: int) -> list[list[Any]]:
@@ -61,27 +79,35 @@ def _group_rows(evidence: pd.DataFrame, selector: Selector) -> Iterator[dict[str
 
 
 def _condition_rows(evidence: pd.DataFrame, selector: Selector) -> Iterator[dict[str, Any]]:
+    sets = partial(condition_sets, models=evidence["strategy"].nunique())
+    for labels, matrices in _within_subjects(evidence, sets):
+        fit = between_conditions([matrix.to_numpy() for matrix in matrices], selector)
+        yield {
+            "player": labels["player"],
+            "group": labels["group"],
+            "method": selector.method,
+            "conditions": labels["conditions"],
+            "subjects": labels["subjects"],
+            "frequency_same": fit.frequency[0],
+            "lower": fit.lower[0],
+            "upper": fit.upper[0],
+            "exceedance": fit.exceedance[0],
+            "protected_exceedance": fit.protected_exceedance[0],
+            "error": fit.frequency_error[0],
+            "converged": fit.converged,
+            "left_out": labels["left_out"],
+        }
+
+
+def _within_subjects(
+    evidence: pd.DataFrame, sets_of: Callable[[list[Any]], Iterable[Sequence[Any]]]
+) -> Iterator[tuple[dict[str, Any], list[pd.DataFrame]]]:
+    """For each set of conditions, yield the evidence of the subjects who have all of them."""
     for labels, rows in split(evidence, ["player", "group"]):
         matrices, everyone = _matrices(rows, "condition"), rows["subject"].unique().tolist()
-        for conditions in condition_sets(list(matrices), rows["strategy"].nunique()):
-            present = set.intersection(
-                *(set(matrices[condition].index) for condition in conditions)
-            )
-            subjects = [subject for subject in everyone if subject in present]
-            if not subjects:
-                continue
-            chosen = [matrices[condition].loc[subjects].to_numpy() for condition in conditions]
-            fit = between_conditions(chosen, selector)
-            yield labels | {
-                "method": selector.method,
-                "conditions": conditions,
-                "subjects": len(subjects),
-                "frequency_same": fit.frequency[0],
-                "lower": fit.lower[0],
-                "upper": fit.upper[0],
-                "exceedance": fit.exceedance[0],
-                "protected_exceedance": fit.protected_exceedance[0],
-                "error": fit.frequency_error[0],
-                "converged": fit.converged,
-                "left_out": [subject for subject in everyone if subject not in present],
-            }
+        for conditions in sets_of(list(matrices)):
+            present = set.intersection(*(set(matrices[name].index) for name in conditions))
+            if subjects := [subject for subject in everyone if subject in present]:
+                left_out = [subject for subject in everyone if subject not in present]
+                who = {"conditions": [*conditions], "subjects": len(subjects), "left_out": left_out}
+                yield labels | who, [matrices[name].loc[subjects] for name in conditions]

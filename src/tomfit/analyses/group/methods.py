@@ -1,7 +1,11 @@
 """What the methods say of model selection."""
 
+from collections.abc import Iterator
+
+from tomfit.analyses.findings import Findings
 from tomfit.citations import Citation
 from tomfit.inference.group.selector import PriorCount
+from tomfit.inference.learned_count import LEAST_COUNT, MOST_COUNT
 
 STEPHAN = Citation(
     "Stephan et al., 2009",
@@ -25,3 +29,18 @@ def selection_methods(prior: PriorCount) -> str:
         f"model selection ({STEPHAN.short}; {RIGOUX.short}), by sequential Monte Carlo, "
         f"with a Dirichlet prior count of {count} for each strategy or family."
     )
+
+
+def group_methods(findings: Findings) -> Iterator[str]:
+    yield selection_methods(findings.config.bms.prior)
+    yield (
+        "For the prevalence, which the text and the figures of strategies and families give, that "
+        f"count was learned instead, with a log-uniform prior on ({LEAST_COUNT:g}, {MOST_COUNT:g})."
+    )
+    if len(findings.tables["persistence"]):
+        yield (
+            "Persistence was the probability that a player drew one strategy for both of two "
+            "conditions, from the frequencies of either, and not one for each. Its prior was "
+            "uniform. The two conditions had the same frequencies with a prior probability of 1/2, "
+            "and the count was learned."
+        )

@@ -15,7 +15,11 @@ def frequency_schema(of: str) -> pa.Schema:
     )
 
 
+_PARTNERS = schema(real="widening", whole="pairs")
+
 SCHEMAS = {
+    "prevalence": pa.unify_schemas([frequency_schema("strategy"), _PARTNERS]),
+    "family_prevalence": pa.unify_schemas([frequency_schema("family"), _PARTNERS]),
     "frequencies": frequency_schema("strategy"),
     "families": frequency_schema("family"),
     "assignments": schema(
@@ -28,6 +32,13 @@ SCHEMAS = {
         "player group method",
         "frequency_same lower upper exceedance protected_exceedance error",
         "subjects",
+        "converged",
+        "conditions left_out",
+    ),
+    "persistence": schema(
+        "player group",
+        "persistence lower upper error widening",
+        "subjects pairs",
         "converged",
         "conditions left_out",
     ),

@@ -14,14 +14,17 @@ from tomfit.arrays import Integers
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.catalogue import named_game
 from tomfit.inference.group.selector import Method, Selector
-from tomfit.settings.faults import blaming
+from tomfit.settings.faults import SettingError, blaming
 from tomfit.settings.fields import Section, Seed, Text, Texts
 from tomfit.strategies.catalogue import default_families, named_strategy
 
+_Count = Annotated[float, Field(ge=1e-4, le=1e6, strict=True)]
+
 
 class Comparison(Section):
-    prior: Annotated[float, Field(ge=1e-4, le=1e6, strict=True)] | Literal["1/K"] = 1.0
-    """Each strategy's or family's prior count, or `1/K`."""
+    prior: _Count | Literal["1/K", "learned"] = 1.0
+    """Each strategy's or family's prior count for `frequencies`, or `1/K`. That of `prevalence` is
+    always learned."""
     families: dict[Text, Annotated[Texts, Field(min_length=1)]] | None = None
     """`{name: [strategies]}`, with each strategy in one. By default, the strategies' own."""
 
@@ -39,6 +42,13 @@ class GroupSettings(StudySettings):
         return Selector(self.bms.prior, seed=self.seed)
 
     @model_validator(mode="after")
+    def _count_is_fixed(self) -> Self:
+        if self.bms.prior == "learned":
+            problem = "Every run writes the table prevalence, whose count is learned. Remove this."
+            raise SettingError(("bms", "prior"), problem)
+        return self
+
+    @model_validator(mode="after")
     def _families_hold_the_strategies(self) -> Self:
         with blaming("bms", "families"):
             family_numbers(self.families, self.names)
@@ -54,6 +64,12 @@ class Question(Comparison):
     @property
     def selector(self) -> Selector:
         return Selector(self.prior, self.method, self.seed)
+
+    @model_validator(mode="after")
+    def _method_suits_the_prior(self) -> Self:
+        if self.prior == "learned" and self.method != "exact":
+            raise SettingError(("method",), "Only the exact method can learn the count. Use that.")
+        return self
 
     def families_of(self, evidence: pd.DataFrame) -> dict[str, list[str]] | None:
         """Return the given families, or else those of tomfit's own evidence or strategies."""

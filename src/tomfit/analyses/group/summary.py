@@ -26,15 +26,15 @@ def _frequency(row: pd.Series) -> str:
 def headline(findings: Findings) -> pd.DataFrame:
     """Give each population's leading strategy, and its share of theory of mind."""
     tables = findings.tables
-    of_mind = exact(tables["families"]).query("family == 'theory_of_mind'").set_index(POPULATION)
+    of_mind = tables["family_prevalence"].query("family == 'theory_of_mind'").set_index(POPULATION)
     rows, lone = [], findings.config.built_game.played_alone(findings.overview)
-    for key, table in exact(tables["frequencies"]).groupby(POPULATION, sort=False):
+    for key, table in tables["prevalence"].groupby(POPULATION, sort=False):
         first = table.loc[table["frequency"].idxmax()]
         row = {
             "players": population_title(*key),
             "n": first["subjects"],
             "leading": first["strategy"],
-            "frequency (90%)": _frequency(first),
+            "prevalence (90%)": _frequency(first),
             "protected exceedance": f"{first['protected_exceedance']:.2f}",
         }
         if len(of_mind) and tables["families"]["family"].nunique() > 1:
@@ -62,6 +62,31 @@ def frequency_rows(table: pd.DataFrame, of: str) -> pd.DataFrame:
 def both_methods(table: pd.DataFrame, of: str) -> pd.DataFrame:
     by_exact, variational = (frequency_rows(rows, of) for _, rows in table.groupby("method"))
     return by_exact.join(variational.iloc[:, [1, 3]].add_prefix("variational "))
+
+
+def prevalence_rows(table: pd.DataFrame, of: str) -> pd.DataFrame:
+    rows = frequency_rows(table, of).rename(columns={"frequency (90%)": "prevalence (90%)"})
+    return _with_widening(rows, table)
+
+
+def persistence_rows(table: pd.DataFrame) -> pd.DataFrame:
+    rows = pd.DataFrame(
+        {
+            "players": population_title(row.player, row.group),
+            "conditions": listed(row.conditions),
+            "n": row.subjects,
+            "persistence (90%)": _interval(row.persistence, row.lower, row.upper),
+        }
+        for row in table.itertuples()
+    )
+    return _with_widening(rows, table)
+
+
+def _with_widening(rows: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
+    if table["widening"].isna().all():
+        return rows
+    factors = ["" if pd.isna(factor) else f"x {factor:.2f}" for factor in table["widening"]]
+    return rows.assign(**{"width, allowing for partners": factors})
 
 
 def risk_sentence(table: pd.DataFrame) -> str:
@@ -92,7 +117,7 @@ def condition_contrast_rows(table: pd.DataFrame) -> pd.DataFrame:
             "players": population_title(row.player, row.group),
             "conditions": listed(row.conditions),
             "n": row.subjects,
-            "share unchanged (90%)": _interval(row.frequency_same, row.lower, row.upper),
+            "share unchanged, as in VBA (90%)": _interval(row.frequency_same, row.lower, row.upper),
             "P(most unchanged), protected": f"{row.protected_exceedance:.3f}",
         }
         for row in table.itertuples()

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Self
 
-import pandas as pd
 from pydantic import Field, model_validator
 
 from tomfit.analyses.settings import StudySettings
+from tomfit.data.trials import Trials
 from tomfit.errors import suggestion
 from tomfit.settings.faults import SettingError
 from tomfit.settings.fields import Section, Texts
@@ -25,9 +25,9 @@ class PlayerSettings(StudySettings):
     report: Reporting = Reporting()
     """What the report and its [files](outputs.md) hold."""
 
-    def check_trials(self, trials: pd.DataFrame) -> None:
+    def check_trials(self, trials: Trials) -> None:
         super().check_trials(trials)
-        subjects = trials["subject"].cat.categories
+        subjects = trials.frame["subject"].cat.categories
         for name in self.report.subjects:
             if name not in subjects:
                 problem = f'"{name}" is not in the data.\n{suggestion(name, subjects)}'

@@ -11,7 +11,10 @@ from tomfit.analyses.recovery import Pool
 from tomfit.arrays import Floats, Integers
 from tomfit.inference.intervals import TAILS
 
-Question = Literal["leader", "theory_of_mind", "groups"]
+Question = Literal[
+    "leader", "theory_of_mind", "groups", "theory_of_mind_effect", "parameter_effect"
+]
+EFFECT_QUESTIONS = ("theory_of_mind_effect", "parameter_effect")
 # A study says yes when it is this sure. It is also the level of an interval's lower limit.
 CERTAINTY = 1 - TAILS[0]
 
@@ -21,7 +24,7 @@ class Expectation:
     """What the researcher expects, as shares of the fitted strategies."""
 
     population: Floats
-    # Of the second group, for the question "groups".
+    # Of the second group, for the questions that have one.
     other_population: Floats
     # The two most frequent strategies.
     leader: int

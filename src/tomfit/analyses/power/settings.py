@@ -4,6 +4,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, NonNegativeFloat, model_validator
 
+from tomfit.analyses.adequacy import OF_MIND, families_of_mind
+from tomfit.analyses.power.expected_effect import ExpectedEffect
 from tomfit.analyses.power.questions import Question
 from tomfit.analyses.recovery import (
     FITTED,
@@ -29,11 +31,15 @@ class _Pool(Recovery):
 
 class Planning(Simulation):
     question: Sweep[Question]
-    """Any of `leader`, `theory_of_mind` and `groups`."""
-    population: dict[str, NonNegativeFloat]
-    """The expected share of each strategy. They need not sum to 1."""
+    """Any of `leader`, `theory_of_mind`, `groups`, `theory_of_mind_effect` and
+    `parameter_effect`."""
+    population: dict[str, NonNegativeFloat] | None = None
+    """The expected share of each strategy. They need not sum to 1. Only `parameter_effect` does
+    without."""
     other_population: dict[str, NonNegativeFloat] | None = None
-    """The second group's, for `groups`."""
+    """The second group's, for `groups` and `theory_of_mind_effect`."""
+    effect: ExpectedEffect | None = None
+    """The difference between two groups that `parameter_effect` is to find."""
     least_share: Share = 0.1
     """Theory of mind counts as present above this share."""
     power: Share = 0.8
@@ -52,6 +58,17 @@ class Planning(Simulation):
     """Simulated studies behind each point."""
     challengers: Annotated[bool, Field(strict=True)] = False
     """For `theory_of_mind`: count [challengers](planning.md#the-planner) among the false alarms."""
+
+    @model_validator(mode="after")
+    def _has_what_its_questions_need(self) -> Self:
+        if self.population is None and set(self.question) != {"parameter_effect"}:
+            raise SettingError(("population",), "this setting is required. Add it.")
+        if "parameter_effect" in self.question and not self.effect:
+            raise SettingError(("effect",), "parameter_effect needs this setting. Add it.")
+        if self.effect and "parameter_effect" not in self.question:
+            problem = "This bears only on the question parameter_effect. Ask that, or remove this."
+            raise SettingError(("effect",), problem)
+        return self
 
     @model_validator(mode="after")
     def _can_be_simulated(self) -> Self:
@@ -82,6 +99,8 @@ class PowerSettings(RecoverySettings):
             _check_populations(self.plan, self.names)
             _check_questions(self.plan, self)
             _check_challengers(self.plan, self)
+            if self.plan.effect:
+                self.plan.effect.check(self, (*PLAN, "effect"))
         return self
 
 
@@ -96,7 +115,9 @@ def _check_populations(plan: Planning, names: list[str]) -> None:
             raise SettingError((*PLAN, key), "Give at least one strategy a share above 0.")
 
 
-def _check_questions(plan: Planning, models: Models) -> None:
+def _check_questions(plan: Planning, models: RecoverySettings) -> None:
+    if plan.population is None:
+        return
     first, second = [*sorted(plan.population.values(), reverse=True), 0][:2]
     of_mind = [strategy.name for strategy in models.built_strategies if strategy.has_theory_of_mind]
     shares = _shares(plan.population)
@@ -109,6 +130,10 @@ def _check_questions(plan: Planning, models: Models) -> None:
         )
     if _shares(plan.other_population or plan.population) == shares:
         lacks["groups"] = "an other_population that differs from the population"
+    counted = families_of_mind(models).get(OF_MIND, [])
+    other = _shares(plan.other_population or plan.population)
+    if abs(sum(shares.get(name, 0) - other.get(name, 0) for name in counted)) < 1e-6:
+        lacks["theory_of_mind_effect"] = "an other_population with another share of theory of mind"
     for question in plan.question:
         if question in lacks:
             raise SettingError((*PLAN, "question"), f"{question} needs {lacks[question]}.")

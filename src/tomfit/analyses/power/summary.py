@@ -1,10 +1,12 @@
 """The planner's results, as short tables and sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from tomfit.analyses.findings import Findings
+from tomfit.analyses.power.questions import EFFECT_QUESTIONS
+from tomfit.analyses.power.settings import Planning
 from tomfit.errors import listed
 from tomfit.report.phrases import percent, percent_with_interval
 
@@ -12,6 +14,8 @@ _QUESTIONS = {
     "leader": "Which strategy leads",
     "theory_of_mind": "Whether theory of mind is present",
     "groups": "Whether two groups differ",
+    "theory_of_mind_effect": "Whether the use of theory of mind differs",
+    "parameter_effect": "Whether the parameter differs",
 }
 
 
@@ -34,7 +38,7 @@ def advice(power: pd.DataFrame) -> list[str]:
         else:
             lead = "no design reaches the target. The strongest is"
             row = rows.loc[rows["checked_power"].fillna(rows["power"]).idxmax()]
-        subjects = "subjects a group" if question == "groups" else "subjects"
+        subjects = "subjects" if question in ("leader", "theory_of_mind") else "subjects a group"
         sentences.append(
             f"{_QUESTIONS[question]}{premise}: {lead} {row['subjects']} {subjects}, "
             f"{row['design'].removeprefix('plan, ')}, "
@@ -57,18 +61,35 @@ def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
         yield from advice(power)
 
 
+def expectations(plan: Planning) -> Iterator[str]:
+    def proportions(shares: Mapping[str, float]) -> str:
+        return listed((f"{name} {share:g}" for name, share in shares.items()), 99)
+
+    if plan.population:
+        yield f"The population has the proportions {proportions(plan.population)}."
+    if plan.other_population:
+        yield f"A second group has {proportions(plan.other_population)}."
+    if effect := plan.effect:
+        first, second = effect.means
+        yield (
+            f"For the parameter, two groups use {effect.strategy}, with a mean {effect.parameter} "
+            f"of {first:g} and of {second:g}, and an SD of {effect.sd:g} within each."
+        )
+    if set(plan.question) & set(EFFECT_QUESTIONS):
+        yield (
+            "An effect counts as found when its 90% interval lies on the expected side of 0. That "
+            "raises about 5% false alarms, so a design fails on those only if their interval lies "
+            "above the target."
+        )
+
+
 def methods(findings: Findings) -> Iterator[str]:
     if plan := findings.config.plan:
-        populations = [
-            listed((f"{name} {share:g}" for name, share in shares.items()), 99)
-            for shares in (plan.population, plan.other_population)
-            if shares
-        ]
         yield (
             f"Power was estimated from {plan.studies:,} simulated studies at each of "
-            f"{listed(plan.subjects, 99)} subjects, drawn from those players in the proportions "
-            f"{', and for a second group '.join(populations)}. The target was a power of "
-            f"{plan.power:g} with at most {plan.false_alarm:g} false alarms."
+            f"{listed(plan.subjects, 99)} subjects, drawn from pools of simulated players. The "
+            f"target was a power of {plan.power:g} with at most {plan.false_alarm:g} false alarms."
         )
+        yield from expectations(plan)
         if plan.challengers:
-            yield "For theory of mind, it had to be met with challengers fitted and simulated too."
+            yield "For theory of mind, the target had to be met with challengers in play too."

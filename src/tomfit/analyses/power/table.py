@@ -8,7 +8,8 @@ from tomfit.analyses.adequacy import families_of_mind
 from tomfit.analyses.group import family_numbers
 from tomfit.analyses.job import Job
 from tomfit.analyses.power import challenged
-from tomfit.analyses.power.questions import Expectation, count_yeses
+from tomfit.analyses.power.effect_questions import ParameterPool, count_effects_on_mind
+from tomfit.analyses.power.questions import EFFECT_QUESTIONS, Expectation, Question, count_yeses
 from tomfit.analyses.power.settings import Planning, PowerSettings
 from tomfit.analyses.recovery import Assessment, assessments, proportion, seconds_a_subject
 from tomfit.store.run import Case
@@ -22,6 +23,15 @@ _POWER = schema(
 )
 _CHALLENGED = schema(real=" ".join(map(with_interval, challenged.COLUMNS)))
 SCHEMAS = {"power": pa.unify_schemas([_POWER, _CHALLENGED])}
+# In model selections of one group, under the expectation and its null. Two groups are fitted apart
+# and together. The regressions' costs were measured, for nine strategies and for two parameters.
+_COSTS = {
+    "leader": 2,
+    "theory_of_mind": 2,
+    "groups": 8,
+    "theory_of_mind_effect": 20,
+    "parameter_effect": 40,
+}
 
 
 def simulate_studies(job: Job) -> None:
@@ -32,8 +42,7 @@ def simulate_studies(job: Job) -> None:
 
 def studies_seconds(config: PowerSettings, case: Case) -> float:
     assert config.plan is not None
-    # Under the expectation and its null. Two groups are fitted apart and together.
-    groups = sum(8 if question == "groups" else 2 for question in config.plan.question)
+    groups = sum(_COSTS[question] for question in config.plan.question)
     groups += 1 + 2 * len(config.challengers) if config.plan.challengers else 0
     subjects = groups * config.plan.studies * sum(config.plan.subjects)
     return subjects * seconds_a_subject(config.bms.prior, len(config.names))
@@ -45,7 +54,8 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
 
     names = judged.config.names
     # Of equal shares, the one written first counts as the larger.
-    ranked = [*sorted(plan.population, key=plan.population.__getitem__, reverse=True), *names]
+    population = plan.population or {}
+    ranked = [*sorted(population, key=population.__getitem__, reverse=True), *names]
     leader, *rest = map(names.index, dict.fromkeys(ranked))
     families = families_of_mind(judged.config)
     expected = Expectation(
@@ -60,19 +70,18 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
     table = pd.MultiIndex.from_product(
         [plan.question, plan.subjects], names=["question", "subjects"]
     )
-    hits, alarms = np.transpose(
-        [
-            count_yeses(
-                judged.pool,
-                question,
-                expected,
-                subjects,
-                plan.studies,
-                judged.random(question, subjects),
-            )
-            for question, subjects in table
-        ]
-    )
+    parameter_pool = ParameterPool.of(judged, plan.effect) if plan.effect else None
+
+    def count(question: Question, subjects: int) -> tuple[int, int]:
+        sizes = subjects, plan.studies, judged.random(question, subjects)
+        if question == "parameter_effect":
+            assert parameter_pool is not None
+            return parameter_pool.count_effects(*sizes)
+        if question == "theory_of_mind_effect":
+            return count_effects_on_mind(judged.pool, expected, *sizes)
+        return count_yeses(judged.pool, question, expected, *sizes)
+
+    hits, alarms = np.transpose([count(question, subjects) for question, subjects in table])
     studies = np.array(plan.studies)
     power = table.to_frame(index=False).assign(
         design=judged.facts["design"],
@@ -82,9 +91,13 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
         studies=plan.studies,
         **proportion("power", hits, studies),
         **proportion("false_alarm", alarms, studies),
-        reaches_target=(hits / studies >= plan.power) & (alarms / studies <= plan.false_alarm),
         is_smallest=False,
     )
+    # An effect's interval raises false alarms in 5% by design, so with that target luck would
+    # decide. Such a design fails only if its rate is surely too high.
+    is_effect = power["question"].isin(EFFECT_QUESTIONS)
+    false_alarms = power["false_alarm_lower"].where(is_effect, power["false_alarm"])
+    power["reaches_target"] = (power["power"] >= plan.power) & (false_alarms <= plan.false_alarm)
     return _with_challengers(power, judged, expected, plan)
 
 

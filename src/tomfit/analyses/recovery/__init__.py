@@ -13,6 +13,7 @@ from tomfit.analyses.recovery.schemas import SCHEMAS
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.recorded import describe
 from tomfit.analyses.recovery.simulation.recover import recover
+from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS
 from tomfit.analyses.recovery.simulation.sweeps import (
     FITTED,
     Actor,
@@ -21,12 +22,14 @@ from tomfit.analyses.recovery.simulation.sweeps import (
     Simulation,
     Sweep,
 )
+from tomfit.analyses.recovery.simulation.world_building import build_world
 from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, World
 from tomfit.analyses.recovery.tables import assess, assessing_seconds
 
 __all__ = [
     "ANALYSIS",
     "FITTED",
+    "POOL_PLAYERS",
     "Actor",
     "Assessment",
     "PlayerSpec",
@@ -38,6 +41,7 @@ __all__ = [
     "Sweep",
     "World",
     "assessments",
+    "build_world",
     "proportion",
     "seconds_a_subject",
 ]

@@ -39,12 +39,19 @@ class _Island:
     log_marginal: float
     assignments: Floats
     # Of the families' frequencies.
+    mean: Floats
     draws: Floats
 
 
 def exact_fit(
-    log_evidence: Floats, prior: Floats, families: Integers, seed: int, precision: Precision
+    log_evidence: Floats,
+    prior: Floats,
+    is_learned: bool,
+    families: Integers,
+    seed: int,
+    precision: Precision,
 ) -> GroupFit:
+    """A learned prior count multiplies `prior`."""
     # Rounding and sorting make the sampler's path the same for rows in any order and with any
     # constants added.
     rounded = np.round(log_evidence - log_evidence.max(axis=1, keepdims=True), 7)
@@ -55,18 +62,24 @@ def exact_fit(
     def island(number: int) -> _Island:
         random = np.random.default_rng([seed, number])
         order = random.permutation(canonical)
-        log_marginal, counts, shares = run_island(
-            evidence[order], prior, precision.particles, random
+        log_marginal, counts, scales, shares = run_island(
+            evidence[order], prior, is_learned, precision.particles, random
         )
-        posterior = family_prior + by_family(counts, families)
+        posterior = scales[:, None] * family_prior + by_family(counts, families)
         draws = random.standard_gamma(posterior.repeat(_DRAWS_A_PARTICLE, axis=0))
         assignments = by_family(shares, families)[np.argsort(order)]
-        return _Island(log_marginal, assignments, draws / draws.sum(axis=1, keepdims=True))
+        if is_learned:
+            mean = (posterior / posterior.sum(axis=1, keepdims=True)).mean(axis=0)
+        else:
+            # Expected numbers of users vary less than drawn ones.
+            expected = family_prior + assignments.sum(axis=0)
+            mean = expected / expected.sum()
+        return _Island(log_marginal, assignments, mean, draws / draws.sum(axis=1, keepdims=True))
 
     most = min(MOST_ISLANDS, _MOST_WORK / (precision.particles * evidence.size))
     islands = [island(number) for number in range(precision.islands)]
     while True:
-        fit = _merge(islands, family_prior)
+        fit = _merge(islands)
         excess = max(
             fit.frequency_error.max() / precision.frequency,
             fit.exceedance_error.max() / precision.exceedance,
@@ -79,7 +92,7 @@ def exact_fit(
         islands += [island(number) for number in range(len(islands), int(wanted))]
 
 
-def _merge(islands: list[_Island], prior: Floats) -> GroupFit:
+def _merge(islands: list[_Island]) -> GroupFit:
     """Weigh the islands by their marginal likelihoods, as if they had been one population."""
     log_marginals = np.array([island.log_marginal for island in islands])
     weights, count = softmax(log_marginals), len(islands)
@@ -92,12 +105,11 @@ def _merge(islands: list[_Island], prior: Floats) -> GroupFit:
 
     assignments = np.array([island.assignments for island in islands])
     draws = np.array([island.draws for island in islands])
-    counts = prior + assignments.sum(axis=1)
-    frequency, frequency_error = mean_and_error(counts / counts.sum(axis=1, keepdims=True))
-    leads = draws.argmax(axis=2)[..., None] == np.arange(len(prior))
+    frequency, frequency_error = mean_and_error(np.array([island.mean for island in islands]))
+    leads = draws.argmax(axis=2)[..., None] == np.arange(len(frequency))
     exceedance, exceedance_error = mean_and_error(leads.mean(axis=1))
     lower, upper = np.quantile(
-        draws.reshape(-1, len(prior)),
+        draws.reshape(-1, len(frequency)),
         TAILS,
         axis=0,
         weights=weights.repeat(draws.shape[1]),

@@ -7,6 +7,8 @@ So data without information leaves all weights equal, and decisive data leaves n
 When the weights grow uneven, particles are resampled and moved. A Gibbs sweep alone would crawl on
 weak data, since assignments and frequencies hold each other in place; so each move also trades
 frequency between pairs of models with the assignments summed out.
+
+Where the prior count is learned, each particle also has its own, by which it scales the prior.
 """
 
 import math
@@ -16,44 +18,55 @@ from numpy.random import Generator
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import inlined, kernel
+from tomfit.inference.learned_count import draw_count, step_count
+from tomfit.inference.steps import draw_frequencies, pick
 
 _MOST_TRADES = 24
 
 
 @kernel
 def run_island(
-    evidence: Floats, prior: Floats, particles: int, random: Generator
-) -> tuple[float, Floats, Floats]:
-    """Return the log marginal likelihood, the particles' counts and the mean assignments."""
+    evidence: Floats, prior: Floats, is_learned: bool, particles: int, random: Generator
+) -> tuple[float, Floats, Floats, Floats]:
+    """Return the log marginal, the particles' counts and scales, and the mean assignments."""
     subjects, models = evidence.shape
     by_model = np.ascontiguousarray(evidence.T)
     counts = np.zeros((particles, models))
-    weights = np.ones(particles)
+    weights, scales = np.ones(particles), np.ones(particles)
+    if is_learned:
+        for particle in range(particles):
+            scales[particle] = draw_count(random)
     shares = np.empty(models)
     assignments = np.zeros((subjects, models))
     log_marginal, prior_total = 0.0, prior.sum()
     for subject in range(subjects):
         for particle in range(particles):
-            total = 0.0
+            total, scale = 0.0, scales[particle]
             for model in range(models):
-                shares[model] = evidence[subject, model] * (prior[model] + counts[particle, model])
+                count = scale * prior[model] + counts[particle, model]
+                shares[model] = evidence[subject, model] * count
                 total += shares[model]
-            weights[particle] *= total / (prior_total + subject)
-            counts[particle, _pick(shares, total * random.random())] += 1
+            weights[particle] *= total / (scale * prior_total + subject)
+            counts[particle, pick(shares, total * random.random())] += 1
         mean = weights.mean()
         log_marginal += math.log(mean)
         weights /= mean
         is_last = subject == subjects - 1
         if is_last or (weights**2).mean() > 2:
-            counts = counts[_resample(weights, random.random())]
+            chosen = _resample(weights, random.random())
+            counts, scales = counts[chosen], scales[chosen]
             weights[:] = 1.0
             seen = evidence[: subject + 1]
             for particle in range(particles):
-                frequencies = _draw_frequencies(prior + counts[particle], random)
-                _trade(frequencies, by_model, len(seen), prior, random)
+                if is_learned:
+                    users = counts[particle : particle + 1]
+                    scales[particle] = step_count(scales[particle], users, prior[None], random)
+                scaled = scales[particle] * prior
+                frequencies = draw_frequencies(scaled + counts[particle], random)
+                _trade(frequencies, by_model, len(seen), scaled, random)
                 tally = assignments if is_last else assignments[:0]
                 sweep(seen, frequencies, counts[particle], tally, random)
-    return log_marginal, counts, assignments / particles
+    return log_marginal, counts, scales, assignments / particles
 
 
 @kernel
@@ -68,34 +81,16 @@ def sweep(
         for model in range(len(shares)):
             shares[model] = evidence[subject, model] * frequencies[model]
             total += shares[model]
-        counts[_pick(shares, total * random.random())] += 1
+        counts[pick(shares, total * random.random())] += 1
         if len(tally):
             for model in range(len(shares)):
                 tally[subject, model] += shares[model] / total
 
 
 @inlined
-def _pick(shares: Floats, point: float) -> int:
-    # Counting instead of stopping early: the branch would be mispredicted nearly every time.
-    model, below = 0, 0.0
-    for index in range(len(shares) - 1):
-        below += shares[index]
-        model += below <= point
-    return model
-
-
-@inlined
 def _resample(weights: Floats, uniform: float) -> Integers:
     points = (np.arange(len(weights)) + uniform) * (weights.sum() / len(weights))
     return np.minimum(np.searchsorted(np.cumsum(weights), points, side="right"), len(weights) - 1)
-
-
-@inlined
-def _draw_frequencies(counts: Floats, random: Generator) -> Floats:
-    for model in range(len(counts)):
-        counts[model] = random.standard_gamma(counts[model])
-    counts /= counts.sum()
-    return counts
 
 
 @kernel

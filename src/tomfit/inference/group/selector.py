@@ -13,7 +13,8 @@ from tomfit.inference.group.variational import variational_fit
 Method = Literal["exact", "variational"]
 METHODS: tuple[Method, ...] = ("exact", "variational")
 # Each model's or family's prior count. "1/K" spreads one count over all K of them, as VBA does.
-PriorCount = float | Literal["1/K"]
+# Only the exact method can learn it.
+PriorCount = float | Literal["1/K", "learned"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,10 @@ class Selector:
         """Fit subjects x models. Families, numbered for each model, get equal prior mass."""
         families = np.arange(log_evidence.shape[1]) if families is None else families
         sizes = np.bincount(families)
-        prior = (1 / len(sizes) if self.prior == "1/K" else self.prior) / sizes[families]
+        is_learned = self.prior == "learned"
+        named = {"1/K": 1 / len(sizes), "learned": 1.0}
+        prior = (named[self.prior] if isinstance(self.prior, str) else self.prior) / sizes[families]
         if self.method == "variational":
+            assert not is_learned
             return variational_fit(log_evidence, prior, families)
-        return exact_fit(log_evidence, prior, families, self.seed, self.precision)
+        return exact_fit(log_evidence, prior, is_learned, families, self.seed, self.precision)

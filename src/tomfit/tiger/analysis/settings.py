@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any, Self
 
-import pandas as pd
 from pydantic import BeforeValidator, model_validator
 
 from tomfit.analyses.group import GroupSettings
+from tomfit.data.trials import Trials
 from tomfit.settings.faults import SettingError
 from tomfit.tiger.hierarchy.settings import Hierarchy
 from tomfit.tiger.models import TigerModels
@@ -26,11 +26,11 @@ class HierarchySettings(GroupSettings, TigerModels):
     def has_tiger_trials(self) -> bool:
         return self.data is not None and self.game == Task.name
 
-    def check_trials(self, trials: pd.DataFrame) -> None:
+    def check_trials(self, trials: Trials) -> None:
         super().check_trials(trials)
         if self.hierarchy:
             beliefs = dict.fromkeys(spec["belief"] for spec in self.hierarchy.specs())
-            self.built_game.check_can_fit(trials, [self.strategy(name) for name in beliefs])
+            self.built_game.check_can_fit(trials.frame, [self.strategy(name) for name in beliefs])
 
     @model_validator(mode="before")
     @classmethod

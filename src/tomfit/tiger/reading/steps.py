@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.cells import in_natural_order
+from tomfit.data.pairs import pairs_of
 from tomfit.data.table import Table
 from tomfit.data.trials import ALL, Trials, in_playing_order, numbered_rounds
 from tomfit.errors import TomfitError
@@ -28,7 +29,11 @@ def checked_steps(table: Table, reading: TigerReading, game: Task) -> Trials:
     steps = in_playing_order(table, _with_contexts_apart(steps, game).assign(meeting=meetings))
     steps, notes = with_partners(table, steps, game, may_infer=reading.columns.pair is not None)
     check_sequences(table, steps, game)
-    return Trials(steps.drop(columns="meeting"), [*table.notes, *notes, *holes(table, steps, game)])
+    return Trials(
+        steps.drop(columns="meeting"),
+        [*table.notes, *notes, *holes(table, steps, game)],
+        pairs_of(steps["subject"], steps["partner"].cat.codes.to_numpy()),
+    )
 
 
 def _with_contexts_apart(steps: pd.DataFrame, game: Task) -> pd.DataFrame:

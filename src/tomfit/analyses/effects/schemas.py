@@ -1,0 +1,22 @@
+"""The tables of effects."""
+
+from tomfit.tables import schema
+
+SCHEMAS = {
+    "effects": schema(
+        "player strategy outcome term level reference",
+        "effect lower upper error widening checked_effect checked_lower checked_upper",
+        "subjects pairs doubtful question",
+        "converged",
+        "adjusted_for left_out",
+    ),
+    "effect_curves": schema(
+        "player strategy outcome term level",
+        "value mean lower upper checked_mean checked_lower checked_upper",
+        "question",
+    ),
+    "player_estimates": schema(
+        "player subject group condition strategy outcome", "mean lower upper", "question"
+    ),
+    "covariates": schema("subject condition term level", "value"),
+}

@@ -1,0 +1,188 @@
+"""What is said of the effects: in the answer, beside it and in the methods."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from tomfit.analyses.findings import Findings
+from tomfit.analyses.group import convergence_caveats
+from tomfit.errors import listed
+from tomfit.inference.effects import family, parameters
+
+_CHECKED = "checked_"
+
+
+def paragraphs(findings: Findings) -> Iterator[str]:
+    """Give one for each question and side."""
+    curves = findings.tables["effect_curves"]
+    for (question, player), rows in findings.tables["effects"].groupby(
+        ["question", "player"], sort=False
+    ):
+        own = curves[(curves["question"] == question) & (curves["player"] == player)]
+        is_doubted = any(
+            verdict.word != "adequate"
+            for key, verdict in findings.verdicts.items()
+            if key[0] == player
+        )
+        first = rows.iloc[0]
+        who = f"Among {first['subjects']:,} {player}s"
+        if player == "opponent":
+            who += ", each with the values of the subject whom she faced"
+        if pd.isna(first["strategy"]):
+            sentences = _of_mind(rows, own, who, is_doubted)
+        else:
+            sentences = _of_parameters(rows, own, who, is_doubted)
+        yield " ".join([*sentences, *_partners(rows)])
+
+
+def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, who: str, is_doubted: bool) -> Iterator[str]:
+    for position, (_, row) in enumerate(rows.iterrows()):
+        is_checked = pd.notna(row["checked_effect"])
+        # Where the fitted strategies are in doubt, so is all that rests on them alone.
+        lead, other = (_CHECKED, "") if is_checked and is_doubted else ("", _CHECKED)
+        finding = _finding(row, curves, lead)
+        premise = f"{who}, once the challengers are allowed for" if lead else who
+        yield f"{premise}, {finding}." if position == 0 else f"{finding[0].upper()}{finding[1:]}."
+        if is_checked:
+            how = (
+                "Without the challengers it would be put at"
+                if lead
+                else "With the challengers it is"
+            )
+            yield f"{how} {_estimate(row, other)}."
+
+
+def _of_parameters(
+    rows: pd.DataFrame, curves: pd.DataFrame, who: str, is_doubted: bool
+) -> Iterator[str]:
+    first = rows.iloc[0]
+    for position, (_, row) in enumerate(rows.iterrows()):
+        premise = f"Under {row['strategy']}" if position else f"{who}, under {row['strategy']}"
+        yield f"{premise}, {_finding(row, curves, '')}."
+    assumption = f"This assumes that all of them used {first['strategy']}"
+    if first["doubtful"]:
+        yield (
+            f"{assumption}, which is doubtful for {first['doubtful']:,.0f}: another fitted "
+            "strategy beats it by a Bayes factor over 3."
+        )
+    else:
+        yield f"{assumption}."
+    if is_doubted:
+        yield "The fitted strategies were not found adequate, so these parameters may mean little."
+
+
+def _finding(row: pd.Series, curves: pd.DataFrame, prefix: str) -> str:
+    """State one effect, with the curve's values at its two ends."""
+    is_of_mind, term = pd.isna(row["strategy"]), row["term"]
+    outcome = "the use of theory of mind" if is_of_mind else row["outcome"]
+    scale = " in log-odds" if is_of_mind else ""
+    adjusted = f", adjusted for {listed(row['adjusted_for'])}" if len(row["adjusted_for"]) else ""
+    rises, falls = row[f"{prefix}lower"] > 0, row[f"{prefix}upper"] < 0
+    curve = curves[(curves["outcome"] == row["outcome"]) & (curves["term"] == term)]
+
+    def mean(points: pd.DataFrame) -> str:
+        value = points[f"{prefix}mean"].item()
+        return f"{value:.0%}" if is_of_mind else f"{value:.{_decimals(curve, prefix)}f}"
+
+    if pd.isna(row["level"]):
+        slope = f"the slope{scale} is {_estimate(row, prefix)} for each unit of {term}"
+        if not (rises or falls):
+            return f"{outcome} shows no clear change with {term}{adjusted}: {slope}"
+        first, last = (f"{mean(end)} at {end['value'].item():g}" for end in (curve[:1], curve[-1:]))
+        change = "rises" if rises else "falls"
+        return f"{outcome} {change} with {term}{adjusted}, from {first} to {last}: {slope}"
+    level, reference = (mean(curve[curve["level"] == row[key]]) for key in ("level", "reference"))
+    comparison = "higher" if rises else "lower" if falls else "not clearly higher or lower"
+    return (
+        f"{outcome} is {comparison} for {term} {row['level']} than for {row['reference']}"
+        f"{adjusted}: {level} against {reference}, a difference{scale} of {_estimate(row, prefix)}"
+    )
+
+
+def _decimals(intervals: pd.DataFrame | pd.Series, prefix: str) -> int:
+    """Return enough for two digits of the narrowest interval's width."""
+    width = np.min(intervals[f"{prefix}upper"] - intervals[f"{prefix}lower"])
+    return min(max(1 - math.floor(math.log10(max(width, 1e-300))), 0), 12)
+
+
+def _numbers(row: pd.Series, prefix: str) -> list[str]:
+    decimals = _decimals(row, prefix)
+    return [f"{row[prefix + name]:.{decimals}f}" for name in ("effect", "lower", "upper")]
+
+
+def _estimate(row: pd.Series, prefix: str) -> str:
+    return "{} (90% interval {} to {})".format(*_numbers(row, prefix))
+
+
+def _partners(rows: pd.DataFrame) -> Iterator[str]:
+    if not (rows["pairs"] < rows["subjects"]).any():
+        return
+    factor = rows["widening"].max()
+    if pd.isna(factor):
+        yield (
+            "They played each other, in too few separate pairs or sessions to allow for that, so "
+            "the intervals may be too narrow."
+        )
+    elif factor < 1.05:
+        yield "The intervals allow for partners, which hardly widens them."
+    else:
+        yield f"The intervals allow for partners, and so are up to {factor:.1f} times as wide."
+
+
+def effect_rows(effects: pd.DataFrame) -> pd.DataFrame:
+    def described(row: pd.Series) -> dict[str, str]:
+        of_level = f"{row['term']}: {row['level']} less {row['reference']}"
+        cells = {
+            "outcome": "theory of mind, log-odds" if pd.isna(row["strategy"]) else row["outcome"],
+            "term": f"{row['term']}: one unit" if pd.isna(row["level"]) else of_level,
+            "effect (90%)": "{} ({} to {})".format(*_numbers(row, "")),
+        }
+        if pd.notna(row["checked_effect"]):
+            cells["with the challengers"] = "{} ({} to {})".format(*_numbers(row, _CHECKED))
+        return cells
+
+    return pd.DataFrame(described(row) for _, row in effects.iterrows())
+
+
+def effect_caveats(effects: pd.DataFrame) -> list[str]:
+    incomplete = effects[effects["left_out"].map(len) > 0]
+    notes = (_left_out(row) for _, row in incomplete.iterrows())
+    return [*dict.fromkeys(notes), *convergence_caveats({"effects": effects})]
+
+
+def _left_out(row: pd.Series) -> str:
+    return (
+        f"The effects of {listed(sorted([row['term'], *row['adjusted_for']]))} leave out each "
+        f"{row['player']} where she lacks a value, or made no move: {listed(row['left_out'], 50)}."
+    )
+
+
+def methods(findings: Findings) -> Iterator[str]:
+    effects = findings.tables["effects"]
+    if effects["strategy"].isna().any():
+        yield (
+            "The log-odds of using theory of mind were linear in the terms, with each player's "
+            "strategy summed out. The shares of the strategies with it, and of those without it, "
+            "had a learned prior count, and were separate for each condition and level. The "
+            f"coefficients had normal priors with an SD of {family.COEFFICIENT_SCALE:g}."
+        )
+    if effects["strategy"].notna().any():
+        yield (
+            "Effects on parameters came from the players' likelihoods on a grid. The probit of "
+            "each parameter's prior quantile was normal across players, with a mean linear in "
+            "the terms. The coefficients had normal priors with an SD of "
+            f"{parameters.COEFFICIENT_SCALE:g}, and the SDs half-normal ones with a scale of "
+            f"{parameters.SPREAD_SCALE:g}."
+        )
+    yield (
+        "For these priors, terms were centred and numbers divided by two SDs. A subject seen in "
+        "several conditions had a normal term of her own. Effects are those on the population's "
+        "mean, with the other terms at their means, and were sampled by Markov chain Monte Carlo."
+    )
+    if (effects["widening"] > 1).any():
+        yield (
+            "Their intervals were widened by the ratio of the standard errors from resampling "
+            "whole pairs and single subjects, to first order."
+        )

@@ -1,0 +1,59 @@
+"""Each player's likelihood on a grid of her own, over a strategy's continuous parameters."""
+
+import math
+
+import numpy as np
+from scipy.special import logsumexp
+
+from tomfit.arrays import Floats
+from tomfit.data.units import Units
+from tomfit.inference.effects.parameters import Likelihoods
+from tomfit.strategies.priors import grid_stretch
+from tomfit.strategies.strategy import Strategy
+from tomfit.study.likelihood import Likelihood
+
+# Of one player's grid, since all of them are in memory together.
+MOST_CELLS = 20_000
+# Her grid closes in on the cells within so many nats of her best, while that halves a side.
+_REACH = 15
+_MOST_ZOOMS = 3
+
+
+def own_grids(units: Units, strategy: Strategy) -> Likelihoods:
+    """Parameters that choose among alternatives are summed out under their priors."""
+    names = strategy.continuous
+    points = np.array([strategy.parameters[name].points for name in names])
+    shrinking = min(1, (MOST_CELLS / math.prod(points.tolist())) ** (1 / len(names)))
+    shape = np.maximum(points * shrinking, 3).astype(int)
+    sizes, count = dict(zip(names, shape.tolist(), strict=True)), len(units.histories)
+    values = np.empty((count, *shape), dtype=np.float32)
+    low, high = np.zeros((count, len(names))), np.ones((count, len(names)))
+    whole = Likelihood(units, strategy, sizes)
+    for unit in range(count):
+        table = _table(whole, unit)
+        for _ in range(_MOST_ZOOMS):
+            first, last = _in_reach(table)
+            if (last - first).min() > 0.5:
+                break
+            width = high[unit] - low[unit]
+            low[unit], high[unit] = low[unit] + first * width, high[unit] - (1 - last) * width
+            window = dict(zip(names, zip(low[unit], high[unit], strict=True), strict=True))
+            table = _table(Likelihood(units, strategy, sizes, window), unit)
+        values[unit] = table - table.max() if np.isfinite(table.max()) else -np.inf
+    stretch = np.array([grid_stretch(strategy.parameters[name].prior) for name in names])
+    return Likelihoods(values, low, high, stretch)
+
+
+def _table(likelihood: Likelihood, unit: int) -> Floats:
+    axes, names = likelihood.axes, likelihood.strategy.continuous
+    table = likelihood.on_grid(unit).reshape([*axes.values()])
+    table = np.moveaxis(table, [[*axes].index(name) for name in names], range(len(names)))
+    table = table.reshape(*table.shape[: len(names)], -1)
+    return table[..., 0] if table.shape[-1] == 1 else logsumexp(table, axis=-1)
+
+
+def _in_reach(table: Floats) -> tuple[Floats, Floats]:
+    """Return the box around the likely cells and their neighbours, as shares of each side."""
+    cells, shape = np.array(np.nonzero(table >= table.max() - _REACH)), np.array(table.shape)
+    first, stop = cells.min(axis=1) - 1, cells.max(axis=1) + 2
+    return (first / shape).clip(min=0), (stop / shape).clip(max=1)
