@@ -7,9 +7,10 @@ from scipy.special import logsumexp
 
 from tomfit.arrays import Floats
 from tomfit.data.units import Units
-from tomfit.inference.effects.parameters import Likelihoods
+from tomfit.inference.effects.likelihoods import Likelihoods
 from tomfit.strategies.priors import grid_stretch
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.game import Game
 from tomfit.study.likelihood import Likelihood
 
 # Of one player's grid, since all of them are in memory together.
@@ -19,14 +20,15 @@ _REACH = 15
 _MOST_ZOOMS = 3
 
 
-def own_grids(units: Units, strategy: Strategy) -> Likelihoods:
+def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
     """Parameters that choose among alternatives are summed out under their priors."""
     names = strategy.continuous
     points = np.array([strategy.parameters[name].points for name in names])
     shrinking = min(1, (MOST_CELLS / math.prod(points.tolist())) ** (1 / len(names)))
     shape = np.maximum(points * shrinking, 3).astype(int)
     sizes, count = dict(zip(names, shape.tolist(), strict=True)), len(units.histories)
-    values = np.empty((count, *shape), dtype=np.float32)
+    values, chance = np.zeros((count, *(shape + 2)), np.float32), game.chance(units.histories)
+    within_border = values[(..., *[slice(1, -1)] * len(names))]
     low, high = np.zeros((count, len(names))), np.ones((count, len(names)))
     whole = Likelihood(units, strategy, sizes)
     for unit in range(count):
@@ -39,9 +41,10 @@ def own_grids(units: Units, strategy: Strategy) -> Likelihoods:
             low[unit], high[unit] = low[unit] + first * width, high[unit] - (1 - last) * width
             window = dict(zip(names, zip(low[unit], high[unit], strict=True), strict=True))
             table = _table(Likelihood(units, strategy, sizes, window), unit)
-        values[unit] = table - table.max() if np.isfinite(table.max()) else -np.inf
+        top = max(table.max(), chance[unit])
+        within_border[unit], chance[unit] = np.exp(table - top), np.exp(chance[unit] - top)
     stretch = np.array([grid_stretch(strategy.parameters[name].prior) for name in names])
-    return Likelihoods(values, low, high, stretch)
+    return Likelihoods(values, chance, low, high, stretch)
 
 
 def _table(likelihood: Likelihood, unit: int) -> Floats:

@@ -11,7 +11,8 @@ from tomfit.arrays import Flags, Floats, Integers
 from tomfit.inference.chains import Effort
 from tomfit.inference.effects.design import Design, Regression, normal_points
 from tomfit.inference.effects.family import SUBJECT_POINTS, fit_family
-from tomfit.inference.effects.parameters import Likelihoods, fit_parameters
+from tomfit.inference.effects.likelihoods import Likelihoods
+from tomfit.inference.effects.parameters import fit_parameters
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
 
@@ -30,7 +31,7 @@ class Outcomes:
     people: Floats
     # The scale on which effects are given.
     effect_scale: Callable[[Floats], Floats]
-    # Units x outcomes: each one's mean, and its limits where it has any.
+    # Units x outcomes: the columns of the table of players' estimates.
     estimates: dict[str, Floats]
 
     def means(self, rows: Floats) -> Floats:
@@ -58,7 +59,8 @@ def use_of_mind(
 def parameters_of(
     strategy: Strategy, likelihoods: Likelihoods, design: Design, seed: int, effort: Effort
 ) -> Outcomes:
-    regression, names = fit_parameters(likelihoods, design, seed, effort), strategy.continuous
+    regression, guesses = fit_parameters(likelihoods, design, seed, effort)
+    names = strategy.continuous
 
     def values(positions: Floats) -> Floats:
         shares = ndtr(positions.astype(float).clip(-_FURTHEST_POSITION, _FURTHEST_POSITION))
@@ -71,6 +73,7 @@ def parameters_of(
     own = values(regression.own)
     lower, upper = np.quantile(own, TAILS, axis=0)
     estimates = {"mean": own.mean(axis=0), "lower": lower, "upper": upper}
+    estimates["guessing"] = guesses[:, None].repeat(len(names), axis=1)
     return Outcomes(names, regression, values, people, lambda means: means, estimates)
 
 

@@ -5,7 +5,7 @@ from tomfit.tables import schema
 SCHEMAS = {
     "effects": schema(
         "player strategy outcome term level reference",
-        "effect lower upper error widening checked_effect checked_lower checked_upper",
+        "effect lower upper error widening guessing checked_effect checked_lower checked_upper",
         "subjects pairs doubtful question",
         "converged",
         "adjusted_for left_out",
@@ -16,7 +16,7 @@ SCHEMAS = {
         "question",
     ),
     "player_estimates": schema(
-        "player subject group condition strategy outcome", "mean lower upper", "question"
+        "player subject group condition strategy outcome", "mean lower upper guessing", "question"
     ),
     "covariates": schema("subject condition term level", "value"),
 }

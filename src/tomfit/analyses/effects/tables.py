@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from tomfit.analyses.adequacy import AdequacySettings
@@ -15,7 +14,6 @@ from tomfit.analyses.effects.terms import Term, design_of, terms_of
 from tomfit.analyses.group import NEAR_TIE
 from tomfit.data.trials import UNIT
 from tomfit.data.units import Units
-from tomfit.errors import TomfitError, listed
 from tomfit.inference.chains import Effort
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.own_grids import own_grids
@@ -64,10 +62,11 @@ def _answer(question: EffectQuestion, side: Side, settings: AdequacySettings) ->
 
     if question.strategy:
         strategy = with_parameters(settings, question.strategy)
-        outcomes = _parameters(strategy, side.units(), terms, settings.seed)
+        outcomes = _parameters(strategy, side.units(), terms, settings)
         effects, curves = effects_and_curves(outcomes, terms, side.pairs)
         is_beaten = fitted.max(axis=1) - fitted[strategy.name] > NEAR_TIE
         effects["doubtful"] = is_beaten.groupby(level="subject").any().sum()
+        effects["guessing"] = outcomes.estimates["guessing"].mean()
         labels["strategy"] = strategy.name
     else:
         outcomes = _use_of_mind(fitted, terms, settings)
@@ -97,18 +96,14 @@ def _use_of_mind(matrix: pd.DataFrame, terms: list[Term], settings: AdequacySett
     return use_of_mind(matrix.to_numpy(), is_of_mind, strata, design, settings.seed, Effort())
 
 
-def _parameters(strategy: Strategy, units: Units, terms: list[Term], seed: int) -> Outcomes:
+def _parameters(
+    strategy: Strategy, units: Units, terms: list[Term], settings: AdequacySettings
+) -> Outcomes:
     used = terms[0].values.index
     chosen = pd.MultiIndex.from_frame(units.names[UNIT].astype(str)).get_indexer(used)
-    grids = own_grids(Units(units.names.iloc[chosen], units.histories.chosen(chosen)), strategy)
-    is_possible = np.isfinite(grids.values.reshape(len(used), -1).max(axis=1))
-    if not is_possible.all():
-        raise TomfitError(
-            f"{strategy.name} rules out moves that these subjects made, at any parameters: "
-            f"{listed(used[~is_possible].unique('subject'))}.\n"
-            "Let the strategy make mistakes, or leave those subjects out."
-        )
-    return parameters_of(strategy, grids, design_of(terms), seed, Effort())
+    members = Units(units.names.iloc[chosen], units.histories.chosen(chosen))
+    grids = own_grids(settings.built_game, members, strategy)
+    return parameters_of(strategy, grids, design_of(terms), settings.seed, Effort())
 
 
 def _estimates(outcomes: Outcomes, units: pd.MultiIndex) -> pd.DataFrame:

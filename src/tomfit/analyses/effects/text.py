@@ -61,14 +61,15 @@ def _of_parameters(
     for position, (_, row) in enumerate(rows.iterrows()):
         premise = f"Under {row['strategy']}" if position else f"{who}, under {row['strategy']}"
         yield f"{premise}, {_finding(row, curves, '')}."
-    assumption = f"This assumes that all of them used {first['strategy']}"
+    yield (
+        f"This assumes that they used {first['strategy']}, apart from an estimated "
+        f"{first['guessing']:.0%} who chose at random and do not count."
+    )
     if first["doubtful"]:
         yield (
-            f"{assumption}, which is doubtful for {first['doubtful']:,.0f}: another fitted "
-            "strategy beats it by a Bayes factor over 3."
+            f"The strategy is doubtful for {first['doubtful']:,.0f} of them, for whom another "
+            "beats it by a Bayes factor over 3."
         )
-    else:
-        yield f"{assumption}."
     if is_doubted:
         yield "The fitted strategies were not found adequate, so these parameters may mean little."
 
@@ -174,7 +175,8 @@ def methods(findings: Findings) -> Iterator[str]:
             "each parameter's prior quantile was normal across players, with a mean linear in "
             "the terms. The coefficients had normal priors with an SD of "
             f"{parameters.COEFFICIENT_SCALE:g}, and the SDs half-normal ones with a scale of "
-            f"{parameters.SPREAD_SCALE:g}."
+            f"{parameters.SPREAD_SCALE:g}. A share of the players, with a uniform prior, chose at "
+            "random instead."
         )
     yield (
         "For these priors, terms were centred and numbers divided by two SDs. A subject seen in "

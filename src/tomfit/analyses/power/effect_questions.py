@@ -16,7 +16,7 @@ from tomfit.arrays import Floats
 from tomfit.data.units import Units
 from tomfit.inference.chains import ROUGH
 from tomfit.inference.effects.design import Design
-from tomfit.inference.effects.parameters import Likelihoods
+from tomfit.inference.effects.likelihoods import Likelihoods
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.own_grids import own_grids
@@ -60,7 +60,8 @@ class ParameterPool:
         for index, values in enumerate(effect.populations(config)):
             players = range(index * size, (index + 1) * size)
             histories, _ = _with_values(world, effect.parameter, values).simulate(players)
-            grids.append(own_grids(Units(pd.DataFrame(index=players), histories), strategy))
+            units = Units(pd.DataFrame(index=players), histories)
+            grids.append(own_grids(config.built_game, units, strategy))
         return cls(strategy, effect, Likelihoods.joined(grids))
 
     def count_effects(self, subjects: int, studies: int, random: Generator) -> tuple[int, int]:

@@ -27,10 +27,16 @@ class Design:
 
     @property
     def directions(self) -> Floats:
-        """For each unit, a change of the coefficients that moves her and those like her."""
-        directions = np.linalg.pinv(self.matrix).T
-        moved = np.sqrt((directions * self.matrix).sum(axis=1) / len(self.matrix))
-        return np.ascontiguousarray(directions / moved[:, None])
+        """Changes of the coefficients for a random walk, each of which moves the units by about 1.
+
+        Each column turns about its lowest value, its highest and its mean. So a group whose
+        likelihoods are wide can move while the other stays.
+        """
+        alone = np.eye(self.matrix.shape[1])
+        pivots = self.matrix.min(axis=0), self.matrix.max(axis=0), self.matrix.mean(axis=0)
+        turns = [(alone - pivot[:, None] * alone[0])[1:] for pivot in pivots]
+        directions = np.concatenate([alone[:1], *turns])
+        return directions / np.sqrt(((self.matrix @ directions.T) ** 2).mean(axis=0))[:, None]
 
 
 @dataclass(frozen=True)

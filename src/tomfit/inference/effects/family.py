@@ -127,7 +127,7 @@ def _step_state(
         proposed = state.copy()
         if move < columns:
             step = any_step(3, 20, random) / math.sqrt(units)
-            proposed[:-1] += step * directions[int(random.random() * units)]
+            proposed[:-1] += step * directions[int(random.random() * len(directions))]
         else:
             proposed[-1] = abs(state[-1] + any_step(0.3, 3, random))
         found, new_odds, new_weights = _log_posterior(proposed, by_side, matrix, starts, points)
