@@ -117,6 +117,20 @@ CONFIGS = {
         "line 2, recovery.generators: bias must lie",
     ),
     "one design twice": ("recovery: {rounds: [20, 20]}", '"20 rounds against nash" comes twice'),
+    "learned count": (DATA + "bms: {prior: learned}", "bms.prior: Every run writes the table"),
+    "effects without data": ("recovery: true\neffects: {by: age}", "effects: This needs data"),
+    "no population": ("plan: {question: leader}", "plan.population: this setting is required"),
+    "no expected effect": ("plan: {question: parameter_effect}", "plan.effect: parameter_effect"),
+    "effect beyond the prior": (
+        "plan:\n  question: parameter_effect\n"
+        "  effect: {strategy: tom1, parameter: learning_speed, means: [0.5, 1.2], sd: 0.1}",
+        "line 3, plan.effect.means: A mean of 1.2",
+    ),
+    "same use of theory of mind": (
+        "plan:\n  question: theory_of_mind_effect\n"
+        "  population: {tom1: 1}\n  other_population: {tom2: 1}",
+        "another share of theory of mind",
+    ),
     "unknown share": ("plan: {question: leader, population: {tom9x: 1}}", "plan.population.tom9x"),
     "no leader": (
         "plan: {question: leader, population: {tom1: 1, nash: 1}}",
