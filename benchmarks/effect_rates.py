@@ -4,6 +4,7 @@ A case yields, for one study: a label, the true effect, and the row that tomfit 
 """
 
 import argparse
+import re
 import sys
 import time
 from functools import partial
@@ -50,7 +51,10 @@ def speed(term, means, medians, random, is_varied=True):
         people = with_parameters(people, *levels, random, 0.7 if term == "condition" else 0)
     else:
         people = people.assign(learning_speed=levels[0], temperature=levels[1])
-    yield "", means[1] - means[0], speed_effect(play(people, ROUNDS, random), term).loc[term]
+    found = tomfit.effects(play(people, ROUNDS, random), term, "tom2", strategies=["tom2"])
+    yield "", means[1] - means[0], found.iloc[0]
+    # A log-normal's mean lies above its median.
+    yield "(temperature)", (medians[1] - medians[0]) * np.exp(0.3**2 / 2 * is_varied), found.iloc[1]
 
 
 def speed_by_age(random):
@@ -63,6 +67,14 @@ def speed_by_age(random):
     yield "group", 0, found.loc["group"]
 
 
+def speed_among_guessers(random):
+    """Half of one group flip coins, and a tenth of the other."""
+    people = with_parameters(two_levels("group"), 0.45, 0.3, random)
+    guesses = random.random(len(people)) < by_level(people, "group", (0.1, 0.5))
+    trials = play(people.assign(strategy=np.where(guesses, "nash", "tom2")), ROUNDS, random)
+    yield "", 0, speed_effect(trials, "group").loc["group"]
+
+
 def speed_of_partners(random):
     people = with_parameters(two_levels("group"), 0.5, 0.3, random, 0.8).assign(strategy="tom2")
     trials = play_each_other(people, ROUNDS, random)
@@ -73,13 +85,15 @@ def speed_of_partners(random):
 def reasoners(people, shares, random, medians=0.3, correlation=0.0):
     reasons = stats.norm.cdf(alike(len(people), correlation, random)) < shares
     kinds = [random.choice(names, len(people)) for names in (["tom1", "tom2"], ["tom0", "nash"])]
-    people = with_parameters(people, 0.5, medians, random)
+    if medians is not None:
+        people = with_parameters(people, 0.5, medians, random)
     return play(people.assign(strategy=np.where(reasons, *kinds)), ROUNDS, random)
 
 
 def use(term, shares, medians, random):
+    """Without median temperatures, the parameters are drawn from the priors."""
     people = two_levels(term)
-    levels = by_level(people, term, shares), random, by_level(people, term, medians)
+    levels = by_level(people, term, shares), random, medians and by_level(people, term, medians)
     trials = reasoners(people, *levels, 0.7 if term == "condition" else 0)
     yield "", logit(shares[1]) - logit(shares[0]), tomfit.effects(trials, term).iloc[0]
 
@@ -92,6 +106,15 @@ def use_by_age(random):
     yield "shuffled", 0, tomfit.effects(trials, "age").iloc[0]
 
 
+def use_while_others_change(random):
+    """Of those without theory of mind, the young flip coins and the old learn."""
+    people = pd.DataFrame({"subject": range(2 * SIZE), "age": random.uniform(3, 9, 2 * SIZE)})
+    others = np.where(random.random(len(people)) < expit(2 * (people["age"] - 6)), "tom0", "nash")
+    people["strategy"] = np.where(random.random(len(people)) < 0.3, "tom1", others)
+    trials = play(with_parameters(people, 0.5, 0.3, random), ROUNDS, random)
+    yield "", 0, tomfit.effects(trials, "age").iloc[0]
+
+
 CLEAR, NOISIER = (0.3, 0.3), (0.3, 1.0)
 CASES = {
     "speed: groups alike": partial(speed, "group", (0.45, 0.45), CLEAR),
@@ -100,12 +123,15 @@ CASES = {
     "speed: conditions alike": partial(speed, "condition", (0.45, 0.45), CLEAR),
     "speed: conditions differ": partial(speed, "condition", (0.3, 0.55), CLEAR),
     "speed: age and group": speed_by_age,
+    "speed: more guessers in one": speed_among_guessers,
     "speed: partners": speed_of_partners,
     "speed: clones differ": partial(speed, "group", (0.3, 0.55), CLEAR, is_varied=False),
     "speed: clones differ in noise": partial(speed, "group", (0.8, 0.8), NOISIER, is_varied=False),
     "use: age": use_by_age,
+    "use: others change with age": use_while_others_change,
     "use: groups alike": partial(use, "group", (0.5, 0.5), CLEAR),
     "use: groups differ": partial(use, "group", (0.3, 0.7), CLEAR),
+    "use: groups differ, from the priors": partial(use, "group", (0.3, 0.7), None),
     "use: conditions alike": partial(use, "condition", (0.5, 0.5), CLEAR),
     "use: conditions differ": partial(use, "condition", (0.3, 0.7), CLEAR),
     "use: groups differ in noise": partial(use, "group", (0.5, 0.5), NOISIER),
@@ -115,12 +141,12 @@ CASES = {
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=300)
-    parser.add_argument("--only", default="", help="the cases whose names start with this")
+    parser.add_argument("--only", default="", help="a pattern that the cases' names must match")
     options = parser.parse_args()
     sys.stdout.reconfigure(line_buffering=True)
     print(f"{options.studies} studies each, of 80 players x {ROUNDS} rounds")
     print(f"{'':44}{'true':>7}{'mean':>7}{'covered':>9}{'not 0':>7}{'converged':>11}")
-    for name in (name for name in CASES if name.startswith(options.only)):
+    for name in (name for name in CASES if re.search(options.only, name)):
         random = np.random.default_rng(int(fingerprint(name), 16))
         rows = pd.DataFrame(
             {"label": label, "true": true, **row}

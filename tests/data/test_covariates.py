@@ -53,7 +53,10 @@ def test_levels_that_differ_only_in_case_are_one(tmp_path):
     ("ages", "note"),
     [
         ("3|3|4|4 4 5 6 7", '"age" changes between the conditions of: a.'),
-        ("3 4 5 6 -99", '"age" is -99 for subject "e", far from the others.'),
+        ("20 40 50 75 -99", '"age" is -99 for subject "e", apart from the other values.'),
+        ("20 40 50 75 99", '"age" is 99 for subject "e"'),
+        ("0 0 0 1 -9", '"age" is -9 for subject "e"'),
+        ("none none none 1 1", '"age" mixes numbers and text'),
     ],
 )
 def test_suspicious_values_are_named(tmp_path, ages, note):
@@ -74,7 +77,9 @@ def test_suspicious_values_are_named(tmp_path, ages, note):
         ("12 60 24 24 108", {"by": ["age", "condition", "score"]}, '"age", "score" are collinear'),
         ("p q r s t", {}, "5 subjects are too few"),
         ("p q p q p", {"reference": {"age": "z"}}, 'no level "z"'),
-        ("3 4 5 6 7", {"reference": {"age": 3}}, "holds numbers"),
+        ("3 4 5 6 7", {"reference": {"age": 3}}, "too few for the 5 coefficients"),
+        ("3 3 4 ? unknown", {}, '"[?]" is not a number'),
+        ("0.3 0.3 0.3 0.3 0.30000000000000004", {}, "is constant"),
         ("3 4 5 6 7", {"strategy": "nash"}, "nash has no free, continuous parameter"),
         ("3 4 5 6 7", {"strategy": "tom7"}, "not among the strategies"),
     ],

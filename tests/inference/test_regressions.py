@@ -18,7 +18,8 @@ PRECISE = Effort(effective_draws=12_000)
 
 
 def design_of(x, repeats):
-    return Design(np.column_stack([np.ones(len(x)), x]), np.arange(0, len(x) + 1, repeats))
+    matrix = np.column_stack([np.ones(len(x)), x])
+    return Design(matrix, np.arange(0, len(x) + 1, repeats), np.zeros(len(x), dtype=int))
 
 
 def assert_same_moments(draws, values, weights):
@@ -52,8 +53,8 @@ def test_the_logistic_regression_matches_a_direct_integral(repeats):
         by_subject = by_unit.reshape(len(prior), -1, repeats, 12).prod(axis=2).mean(axis=2)
         weights.append(prior * stats.norm.pdf(spread, scale=2.5) * by_subject.prod(axis=1))
         steepened.append(steepening * slopes)
-    strata, is_member = np.zeros(20, dtype=int), np.array([False, True])
-    found = fit_family(evidence, is_member, strata, design_of(x, repeats), 0, PRECISE)
+    is_member = np.array([False, True])
+    found = fit_family(evidence, is_member, design_of(x, repeats), 0, PRECISE)
     assert_same_moments(found.coefficients[..., 0, 1], np.ravel(steepened), np.ravel(weights))
 
 
@@ -61,8 +62,8 @@ def test_the_shares_within_a_side_are_learned():
     # Model 0 is evidently the one in use outside the family. Those between 1 and 2 then use 2.
     evidence = np.log([[1, 1e-9, 1e-9]] * 20 + [[1e-9, 1, 1]] * 10 + [[1e-9, 1e-9, 1]] * 10)
     design = design_of(np.tile([-0.5, 0.5], 20), 1)
-    is_member, strata = np.array([False, False, True]), np.zeros(40, dtype=int)
-    own = fit_family(evidence, is_member, strata, design, 0, Effort()).own.mean(axis=0)[:, 0]
+    is_member = np.array([False, False, True])
+    own = fit_family(evidence, is_member, design, 0, Effort()).own.mean(axis=0)[:, 0]
     # With even shares it would be about 0.6.
     assert own[20:30].mean() > 0.93
 

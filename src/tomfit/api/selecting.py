@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 from tomfit.analyses.group import (
@@ -13,7 +12,6 @@ from tomfit.analyses.group import (
     evidence_matrix,
     find_contrasts,
     group_caveats,
-    persistence_table,
     select_models,
     twin_caveats,
 )
@@ -80,8 +78,7 @@ def contrast(
     long, notes = load_evidence(evidence, kind, None)
     if max(long["group"].nunique(), long["condition"].nunique()) < 2:
         raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
-    result = find_contrasts(long, [question.selector])
-    result = replace(result, persistence=persistence_table(long, {}, question.seed))
+    result = find_contrasts(long, [question.selector], pairs={})
     _warn([*notes, *group_caveats(long, vars(result))])
     return result
 

@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -19,7 +18,6 @@ from tomfit.analyses.group import (
     group_caveats,
     group_contrast_rows,
     persistence_rows,
-    persistence_table,
     risk_sentence,
     select_models,
     split,
@@ -44,8 +42,7 @@ def main(options: Namespace) -> None:
         (labels, select_models(evidence_matrix(rows), question.selector, families))
         for labels, rows in split(evidence, POPULATION)
     ]
-    compared = find_contrasts(evidence, [question.selector])
-    compared = replace(compared, persistence=persistence_table(evidence, {}, question.seed))
+    compared = find_contrasts(evidence, [question.selector], pairs={})
     notes += group_caveats(evidence, vars(compared))
     if not all(result.all_converged for _, result in results):
         notes.append(STOPPED_EARLY.format(where=""))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -16,8 +15,8 @@ from tomfit.errors import listed
 
 # These names mean tomfit's own columns, whatever the table calls those.
 OWN_COLUMNS = ("group", "condition")
-# A value so many interquartile ranges from the median may be a code, such as -99.
-_FAR = 8
+# What people write for an unknown number.
+_CODES = (-9999, -999, -99, -9, -1, 99, 999, 9999)
 
 
 def read_covariates(
@@ -58,14 +57,10 @@ def _by_unit(table: Table, column: str, units: pd.Series, subjects: pd.Series) -
 
 
 def _values(table: Table, column: str) -> pd.Series:
-    """Read numbers if most of the different cells are, and otherwise text."""
-    texts = sorted(text for text in distinct_texts(table, column) if text.casefold() not in EMPTY)
-    reader, numbers = NumberReader(texts), []
-    for text in texts:
-        # Alone, so that a number whose mark is in doubt still counts as one.
-        with suppress(BadCell):
-            numbers.append(NumberReader([text])(text))
-    is_numeric = 2 * len(numbers) > len(texts)
+    """Read numbers if most of the filled cells are, and otherwise text."""
+    is_filled = translate(table, column, lambda text: text.casefold() not in EMPTY)
+    is_numeric = 2 * translate(table, column, _is_number).sum() > is_filled.sum()
+    reader = NumberReader(distinct_texts(table, column))
     values: list[object] = []
 
     def position(text: str) -> int:
@@ -77,6 +72,14 @@ def _values(table: Table, column: str) -> pd.Series:
 
     positions = translate(table, column, position)
     return pd.Series(np.array(values, dtype=float if is_numeric else object)[positions])
+
+
+def _is_number(text: str) -> bool:
+    try:
+        # Alone, so that a number whose mark is in doubt still counts as one.
+        return not math.isnan(NumberReader([text])(text))
+    except BadCell:
+        return False
 
 
 def _number(text: str, reader: NumberReader) -> float:
@@ -99,14 +102,21 @@ def _doubts(values: pd.Series) -> Iterator[str]:
     counts = values.groupby(level="subject", sort=False).nunique()
     if len(changing := counts.index[counts > 1]):
         yield f'"{values.name}" changes between the conditions of: {listed(changing)}.'
-    if values.dtype == float:
-        lower, median, upper = values.quantile([0.25, 0.5, 0.75])
-        far = values[(values - median).abs() > _FAR * (upper - lower)]
-        if upper > lower and len(far):
-            yield (
-                f'"{values.name}" is {far.iloc[0]:g} for subject "{far.index[0][0]}", far from the '
-                "others. If that marks an unknown value, leave such cells empty."
-            )
+    if values.dtype != float:
+        texts = values.dropna().unique()
+        if any(map(_is_number, texts)):
+            yield f'"{values.name}" mixes numbers and text, so these are levels: {listed(texts)}.'
+        return
+    usual = values[~values.isin(_CODES)]
+    margin = (usual.max() - usual.min()) / 4
+    # Below 0 where nothing else is, or well beyond the rest.
+    is_apart = ~values.between(usual.min() - margin, usual.max() + margin)
+    is_apart |= (values < 0) & (usual.min() >= 0)
+    if usual.nunique() > 1 and len(odd := values[values.isin(_CODES) & is_apart]):
+        yield (
+            f'"{values.name}" is {odd.iloc[0]:g} for subject "{odd.index[0][0]}", apart from the '
+            "other values. If that marks an unknown value, leave such cells empty."
+        )
 
 
 def _shown(value: object) -> str:

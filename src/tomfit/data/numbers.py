@@ -53,6 +53,7 @@ class NumberReader:
         elif _COMMA_GROUPED.fullmatch(tidy):
             tidy = tidy.replace(",", "")
         try:
-            return float(tidy)
+            # Python would read 1_2 as 12.
+            return float(tidy.replace("_", "?"))
         except ValueError:
             raise BadCell(f'"{text}" is not a number.\nWrite it without units or notes.') from None

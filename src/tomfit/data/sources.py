@@ -10,7 +10,7 @@ from pandas.api.types import union_categoricals
 
 from tomfit.data.formats import limits, read_sheet
 from tomfit.data.formats.sheet import Request, recoded
-from tomfit.data.header import Layout, find_layout, is_expected
+from tomfit.data.header import Layout, covariate_key, find_layout, is_expected
 from tomfit.data.paths import Source
 from tomfit.data.section import Data, Reading
 from tomfit.data.table import Table
@@ -28,7 +28,7 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Table:
         "trials",
         frame.iloc[:, list(found.values())].set_axis(list(found), axis=1).reset_index(drop=True),
         lambda row: f"trials, row {index[row]}",
-        lambda row, key: key,
+        lambda row, key: key.removeprefix(covariate_key("")),
         is_file=False,
     )
 

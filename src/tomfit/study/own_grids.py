@@ -28,7 +28,7 @@ def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
     shape = np.maximum(points * shrinking, 3).astype(int)
     sizes, count = dict(zip(names, shape.tolist(), strict=True)), len(units.histories)
     values, chance = np.zeros((count, *(shape + 2)), np.float32), game.chance(units.histories)
-    within_border = values[(..., *[slice(1, -1)] * len(names))]
+    within_border = values[(slice(None), *[slice(1, -1)] * len(names))]
     low, high = np.zeros((count, len(names))), np.ones((count, len(names)))
     whole = Likelihood(units, strategy, sizes)
     for unit in range(count):
@@ -52,7 +52,8 @@ def _table(likelihood: Likelihood, unit: int) -> Floats:
     table = likelihood.on_grid(unit).reshape([*axes.values()])
     table = np.moveaxis(table, [[*axes].index(name) for name in names], range(len(names)))
     table = table.reshape(*table.shape[: len(names)], -1)
-    return table[..., 0] if table.shape[-1] == 1 else logsumexp(table, axis=-1)
+    alternatives = table.shape[-1]
+    return logsumexp(table, axis=-1, b=1 / alternatives) if alternatives > 1 else table[..., 0]
 
 
 def _in_reach(table: Floats) -> tuple[Floats, Floats]:

@@ -54,6 +54,8 @@ def test_a_number_has_its_effect_for_one_unit_whatever_the_unit(slow_and_fast):
     years = by_outcome(trials, "years")["effect"]
     months = by_outcome(trials.assign(months=12 * trials["years"]), "months")["effect"]
     assert years["learning_speed"] == pytest.approx(0.25 / 2, abs=0.02)
+    as_levels = by_outcome(trials, "years", reference={"years": 5}).loc["learning_speed"]
+    assert as_levels["effect"] == pytest.approx(2 * years["learning_speed"], abs=0.006)
     assert (12 * months).tolist() == pytest.approx(years.tolist(), abs=0.003)
 
 
@@ -109,6 +111,21 @@ def test_random_players_are_doubtful_and_do_not_pass_for_slow_learners(slow_and_
     evidence = tomfit.fit(pd.concat([slow_and_fast, coins]), strategies=FEW)
     scores = evidence["log_evidence"].to_numpy().reshape(-1, 3)
     assert found["doubtful"] == (scores.max(axis=1) - scores[:, 2] > np.log(3)).sum() > 5
+
+
+def test_a_group_that_only_guesses_is_not_called_slow(slow_and_fast):
+    coins = played(people_of(90, group=2)[60:], "nash")
+    trials = pd.concat([slow_and_fast[slow_and_fast["group"] == 1], coins])
+    found = by_outcome(trials, "group").loc["learning_speed"]
+    assert found["lower"] < 0 < found["upper"]
+
+
+def test_a_strategy_with_discrete_parameters_competes_fairly_with_chance():
+    people = people_of(40, group=["a", "b"] * 20, learning_speed=0.5, temperature=0.15)
+    coins = people.loc[20:, ["subject", "group"]]
+    trials = pd.concat([played(people[:20], "pattern"), played(coins, "nash")])
+    found = by_outcome(trials, "group", "pattern", strategies="nash")
+    assert found["guessing"].iloc[0] == pytest.approx(0.5, abs=0.1)
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_other_values_and_terms_refit_nothing(development):
         "temperature",
     ]
     assert f"for {HOSTILE} monolingual than for bilingual" in page
-    assert f"doubtful for {after['effects']['doubtful'].max():.0f} of them" in page
+    assert f"doubtful for {after['effects']['doubtful'].max():.0f} of the 120" in page
 
 
 def test_a_habit_that_grows_with_age_is_not_taken_for_theory_of_mind(tmp_path):
@@ -99,7 +99,7 @@ def test_a_habit_that_grows_with_age_is_not_taken_for_theory_of_mind(tmp_path):
     assert "once the challengers are allowed for, the use of theory of mind shows no clear" in page
     # Partners use the same strategy.
     assert tables["prevalence"]["widening"].tolist() == pytest.approx([1.4, 1.4], abs=0.1)
-    assert "The intervals allow for partners" in page
+    assert "Allowing for partners" in page
 
 
 def test_the_planner_finds_the_size_at_which_an_effect_shows(tmp_path):

@@ -177,7 +177,8 @@ def methods(findings: Findings) -> Iterator[str]:
             f"Challengers without theory of mind were fitted too: {with_sources(challengers)}. "
             f"Their priors were: {priors_of(challengers)}. They and the strategies formed two "
             "families with a prior count of 1 each, and the strategies counted as inadequate where "
-            f"the 90% interval of the challengers' share lay above {MOST_OUTSIDE:g}."
+            f"the 90% interval of the challengers' share lay above {MOST_OUTSIDE:g}. The shares "
+            "with theory of mind had a learned count."
         )
     yield (
         f"Behaviour was set beside {REPLICATES} replicates of the study, in which each player and "

@@ -20,9 +20,9 @@ def effect_figure(
     parts = curves.groupby(["term", "outcome"], sort=False)
     figure, grid = panels(len(parts), 3.1, 2.7, 0.3)
     for axes, ((term, outcome), curve) in zip(grid, parts, strict=True):
-        own = estimates[estimates["outcome"] == outcome]
+        own = estimates[(estimates["outcome"] == outcome) & ~(estimates["guessing"] > 0.5)]
         dots = own.merge(covariates[covariates["term"] == term], on=UNIT)
-        dots = dots[:: -(-len(dots) // _MOST_DOTS)]
+        dots = dots[:: 1 + len(dots) // _MOST_DOTS]
         draw = _draw_numbers if curve["level"].isna().all() else _draw_levels
         places = draw(axes, curve, dots)
         axes.plot(places, dots["mean"], ".", color="#888888", markersize=4, alpha=0.6, zorder=1)

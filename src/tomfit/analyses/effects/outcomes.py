@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit, logit, ndtr
 
 from tomfit.analyses.adequacy import OF_MIND
-from tomfit.arrays import Flags, Floats, Integers
+from tomfit.arrays import Flags, Floats
 from tomfit.inference.chains import Effort
 from tomfit.inference.effects.design import Design, Regression, normal_points
 from tomfit.inference.effects.family import SUBJECT_POINTS, fit_family
@@ -43,14 +43,9 @@ class Outcomes:
 
 
 def use_of_mind(
-    log_evidence: Floats,
-    is_of_mind: Flags,
-    strata: Integers,
-    design: Design,
-    seed: int,
-    effort: Effort,
+    log_evidence: Floats, is_of_mind: Flags, design: Design, seed: int, effort: Effort
 ) -> Outcomes:
-    regression = fit_family(log_evidence, is_of_mind, strata, design, seed, effort)
+    regression = fit_family(log_evidence, is_of_mind, design, seed, effort)
     people = SUBJECT_POINTS[:, None] if design.has_repeats else np.zeros((1, 1))
     probabilities = {"mean": regression.own.mean(axis=0)}
     return Outcomes([OF_MIND], regression, expit, people, _log_odds, probabilities)

@@ -5,7 +5,8 @@ from tomfit.tables import schema
 SCHEMAS = {
     "effects": schema(
         "player strategy outcome term level reference",
-        "effect lower upper error widening guessing checked_effect checked_lower checked_upper",
+        "effect lower upper error widening guessing "
+        "checked_effect checked_lower checked_upper checked_widening",
         "subjects pairs doubtful question",
         "converged",
         "adjusted_for left_out",

@@ -22,8 +22,8 @@ class EffectQuestion(Section):
     """One of `strategies`, whose parameters are the outcomes. Without it, the use of theory of
     mind is."""
     reference: dict[Text, Text] = {}
-    """For a term with levels, the one that the others are compared with. By default the first, in
-    the order of their names."""
+    """For a term, the level that the others are compared with: by default the first by name. Giving
+    one makes a term's numbers levels, as for sites 1, 2 and 3."""
 
     @model_validator(mode="after")
     def _terms_are_distinct(self) -> Self:

@@ -19,6 +19,9 @@ from tomfit.strategies.strategy import Strategy
 from tomfit.study.own_grids import own_grids
 from tomfit.tables import Tables, tidy
 
+# The columns that are given with the challengers too.
+_CHECKED = ["effect", "lower", "upper", "widening"]
+
 
 @dataclass(frozen=True)
 class Side:
@@ -74,9 +77,7 @@ def _answer(question: EffectQuestion, side: Side, settings: AdequacySettings) ->
         if matrix.shape[1] > fitted.shape[1]:
             challenged = _use_of_mind(matrix.loc[used], terms, settings)
             more_effects, more_curves = effects_and_curves(challenged, terms, side.pairs)
-            effects = effects.join(
-                more_effects[["effect", "lower", "upper"]].add_prefix("checked_")
-            )
+            effects = effects.join(more_effects[_CHECKED].add_prefix("checked_"))
             effects["converged"] &= more_effects["converged"]
             curves = curves.join(more_curves[["mean", "lower", "upper"]].add_prefix("checked_"))
 
@@ -88,12 +89,8 @@ def _answer(question: EffectQuestion, side: Side, settings: AdequacySettings) ->
 
 
 def _use_of_mind(matrix: pd.DataFrame, terms: list[Term], settings: AdequacySettings) -> Outcomes:
-    kinds = [matrix.index.get_level_values("condition")]
-    kinds += [term.values.to_numpy() for term in terms if term.levels]
-    strata = matrix.groupby(kinds, sort=False).ngroup().to_numpy(copy=True)
     is_of_mind = matrix.columns.isin(strategies_of_mind(settings))
-    design = design_of(terms)
-    return use_of_mind(matrix.to_numpy(), is_of_mind, strata, design, settings.seed, Effort())
+    return use_of_mind(matrix.to_numpy(), is_of_mind, design_of(terms), settings.seed, Effort())
 
 
 def _parameters(

@@ -34,6 +34,13 @@ class Term:
             return pd.Series(self.levels)
         return pd.Series(np.linspace(self.values.min(), self.values.max(), _CURVE_POINTS))
 
+    @property
+    def kinds(self) -> np.ndarray:
+        """Each unit's level or, for a number, her third of the units."""
+        if self.levels or self.values.nunique() <= 3:
+            return self.values.to_numpy()
+        return np.ceil(3 * self.values.rank(pct=True)).to_numpy()
+
     def columns(self, values: pd.Series) -> Floats:
         """Return these values as centred columns of the design."""
         if self.levels:
@@ -87,7 +94,9 @@ def design_of(terms: list[Term]) -> Design:
     values = terms[0].values
     subjects = pd.factorize(values.index.get_level_values("subject"))[0]
     matrix = np.hstack([np.ones((len(values), 1)), *(term.columns(term.values) for term in terms)])
-    return Design(np.ascontiguousarray(matrix), starts_of(np.bincount(subjects)))
+    kinds = [values.index.get_level_values("condition"), *(term.kinds for term in terms)]
+    strata = values.groupby(kinds, sort=False).ngroup().to_numpy(copy=True)
+    return Design(np.ascontiguousarray(matrix), starts_of(np.bincount(subjects)), strata)
 
 
 def curve_rows(terms: list[Term], varied: Term) -> Floats:
@@ -101,24 +110,24 @@ def curve_rows(terms: list[Term], varied: Term) -> Floats:
 
 
 def _term(name: str, values: pd.Series, reference: str | None) -> Term:
-    if values.nunique() == 1:
+    # Fifteen digits also hide differences that are only rounding.
+    texts = values.map("{:.15g}".format) if values.dtype == float else values
+    if texts.nunique() == 1:
         raise TomfitError(
-            f'"{name}" is constant: it is "{values.iloc[0]}" for every subject who can be used, so '
+            f'"{name}" is constant: it is "{texts.iloc[0]}" for every subject who can be used, so '
             "it has no effect to estimate.\nName a column that varies."
         )
-    if values.dtype == float:
-        if reference is not None:
-            raise TomfitError(f'"{name}" holds numbers, so it has no reference. Remove that.')
+    if values.dtype == float and reference is None:
         return Term(name, values, [])
-    levels = in_natural_order(values.unique())
+    levels = in_natural_order(texts.unique())
     if len(levels) > MOST_LEVELS:
         raise TomfitError(
-            f'"{name}" has {len(levels):,} different texts, such as "{levels[0]}".\n'
-            f"Write it as plain numbers, or merge its levels into {MOST_LEVELS} or fewer."
+            f'"{name}" has {len(levels):,} levels, such as "{levels[0]}".\n'
+            f"Write it as plain numbers without a reference, or keep {MOST_LEVELS} levels at most."
         )
     if reference is not None and reference not in levels:
         raise TomfitError(f'"{name}" has no level "{reference}". {suggestion(reference, levels)}')
-    return Term(name, values, sorted(levels, key=lambda level: level != reference))
+    return Term(name, texts, sorted(levels, key=lambda level: level != reference))
 
 
 def _are_collinear(terms: tuple[Term, ...]) -> bool:

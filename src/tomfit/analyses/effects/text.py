@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.findings import Findings
-from tomfit.analyses.group import convergence_caveats
+from tomfit.analyses.group import convergence_caveats, partner_sentences
 from tomfit.errors import listed
 from tomfit.inference.effects import family, parameters
 
@@ -34,7 +34,8 @@ def paragraphs(findings: Findings) -> Iterator[str]:
             sentences = _of_mind(rows, own, who, is_doubted)
         else:
             sentences = _of_parameters(rows, own, who, is_doubted)
-        yield " ".join([*sentences, *_partners(rows)])
+        widest = rows.assign(widening=np.fmax(rows["widening"], rows["checked_widening"]))
+        yield " ".join([*sentences, *partner_sentences(widest, are_widened=True)])
 
 
 def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, who: str, is_doubted: bool) -> Iterator[str]:
@@ -63,12 +64,12 @@ def _of_parameters(
         yield f"{premise}, {_finding(row, curves, '')}."
     yield (
         f"This assumes that they used {first['strategy']}, apart from an estimated "
-        f"{first['guessing']:.0%} who chose at random and do not count."
+        f"{first['guessing']:.0%} whom it explains no better than chance, and who do not count."
     )
     if first["doubtful"]:
         yield (
-            f"The strategy is doubtful for {first['doubtful']:,.0f} of them, for whom another "
-            "beats it by a Bayes factor over 3."
+            f"It is doubtful for {first['doubtful']:,.0f} of the {first['subjects']:,}, for whom "
+            "another strategy is better by a Bayes factor over 3."
         )
     if is_doubted:
         yield "The fitted strategies were not found adequate, so these parameters may mean little."
@@ -117,21 +118,6 @@ def _estimate(row: pd.Series, prefix: str) -> str:
     return "{} (90% interval {} to {})".format(*_numbers(row, prefix))
 
 
-def _partners(rows: pd.DataFrame) -> Iterator[str]:
-    if not (rows["pairs"] < rows["subjects"]).any():
-        return
-    factor = rows["widening"].max()
-    if pd.isna(factor):
-        yield (
-            "They played each other, in too few separate pairs or sessions to allow for that, so "
-            "the intervals may be too narrow."
-        )
-    elif factor < 1.05:
-        yield "The intervals allow for partners, which hardly widens them."
-    else:
-        yield f"The intervals allow for partners, and so are up to {factor:.1f} times as wide."
-
-
 def effect_rows(effects: pd.DataFrame) -> pd.DataFrame:
     def described(row: pd.Series) -> dict[str, str]:
         of_level = f"{row['term']}: {row['level']} less {row['reference']}"
@@ -166,7 +152,7 @@ def methods(findings: Findings) -> Iterator[str]:
         yield (
             "The log-odds of using theory of mind were linear in the terms, with each player's "
             "strategy summed out. The shares of the strategies with it, and of those without it, "
-            "had a learned prior count, and were separate for each condition and level. The "
+            "had a learned prior count, and were separate for each stratum. The "
             f"coefficients had normal priors with an SD of {family.COEFFICIENT_SCALE:g}."
         )
     if effects["strategy"].notna().any():
@@ -175,10 +161,11 @@ def methods(findings: Findings) -> Iterator[str]:
             "each parameter's prior quantile was normal across players, with a mean linear in "
             "the terms. The coefficients had normal priors with an SD of "
             f"{parameters.COEFFICIENT_SCALE:g}, and the SDs half-normal ones with a scale of "
-            f"{parameters.SPREAD_SCALE:g}. A share of the players, with a uniform prior, chose at "
-            "random instead."
+            f"{parameters.SPREAD_SCALE:g}. In each stratum a share of the players, with a "
+            "uniform prior, was taken to guess instead."
         )
     yield (
+        "A stratum was one combination of a condition, each term's level and each number's third. "
         "For these priors, terms were centred and numbers divided by two SDs. A subject seen in "
         "several conditions had a normal term of her own. Effects are those on the population's "
         "mean, with the other terms at their means, and were sampled by Markov chain Monte Carlo."

@@ -6,13 +6,19 @@ from pathlib import Path
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.group import answer, summary
+from tomfit.analyses.group.answer import partner_sentences
 from tomfit.analyses.group.caveats import (
     STOPPED_EARLY,
     convergence_caveats,
     group_caveats,
     twin_caveats,
 )
-from tomfit.analyses.group.contrasts import Contrasts, find_contrasts, persistence_table
+from tomfit.analyses.group.contrasts import (
+    Contrasts,
+    condition_contrasts,
+    find_contrasts,
+    group_contrasts,
+)
 from tomfit.analyses.group.individuals import NEAR_TIE, absolute_fit_table, near_tie_table
 from tomfit.analyses.group.methods import SELECTION_REFERENCES, group_methods, selection_methods
 from tomfit.analyses.group.populations import evidence_matrix, partner_columns, split
@@ -48,6 +54,7 @@ __all__ = [
     "ModelSelection",
     "Question",
     "condition_contrast_rows",
+    "condition_contrasts",
     "convergence_caveats",
     "evidence_matrix",
     "family_numbers",
@@ -56,9 +63,10 @@ __all__ = [
     "frequency_schema",
     "group_caveats",
     "group_contrast_rows",
+    "group_contrasts",
     "partner_columns",
+    "partner_sentences",
     "persistence_rows",
-    "persistence_table",
     "risk_sentence",
     "select_families",
     "select_models",
@@ -77,11 +85,12 @@ def _prepare(inputs: Inputs) -> Work:
 def _compare(job: Job) -> Tables:
     evidence, families, selector = job.table("evidence"), job.config.families, job.config.selector
     check_comparable(evidence[evidence["rounds"] > 0])
-    compared = find_contrasts(evidence, [replace(selector, method=method) for method in METHODS])
+    selectors = [replace(selector, method=method) for method in METHODS]
+    compared = find_contrasts(evidence, selectors, job.run.pairs)
     return {
         **prevalence_tables(evidence, families, job.run.pairs, selector.seed),
         **selection_tables(evidence, selector, families),
-        "persistence": persistence_table(evidence, job.run.pairs, selector.seed),
+        "persistence": compared.persistence,
         "group_contrasts": compared.groups,
         "condition_contrasts": compared.conditions,
         "sensitivity": sensitivity_table(evidence, selector, families),

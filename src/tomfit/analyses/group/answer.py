@@ -63,7 +63,7 @@ def answers(findings: Findings) -> list[Answer]:
             elif not is_doubted:  # The verdict gives that share with and without the challengers.
                 for _, row in of_mind.iterrows():
                     sentences.append(f"An estimated {_share(row)} use theory of mind.")
-            sentences += _partners(pd.concat([rows.nlargest(1, "frequency"), of_mind]))
+            sentences += partner_sentences(pd.concat([rows.nlargest(1, "frequency"), of_mind]))
         at_chance = (fits["verdict"] == "at_chance").sum()
         if count > 1 and at_chance:
             beats = (
@@ -138,22 +138,20 @@ def _of_mind(families: pd.DataFrame) -> pd.DataFrame:
     return families[(families["family"] == "theory_of_mind") & (len(families) > 1)]
 
 
-def _partners(rows: pd.DataFrame) -> list[str]:
+def partner_sentences(rows: pd.DataFrame, are_widened: bool = False) -> list[str]:
     """Say what follows for the intervals in these rows, if some of their subjects are partners."""
     if not (rows["pairs"].astype(float) < rows["subjects"]).any():
         return []
     factor = rows["widening"].max()
     if pd.isna(factor):
         return [
-            "They played each other, in too few separate pairs or sessions to say how much wider "
-            "that should make the intervals."
+            "Partners are not independent, so the intervals may be too narrow. There are too few "
+            "separate pairs or sessions to say how much."
         ]
     if factor < 1.05:
-        return ["They played each other, but allowing for that hardly widens the intervals."]
-    return [
-        "They played each other, and allowing for that would make the intervals up to "
-        f"{factor:.1f} times as wide."
-    ]
+        return ["Allowing for partners hardly widens the intervals."]
+    makes = "has made" if are_widened else "would make"
+    return [f"Allowing for partners {makes} the intervals up to {factor:.1f} times as wide."]
 
 
 def differences(tables: Tables) -> list[str]:
@@ -172,7 +170,7 @@ def differences(tables: Tables) -> list[str]:
         )
     for position in range(len(persistence := tables["persistence"])):
         rows = persistence[position : position + 1]
-        sentences.append(" ".join([_persistence(rows.iloc[0]), *_partners(rows)]))
+        sentences.append(" ".join([_persistence(rows.iloc[0]), *partner_sentences(rows)]))
     if len(sentences) > MOST_POPULATIONS:
         return [*sentences[:MOST_POPULATIONS], "The other comparisons are in the tables below."]
     return sentences

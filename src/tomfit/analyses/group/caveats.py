@@ -60,6 +60,8 @@ def _contrast_caveats(evidence: pd.DataFrame) -> Iterator[str]:
                 f"{models} models in {len(conditions)} conditions make over {MOST_TUPLES:,} "
                 f"tuples, so the conditions are compared {outcome}."
             )
+        if len(conditions) > MOST_LEVELS_IN_PAIRS:
+            yield f"Of over {MOST_LEVELS_IN_PAIRS} conditions, only neighbours have a persistence."
         played = rows.groupby("subject", sort=False, observed=True)["condition"].nunique()
         if played.max() == 1:
             yield "No subject has two conditions. To compare different people, make it a group."

@@ -1,9 +1,9 @@
 """Contrasts between groups, and between conditions within subjects."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import pandas as pd
@@ -24,22 +24,35 @@ class Contrasts:
 
     groups: pd.DataFrame
     conditions: pd.DataFrame
-    persistence: pd.DataFrame = field(default_factory=pd.DataFrame)
+    persistence: pd.DataFrame
 
 
-def find_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> Contrasts:
+def find_contrasts(
+    evidence: pd.DataFrame, selectors: Sequence[Selector], pairs: Mapping[str, int]
+) -> Contrasts:
     return Contrasts(
-        pd.DataFrame([row for selector in selectors for row in _group_rows(evidence, selector)]),
-        pd.DataFrame(
-            [row for selector in selectors for row in _condition_rows(evidence, selector)]
-        ),
+        group_contrasts(evidence, selectors),
+        condition_contrasts(evidence, selectors),
+        _persistence_table(evidence, pairs, selectors[0].seed),
     )
 
 
-def persistence_table(evidence: pd.DataFrame, pairs: Mapping[str, int], seed: int) -> pd.DataFrame:
+def group_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> pd.DataFrame:
+    return pd.DataFrame(row for selector in selectors for row in _group_rows(evidence, selector))
+
+
+def condition_contrasts(evidence: pd.DataFrame, selectors: Sequence[Selector]) -> pd.DataFrame:
+    rows = (row for selector in selectors for row in _condition_rows(evidence, selector))
+    return pd.DataFrame(rows)
+
+
+def _persistence_table(evidence: pd.DataFrame, pairs: Mapping[str, int], seed: int) -> pd.DataFrame:
+    def twos(levels: list[Any]) -> Iterable[Sequence[Any]]:
+        return combinations(levels, 2) if len(levels) <= MOST_LEVELS_IN_PAIRS else pairwise(levels)
+
     rows = []
     if evidence["strategy"].nunique() > 1:
-        for labels, both in _within_subjects(evidence, lambda levels: combinations(levels, 2)):
+        for labels, both in _within_subjects(evidence, twos):
             first, second = (matrix.to_numpy() for matrix in both)
             fit = fit_persistence(first, second, seed)
             partners = partner_columns(fit.influences[:, None], both[0].index, pairs)

@@ -31,12 +31,12 @@ def count_effects_on_mind(
     """Return how many studies say yes under the expectation, and how many under its null."""
     is_of_mind = expected.families == expected.family_of_mind
     first, second = expected.population, expected.other_population
-    design, strata = Design.of_two_groups(subjects), np.repeat([0, 1], subjects)
+    design = Design.of_two_groups(subjects)
 
     def study(differs: bool) -> Outcomes:
         groups = first, second if differs else first
         evidence = np.concatenate([pool.draw(shares, subjects, random) for shares in groups])
-        return use_of_mind(evidence, is_of_mind, strata, design, _seed(random), ROUGH)
+        return use_of_mind(evidence, is_of_mind, design, _seed(random), ROUGH)
 
     before, after = (shares[is_of_mind].sum() / shares.sum() for shares in (first, second))
     return _count(study, 0, after - before, studies)

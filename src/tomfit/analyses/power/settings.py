@@ -68,6 +68,10 @@ class Planning(Simulation):
         if self.effect and "parameter_effect" not in self.question:
             problem = "This bears only on the question parameter_effect. Ask that, or remove this."
             raise SettingError(("effect",), problem)
+        fixed = {name for values in self.parameters if isinstance(values, dict) for name in values}
+        if self.effect and self.effect.parameter in fixed:
+            problem = f"The effect gives {self.effect.parameter} its values. Take it out of these."
+            raise SettingError(("parameters",), problem)
         return self
 
     @model_validator(mode="after")

@@ -65,9 +65,10 @@ def expectations(plan: Planning) -> Iterator[str]:
     def proportions(shares: Mapping[str, float]) -> str:
         return listed((f"{name} {share:g}" for name, share in shares.items()), 99)
 
-    if plan.population:
+    asked = set(plan.question)
+    if plan.population and asked != {"parameter_effect"}:
         yield f"The population has the proportions {proportions(plan.population)}."
-    if plan.other_population:
+    if plan.other_population and asked & {"groups", "theory_of_mind_effect"}:
         yield f"A second group has {proportions(plan.other_population)}."
     if effect := plan.effect:
         first, second = effect.means
@@ -75,7 +76,12 @@ def expectations(plan: Planning) -> Iterator[str]:
             f"For the parameter, two groups use {effect.strategy}, with a mean {effect.parameter} "
             f"of {first:g} and of {second:g}, and an SD of {effect.sd:g} within each."
         )
-    if set(plan.question) & set(EFFECT_QUESTIONS):
+    if asked & {"leader", "theory_of_mind"}:
+        yield (
+            "Studies are judged by their frequencies, whose prior count is fixed. The prevalence, "
+            "which a report leads with, is less cautious where few strategies are in use."
+        )
+    if asked & set(EFFECT_QUESTIONS):
         yield (
             "An effect counts as found when its 90% interval lies on the expected side of 0. That "
             "raises about 5% false alarms, so a design fails on those only if their interval lies "

@@ -15,11 +15,14 @@ class Design:
     matrix: Floats
     # A subject's units are neighbours. These are where each starts, and where the last ends.
     subject_starts: Integers
+    # By unit. Whatever else may differ with the terms is learned apart for each stratum, so that
+    # it cannot pass for an effect.
+    strata: Integers
 
     @classmethod
     def of_two_groups(cls, size: int) -> Self:
         matrix = np.column_stack([np.ones(2 * size), np.repeat([-0.5, 0.5], size)])
-        return cls(matrix, np.arange(2 * size + 1))
+        return cls(matrix, np.arange(2 * size + 1), np.repeat([0, 1], size))
 
     @property
     def has_repeats(self) -> bool:

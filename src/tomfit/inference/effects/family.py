@@ -2,7 +2,7 @@
 
 A subject with several units has a normal term of her own, which is summed out too. Within the
 family, and outside it, the models have shares with a Dirichlet prior whose count is learned. Each
-stratum has its own shares, so that a shift between models on one side cannot pass for an effect.
+stratum has its own shares.
 """
 
 import math
@@ -26,16 +26,11 @@ _FLATTENING = 0.346
 
 
 def fit_family(
-    log_evidence: Floats,
-    is_member: Flags,
-    strata: Integers,
-    design: Design,
-    seed: int,
-    effort: Effort,
+    log_evidence: Floats, is_member: Flags, design: Design, seed: int, effort: Effort
 ) -> Regression:
     """Fit units x models. Some models must be members, and some not."""
     evidence = np.exp(log_evidence - log_evidence.max(axis=1, keepdims=True), order="C")
-    sides = is_member.astype(np.int64)
+    sides, strata = is_member.astype(np.int64), design.strata
     points = SUBJECT_POINTS if design.has_repeats else np.zeros(1)
     fixed = evidence, sides, strata, design.matrix, design.directions, design.subject_starts, points
 

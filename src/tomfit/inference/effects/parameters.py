@@ -3,8 +3,8 @@
 A unit's position on a parameter is her linear predictor, plus a normal term of her subject's where
 subjects have several units, plus one of her own.
 
-A share of the units, with a uniform prior, guess. Without it, those who follow no model would have
-to be either very noisy or very slow learners, and would drag the population after them.
+In each stratum a share of the units, with a uniform prior, guess. Otherwise those who follow no
+model would have to be very noisy or very slow learners, and would drag the population after them.
 
 Gibbs steps for the coefficients and SDs crawl where the likelihoods are wide beside the spread. So
 each sweep also moves them with the positions in tow, which is fast just there.
@@ -44,10 +44,11 @@ def fit_parameters(
     grids = values, likelihoods.chance, sizes, low, high, likelihoods.stretch
     best = np.array(np.unravel_index(values.argmax(axis=1), shape)).clip(min=1)
     peaks = ndtri(low + (high - low) * (best - 0.5) / sizes[:, None]) * likelihoods.stretch[:, None]
-    terms = design.matrix, design.directions, design.subject_starts
+    terms = design.matrix, design.directions, design.subject_starts, design.strata
 
     def chain(random: Generator) -> Iterator[Batch]:
-        positions, cells, guessers = peaks.copy(), best.copy(), random.uniform(0.1, 0.5, 1)
+        positions, cells = peaks.copy(), best.copy()
+        guessers = random.uniform(0.1, 0.5, design.strata.max() + 1)
         spreads = random.uniform(0.3, 1.5, (len(sizes), 2)) * [1, design.has_repeats]
         while True:
             batch = _run_batch(*grids, *terms, positions, cells, spreads, guessers, random)
@@ -75,6 +76,7 @@ def _run_batch(
     matrix: Floats,
     directions: Floats,
     starts: Integers,
+    strata: Integers,
     positions: Floats,
     cells: Integers,
     spreads: Floats,
@@ -83,7 +85,7 @@ def _run_batch(
 ) -> tuple[np.ndarray, ...]:
     """Return what _DRAWN names: the scores and guesses as means, and the rest as draws.
 
-    The positions, their cells, each parameter's two SDs and the share of guessers move in place.
+    The positions, their cells, each parameter's two SDs and the shares of guessers move in place.
     """
     (axes, units), columns = positions.shape, matrix.shape[1]
     drawn_coefficients, drawn_spreads = np.empty((DRAWS, axes, columns)), np.empty((DRAWS, axes))
@@ -93,8 +95,7 @@ def _run_batch(
     gram, singles = matrix.T @ matrix, np.arange(units + 1)
     places = (strides.reshape(-1, 1) * cells).sum(axis=0)
     for sweep in range(SWEEPS):
-        guessers[0] = _draw_guessers(guessers[0], values, chance, places, guesses[0], random)
-        guessing = chance * (guessers[0] / (1 - guessers[0]))
+        guessing = _draw_guessers(guessers, strata, values, chance, places, guesses[0], random)
         for axis in range(axes):
             coefficients, of_subjects, of_units = _draw_given_positions(
                 positions[axis], spreads[axis], matrix, gram, starts, scores[0, axis], random
@@ -121,15 +122,26 @@ def _run_batch(
 
 @kernel
 def _draw_guessers(
-    share: float, values: Floats, chance: Floats, places: Integers, tally: Floats, random: Generator
-) -> float:
-    count = 0
-    for unit in range(len(places)):
-        guessed = share * chance[unit]
-        probability = guessed / (guessed + (1 - share) * values[unit, places[unit]])
+    shares: Floats,
+    strata: Integers,
+    values: Floats,
+    chance: Floats,
+    places: Integers,
+    tally: Floats,
+    random: Generator,
+) -> Floats:
+    """Draw each stratum's share anew, and return what guessing adds to each unit's likelihood."""
+    counts, guessing = np.ones((len(shares), 2)), np.empty(len(strata))
+    for unit, stratum in enumerate(strata):
+        guessed = shares[stratum] * chance[unit]
+        probability = guessed / (guessed + (1 - shares[stratum]) * values[unit, places[unit]])
         tally[unit] += probability / SWEEPS
-        count += random.random() < probability
-    return random.beta(1.0 + count, 1.0 + len(places) - count)
+        counts[stratum, int(random.random() < probability)] += 1
+    for stratum in range(len(shares)):
+        shares[stratum] = random.beta(counts[stratum, 1], counts[stratum, 0])
+    for unit, stratum in enumerate(strata):
+        guessing[unit] = chance[unit] * shares[stratum] / (1 - shares[stratum])
+    return guessing
 
 
 @kernel

@@ -5,8 +5,9 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from tomfit.analyses.group import (
+    condition_contrasts,
     evidence_matrix,
-    find_contrasts,
+    group_contrasts,
     select_families,
     select_models,
     split,
@@ -30,9 +31,10 @@ def level_tables(evidence: pd.DataFrame, selector: Selector) -> dict[str, pd.Dat
     for labels, rows in split(evidence, POPULATION):
         found = select_families(evidence_matrix(rows), selector, families)
         frequencies.append(found.as_rows().assign(**labels, method=selector.method))
-    compared = find_contrasts(_evidence_of_levels(evidence, selector), [selector])
+    of_levels = _evidence_of_levels(evidence, selector)
+    compared = group_contrasts(of_levels, [selector]), condition_contrasts(of_levels, [selector])
     table = pd.concat(frequencies).rename(columns={"family": "level"})
-    return dict(zip(LEVEL_SCHEMAS, (table, compared.groups, compared.conditions), strict=True))
+    return dict(zip(LEVEL_SCHEMAS, (table, *compared), strict=True))
 
 
 def _evidence_of_levels(evidence: pd.DataFrame, selector: Selector) -> pd.DataFrame:
