@@ -1,26 +1,21 @@
 """`adequacy`."""
 
-import warnings
 from collections.abc import Sequence
 
 import pandas as pd
 
 from tomfit.analyses.adequacy import adequacy_table, sampled_trials
-from tomfit.analyses.evidence import evidence_caveats
 from tomfit.analyses.group import GroupSettings, convergence_caveats
+from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
-from tomfit.data.section import Reading
-from tomfit.errors import TomfitError, TomfitWarning
-from tomfit.settings.faults import validated
+from tomfit.errors import TomfitError
 from tomfit.settings.fields import joined
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
     checked_models,
-    checked_trials,
     whole_number,
 )
-from tomfit.study.fitting import fit_tables
 
 _Settings = joined("Settings", [AnyModels, GroupSettings])
 
@@ -64,30 +59,19 @@ def adequacy(
         confidence_update=confidence_update,
         seed=whole_number("seed", seed, 0),
     )
-    reading, built = validated(Reading, {"players": players}), settings.built_game
+    built = settings.built_game
     if not built.challengers:
         raise TomfitError(
             "The check of adequacy is for matrix games, and does not apply to this one.\n"
             "Use the predictive check in the report of `tomfit run`."
         )
-    checked = checked_trials(trials, reading.players, settings)
-    evidence, parameters = fit_tables(
-        built,
-        [built.units(checked.frame, player) for player in reading.players],
-        settings.built_strategies + settings.challengers,
-        settings.tolerance,
-        with_parameters=True,
-        cores=whole_number("cores", cores),
+    fits = fitted(
+        trials, settings, players, cores, with_parameters=True, challengers=settings.challengers
     )
     sides = {
-        player: built.units(sampled_trials([checked.frame], fits, built), player)
-        for player, fits in evidence[evidence["rounds"] > 0].groupby("player")
+        player: built.units(sampled_trials([fits.trials.frame], evidence, built), player)
+        for player, evidence in fits.evidence.query("rounds > 0").groupby("player")
     }
-    table = adequacy_table(evidence, parameters, sides, settings)
-    for caveat in [
-        *checked.notes,
-        *evidence_caveats(evidence, settings.tolerance),
-        *convergence_caveats({"adequacy": table}),
-    ]:
-        warnings.warn(caveat, TomfitWarning, stacklevel=2)
+    table = adequacy_table(fits.evidence, fits.parameters, sides, settings)
+    warn([*fits.caveats, *convergence_caveats({"adequacy": table})])
     return table

@@ -1,24 +1,16 @@
 """`fit` and `fit_parameters`."""
 
-import warnings
 from collections.abc import Sequence
 
 import pandas as pd
 
-from tomfit.analyses.evidence import evidence_caveats
+from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
-from tomfit.data.section import Reading
-from tomfit.errors import TomfitWarning
-from tomfit.settings.faults import validated
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
     checked_models,
-    checked_trials,
-    whole_number,
 )
-from tomfit.study.fitting import fit_tables
-from tomfit.study.models import Models
 
 
 def fit(
@@ -59,7 +51,9 @@ def fit(
         confidence_update=confidence_update,
         tiger=tiger,
     )
-    return _tables(trials, models, players, cores, with_parameters=False)[0]
+    fits = fitted(trials, models, players, cores)
+    warn(fits.caveats)
+    return fits.evidence
 
 
 def fit_parameters(
@@ -91,22 +85,6 @@ def fit_parameters(
         confidence_update=confidence_update,
         tiger=tiger,
     )
-    return _tables(trials, models, players, cores, with_parameters=True)[1]
-
-
-def _tables(
-    trials: pd.DataFrame, models: Models, players: Sequence[str], cores: int, with_parameters: bool
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    reading, game = validated(Reading, {"players": players}), models.built_game
-    checked = checked_trials(trials, reading.players, models)
-    evidence, parameters = fit_tables(
-        game,
-        [game.units(checked.frame, player) for player in reading.players],
-        models.built_strategies,
-        models.tolerance,
-        with_parameters=with_parameters,
-        cores=whole_number("cores", cores),
-    )
-    for caveat in checked.notes + evidence_caveats(evidence, models.tolerance):
-        warnings.warn(caveat, TomfitWarning, stacklevel=3)
-    return evidence, parameters
+    fits = fitted(trials, models, players, cores, with_parameters=True)
+    warn(fits.caveats)
+    return fits.parameters

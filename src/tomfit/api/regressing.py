@@ -1,6 +1,5 @@
 """`effects`."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial
 
@@ -15,21 +14,18 @@ from tomfit.analyses.effects import (
     strategies_of_mind,
     with_parameters,
 )
-from tomfit.analyses.evidence import evidence_caveats
+from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
-from tomfit.data.section import Reading
-from tomfit.errors import TomfitError, TomfitWarning, suggestion
+from tomfit.errors import TomfitError, suggestion
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import as_list, joined
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
     checked_models,
-    checked_trials,
     plain,
     whole_number,
 )
-from tomfit.study.fitting import fit_tables
 
 _Settings = joined("Settings", [AnyModels, AdequacySettings])
 _TABLES = ("effects", "effect_curves", "player_estimates")
@@ -100,27 +96,14 @@ def effects(
     asked = {"by": by, "strategy": name, "reference": reference or {}}
     question = validated(EffectQuestion, plain(asked))
 
-    reading, built = validated(Reading, {"players": players}), settings.built_game
-    checked = checked_trials(trials, reading.players, settings, question.by)
-    evidence, _ = fit_tables(
-        built,
-        [built.units(checked.frame, player) for player in reading.players],
-        settings.built_strategies,
-        settings.tolerance,
-        with_parameters=False,
-        cores=whole_number("cores", cores),
-    )
+    fits = fitted(trials, settings, players, cores, covariates=question.by)
+    checked, units = fits.trials, settings.built_game.units
     sides = [
-        Side(fits, partial(built.units, checked.frame, player), checked.covariates, checked.pairs)
-        for player, fits in evidence.groupby("player", sort=False)
+        Side(evidence, partial(units, checked.frame, player), checked.covariates, checked.pairs)
+        for player, evidence in fits.evidence.groupby("player", sort=False)
     ]
     tables = effect_tables([question], sides, settings)
-    for caveat in [
-        *checked.notes,
-        *evidence_caveats(evidence, settings.tolerance),
-        *effect_caveats(tables["effects"]),
-    ]:
-        warnings.warn(caveat, TomfitWarning, stacklevel=2)
+    warn([*fits.caveats, *effect_caveats(tables["effects"])])
     found = tables[table]
     # Those columns are the workflow's, which can ask several questions and fits the challengers.
     return found.drop(columns=["question", *found.filter(like="checked_")])

@@ -1,6 +1,5 @@
 """`bms` and `contrast`."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -15,8 +14,9 @@ from tomfit.analyses.group import (
     select_models,
     twin_caveats,
 )
+from tomfit.api.fits import warn
 from tomfit.data.scores.files import load_evidence
-from tomfit.errors import TomfitError, TomfitWarning, listed
+from tomfit.errors import TomfitError, listed
 from tomfit.settings.faults import validated
 from tomfit.study.arguments import plain
 
@@ -55,7 +55,7 @@ def bms(
     matrix = evidence_matrix(long)
     result = select_models(matrix, question.selector, question.families_of(long))
     stopped = [] if result.all_converged else [STOPPED_EARLY.format(where="")]
-    _warn([*notes, *twin_caveats(matrix), *stopped])
+    warn([*notes, *twin_caveats(matrix), *stopped])
     return result
 
 
@@ -79,14 +79,9 @@ def contrast(
     if max(long["group"].nunique(), long["condition"].nunique()) < 2:
         raise TomfitError("There is nothing to contrast.\nAdd a column named group or condition.")
     result = find_contrasts(long, [question.selector], pairs={})
-    _warn([*notes, *group_caveats(long, vars(result))])
+    warn([*notes, *group_caveats(long, vars(result))])
     return result
 
 
 def _question(**settings: object) -> Question:
     return validated(Question, plain(settings))
-
-
-def _warn(notes: list[str]) -> None:
-    for note in notes:
-        warnings.warn(note, TomfitWarning, stacklevel=3)
