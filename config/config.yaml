@@ -12,7 +12,7 @@ strategies: [nash, biased, other_regarding, self_regarding, tom0, tom1, tom2, to
 tolerance: 0.05                 # each log-evidence is refined to this estimated error, in nats
 
 bms:
-  prior: 1.0                    # each strategy's prior count: 1 as in SPM, 1/K as in VBA
+  prior: 1.0                    # for the table `frequencies`: 1 as in SPM, 1/K as in VBA
 
 adequacy: true                  # also fit mindless challengers, and say if they do better
 

@@ -19,9 +19,6 @@ from tomfit.strategies.strategy import Strategy
 from tomfit.study.own_grids import own_grids
 from tomfit.tables import Tables, tidy
 
-# The columns that are given with the challengers too.
-_CHECKED = ["effect", "lower", "upper", "widening"]
-
 
 @dataclass(frozen=True)
 class Side:
@@ -60,47 +57,56 @@ def _answer(question: EffectQuestion, side: Side, settings: AdequacySettings) ->
     covariates = side.covariates[question.by]
     is_used = covariates.notna().all(axis=1) & covariates.index.isin(matrix.index)
     terms = terms_of(covariates[is_used], question.reference)
-    used = covariates.index[is_used]
-    fitted, labels = matrix.loc[used, settings.names], {"player": evidence["player"].iloc[0]}
+    matrix = matrix.loc[covariates.index[is_used]]
 
     if question.strategy:
         strategy = with_parameters(settings, question.strategy)
-        outcomes = _parameters(strategy, side.units(), terms, settings)
-        effects, curves = effects_and_curves(outcomes, terms, side.pairs)
-        is_beaten = fitted.max(axis=1) - fitted[strategy.name] > NEAR_TIE
-        effects["doubtful"] = is_beaten.groupby(level="subject").any().sum()
-        effects["guessing"] = outcomes.estimates["guessing"].mean()
-        labels["strategy"] = strategy.name
+        effects, curves, estimates = _on_parameters(strategy, matrix, terms, side, settings)
     else:
-        outcomes = _use_of_mind(fitted, terms, settings)
-        effects, curves = effects_and_curves(outcomes, terms, side.pairs)
-        if matrix.shape[1] > fitted.shape[1]:
-            challenged = _use_of_mind(matrix.loc[used], terms, settings)
-            more_effects, more_curves = effects_and_curves(challenged, terms, side.pairs)
-            effects = effects.join(more_effects[_CHECKED].add_prefix("checked_"))
-            effects["converged"] &= more_effects["converged"]
-            curves = curves.join(more_curves[["mean", "lower", "upper"]].add_prefix("checked_"))
-
+        effects, curves, estimates = _on_use_of_mind(matrix, terms, side, settings)
     effects["left_out"] = [covariates.index[~is_used].unique("subject").tolist()] * len(effects)
-    groups = evidence["group"].groupby(level="subject").first()
-    estimates = _estimates(outcomes, used).join(groups, on="subject")
+    estimates = estimates.join(evidence["group"].groupby(level="subject").first(), on="subject")
     tables = {"effects": effects, "effect_curves": curves, "player_estimates": estimates}
-    return {name: table.assign(**labels) for name, table in tables.items()}
+    return {name: table.assign(player=evidence["player"].iloc[0]) for name, table in tables.items()}
 
 
-def _use_of_mind(matrix: pd.DataFrame, terms: list[Term], settings: AdequacySettings) -> Outcomes:
-    is_of_mind = matrix.columns.isin(strategies_of_mind(settings))
-    return use_of_mind(matrix.to_numpy(), is_of_mind, design_of(terms), settings.seed, Effort())
+def _on_use_of_mind(
+    matrix: pd.DataFrame, terms: list[Term], side: Side, settings: AdequacySettings
+) -> list[pd.DataFrame]:
+    """Return the effects, curves and estimates. `matrix` has the evidence of the terms' units."""
+
+    def among(strategies: pd.DataFrame) -> Outcomes:
+        is_of_mind, design = strategies.columns.isin(strategies_of_mind(settings)), design_of(terms)
+        return use_of_mind(strategies.to_numpy(), is_of_mind, design, settings.seed, Effort())
+
+    outcomes = among(matrix[settings.names])
+    effects, curves = effects_and_curves(outcomes, terms, side.pairs)
+    if len(matrix.columns) > len(settings.names):
+        checked_effects, checked_curves = effects_and_curves(among(matrix), terms, side.pairs)
+        effects = effects.join(checked_effects.add_prefix("checked_"))
+        effects["converged"] &= effects["checked_converged"]
+        curves = curves.join(checked_curves.add_prefix("checked_"))
+    return [effects, curves, _estimates(outcomes, matrix.index)]
 
 
-def _parameters(
-    strategy: Strategy, units: Units, terms: list[Term], settings: AdequacySettings
-) -> Outcomes:
-    used = terms[0].values.index
-    chosen = pd.MultiIndex.from_frame(units.names[UNIT].astype(str)).get_indexer(used)
+def _on_parameters(
+    strategy: Strategy,
+    matrix: pd.DataFrame,
+    terms: list[Term],
+    side: Side,
+    settings: AdequacySettings,
+) -> list[pd.DataFrame]:
+    units = side.units()
+    chosen = pd.MultiIndex.from_frame(units.names[UNIT].astype(str)).get_indexer(matrix.index)
     members = Units(units.names.iloc[chosen], units.histories.chosen(chosen))
     grids = own_grids(settings.built_game, members, strategy)
-    return parameters_of(strategy, grids, design_of(terms), settings.seed, Effort())
+    outcomes = parameters_of(strategy, grids, design_of(terms), settings.seed, Effort())
+    effects, curves = effects_and_curves(outcomes, terms, side.pairs)
+    is_beaten = matrix[settings.names].max(axis=1) - matrix[strategy.name] > NEAR_TIE
+    effects["doubtful"] = is_beaten.groupby(level="subject").any().sum()
+    effects["guessing"] = outcomes.estimates["guessing"].mean()
+    tables = effects, curves, _estimates(outcomes, matrix.index)
+    return [table.assign(strategy=strategy.name) for table in tables]
 
 
 def _estimates(outcomes: Outcomes, units: pd.MultiIndex) -> pd.DataFrame:

@@ -11,6 +11,7 @@ from tomfit.analyses.group import convergence_caveats, partner_sentences
 from tomfit.errors import listed
 from tomfit.inference.effects import family, parameters
 
+# Starts the names of the columns that were fitted with the challengers.
 _CHECKED = "checked_"
 
 
@@ -42,17 +43,14 @@ def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, who: str, is_doubted: boo
     for position, (_, row) in enumerate(rows.iterrows()):
         is_checked = pd.notna(row["checked_effect"])
         # Where the fitted strategies are in doubt, so is all that rests on them alone.
-        lead, other = (_CHECKED, "") if is_checked and is_doubted else ("", _CHECKED)
+        lead = _CHECKED if is_checked and is_doubted else ""
         finding = _finding(row, curves, lead)
         premise = f"{who}, once the challengers are allowed for" if lead else who
         yield f"{premise}, {finding}." if position == 0 else f"{finding[0].upper()}{finding[1:]}."
-        if is_checked:
-            how = (
-                "Without the challengers it would be put at"
-                if lead
-                else "With the challengers it is"
-            )
-            yield f"{how} {_estimate(row, other)}."
+        if lead:
+            yield f"Without the challengers it would be put at {_estimate(row, '')}."
+        elif is_checked:
+            yield f"With the challengers it is {_estimate(row, _CHECKED)}."
 
 
 def _of_parameters(
@@ -162,7 +160,7 @@ def methods(findings: Findings) -> Iterator[str]:
             "the terms. The coefficients had normal priors with an SD of "
             f"{parameters.COEFFICIENT_SCALE:g}, and the SDs half-normal ones with a scale of "
             f"{parameters.SPREAD_SCALE:g}. In each stratum a share of the players, with a "
-            "uniform prior, was taken to guess instead."
+            "learned prior count, was taken to guess instead."
         )
     yield (
         "A stratum was one combination of a condition, each term's level and each number's third. "

@@ -56,10 +56,16 @@ def _persistence_table(evidence: pd.DataFrame, pairs: Mapping[str, int], seed: i
             first, second = (matrix.to_numpy() for matrix in both)
             fit = fit_persistence(first, second, seed)
             partners = partner_columns(fit.influences[:, None], both[0].index, pairs)
-            estimate = {"persistence": fit.mean, "lower": fit.lower, "upper": fit.upper}
-            precision = {"error": fit.error, "converged": fit.converged}
-            partners["widening"] = partners["widening"].item()
-            rows.append(labels | estimate | precision | partners)
+            found = {
+                "persistence": fit.mean,
+                "lower": fit.lower,
+                "upper": fit.upper,
+                "error": fit.error,
+                "converged": fit.converged,
+                "pairs": partners["pairs"],
+                "widening": partners["widening"].item(),
+            }
+            rows.append(labels | found)
     return pd.DataFrame(rows, columns=SCHEMAS["persistence"].names)
 
 

@@ -3,8 +3,9 @@
 A unit's position on a parameter is her linear predictor, plus a normal term of her subject's where
 subjects have several units, plus one of her own.
 
-In each stratum a share of the units, with a uniform prior, guess. Otherwise those who follow no
-model would have to be very noisy or very slow learners, and would drag the population after them.
+In each stratum a share of the units guess. Otherwise those who follow no model would have to be
+very noisy or very slow learners, and would drag the population after them. The shares' prior count
+is learned, since a flat prior would take some of a noisy group for guessers even where no one is.
 
 Gibbs steps for the coefficients and SDs crawl where the likelihoods are wide beside the spread. So
 each sweep also moves them with the positions in tow, which is fast just there.
@@ -22,6 +23,7 @@ from tomfit.compiled import inlined, kernel
 from tomfit.inference.chains import DRAWS, SWEEPS, THINNING, Batch, Effort, run_chains
 from tomfit.inference.effects.design import Design, Regression
 from tomfit.inference.effects.likelihoods import Likelihoods, Line, shift
+from tomfit.inference.learned_count import step_count
 from tomfit.inference.steps import accepts, any_step, log_uniform
 
 # The SDs of each coefficient's normal prior, and of each SD's half-normal one.
@@ -48,10 +50,10 @@ def fit_parameters(
 
     def chain(random: Generator) -> Iterator[Batch]:
         positions, cells = peaks.copy(), best.copy()
-        guessers = random.uniform(0.1, 0.5, design.strata.max() + 1)
+        guessers = random.uniform(0.1, 1, design.strata.max() + 1), np.ones(1)
         spreads = random.uniform(0.3, 1.5, (len(sizes), 2)) * [1, design.has_repeats]
         while True:
-            batch = _run_batch(*grids, *terms, positions, cells, spreads, guessers, random)
+            batch = _run_batch(*grids, *terms, positions, cells, spreads, *guessers, random)
             yield dict(zip(_DRAWN, batch, strict=True))
 
     sample, converged = run_chains(chain, "coefficients", units * len(sizes), seed, effort)
@@ -80,12 +82,14 @@ def _run_batch(
     positions: Floats,
     cells: Integers,
     spreads: Floats,
-    guessers: Floats,
+    odds: Floats,
+    count: Floats,
     random: Generator,
 ) -> tuple[np.ndarray, ...]:
     """Return what _DRAWN names: the scores and guesses as means, and the rest as draws.
 
-    The positions, their cells, each parameter's two SDs and the shares of guessers move in place.
+    The positions, their cells, each parameter's two SDs, and each stratum's odds of guessing with
+    their prior count move in place.
     """
     (axes, units), columns = positions.shape, matrix.shape[1]
     drawn_coefficients, drawn_spreads = np.empty((DRAWS, axes, columns)), np.empty((DRAWS, axes))
@@ -95,7 +99,7 @@ def _run_batch(
     gram, singles = matrix.T @ matrix, np.arange(units + 1)
     places = (strides.reshape(-1, 1) * cells).sum(axis=0)
     for sweep in range(SWEEPS):
-        guessing = _draw_guessers(guessers, strata, values, chance, places, guesses[0], random)
+        guessing = _draw_guessers(odds, count, strata, values, chance, places, guesses[0], random)
         for axis in range(axes):
             coefficients, of_subjects, of_units = _draw_given_positions(
                 positions[axis], spreads[axis], matrix, gram, starts, scores[0, axis], random
@@ -122,7 +126,8 @@ def _run_batch(
 
 @kernel
 def _draw_guessers(
-    shares: Floats,
+    odds: Floats,
+    count: Floats,
     strata: Integers,
     values: Floats,
     chance: Floats,
@@ -130,17 +135,20 @@ def _draw_guessers(
     tally: Floats,
     random: Generator,
 ) -> Floats:
-    """Draw each stratum's share anew, and return what guessing adds to each unit's likelihood."""
-    counts, guessing = np.ones((len(shares), 2)), np.empty(len(strata))
+    """Draw each stratum's odds anew, and return what guessing adds to each unit's likelihood."""
+    users, guessing = np.zeros((len(odds), 2)), np.empty(len(strata))
     for unit, stratum in enumerate(strata):
-        guessed = shares[stratum] * chance[unit]
-        probability = guessed / (guessed + (1 - shares[stratum]) * values[unit, places[unit]])
+        guessed = odds[stratum] * chance[unit]
+        probability = guessed / (guessed + values[unit, places[unit]])
         tally[unit] += probability / SWEEPS
-        counts[stratum, int(random.random() < probability)] += 1
-    for stratum in range(len(shares)):
-        shares[stratum] = random.beta(counts[stratum, 1], counts[stratum, 0])
+        users[stratum, int(random.random() < probability)] += 1
+    count[0] = step_count(count[0], users, np.ones(users.shape), random)
+    for stratum in range(len(odds)):
+        # The floor is for small counts, whose draws can underflow.
+        yes = random.standard_gamma(count[0] + users[stratum, 1]) + 1e-100
+        odds[stratum] = yes / (random.standard_gamma(count[0] + users[stratum, 0]) + 1e-100)
     for unit, stratum in enumerate(strata):
-        guessing[unit] = chance[unit] * shares[stratum] / (1 - shares[stratum])
+        guessing[unit] = odds[stratum] * chance[unit]
     return guessing
 
 
