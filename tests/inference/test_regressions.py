@@ -54,7 +54,7 @@ def test_the_logistic_regression_matches_a_direct_integral(repeats):
         weights.append(prior * stats.norm.pdf(spread, scale=2.5) * by_subject.prod(axis=1))
         steepened.append(steepening * slopes)
     is_member = np.array([False, True])
-    found = fit_family(evidence, is_member, design_of(x, repeats), 0, PRECISE)
+    found = fit_family(np.hsplit(evidence, 2), is_member, design_of(x, repeats), 0, PRECISE)
     assert_same_moments(found.coefficients[..., 0, 1], np.ravel(steepened), np.ravel(weights))
 
 
@@ -63,7 +63,7 @@ def test_the_shares_within_a_side_are_learned():
     evidence = np.log([[1, 1e-9, 1e-9]] * 20 + [[1e-9, 1, 1]] * 10 + [[1e-9, 1e-9, 1]] * 10)
     design = design_of(np.tile([-0.5, 0.5], 20), 1)
     is_member = np.array([False, False, True])
-    own = fit_family(evidence, is_member, design, 0, Effort()).own.mean(axis=0)[:, 0]
+    own = fit_family(np.hsplit(evidence, 3), is_member, design, 0, Effort()).own.mean(axis=0)[:, 0]
     # With even shares it would be about 0.6.
     assert own[20:30].mean() > 0.93
 

@@ -11,6 +11,8 @@ from scipy.special import logsumexp
 import tomfit
 from tomfit.config.games import AnyModels
 from tomfit.study.likelihood import Likelihood
+from tomfit.study.models import Models
+from tomfit.study.noise_bands import banded_evidence
 
 
 def likelihood_of(trials, strategy, game=PENNIES, sizes=None):
@@ -69,3 +71,17 @@ def test_a_point_is_what_predict_gives_and_the_grid_sums_to_the_unrefined_eviden
     assert on_grid[best] == pytest.approx(np.log(predicted["probability"]).sum())
     evidence = tomfit.fit(trials, game, [strategy], tolerance=None)["log_evidence"].item()
     assert logsumexp(on_grid + likelihood.log_prior) == pytest.approx(evidence, abs=1e-4)
+
+
+def test_a_band_of_noise_has_the_evidence_of_a_prior_that_is_only_that_band():
+    trials = tomfit.simulate("tom0", "nash", 30, 3, parameters={"temperature": 0.4})
+    models = Models()
+    units = models.built_game.units(models.built_game.take_trials(trials).frame)
+    whole = tomfit.fit(trials, strategies="tom0")["log_evidence"].to_numpy()
+    found = banded_evidence(units, models.strategy("tom0"), whole)
+    # The two upper quarters of a log-uniform prior on (1/32, 2).
+    for band, limits in ((2, [0.25, 0.5**0.5]), (3, [0.5**0.5, 2])):
+        alone = tomfit.fit(
+            trials, strategies="tom0", priors={"temperature": {"log_uniform": limits}}
+        )
+        assert found[:, band] == pytest.approx(alone["log_evidence"].to_numpy(), abs=0.06)

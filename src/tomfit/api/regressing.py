@@ -99,7 +99,7 @@ def effects(
     fits = fitted(trials, settings, players, cores, covariates=question.by)
     checked, units = fits.trials, settings.built_game.units
     sides = [
-        Side(evidence, partial(units, checked.frame, player), checked.covariates, checked.pairs)
+        Side(evidence, units(checked.frame, player), checked.covariates, checked.pairs)
         for player, evidence in fits.evidence.groupby("player", sort=False)
     ]
     tables = effect_tables([question], sides, settings)

@@ -22,11 +22,8 @@ _MOST_ZOOMS = 3
 
 def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
     """Parameters that choose among alternatives are summed out under their priors."""
-    names = strategy.continuous
-    points = np.array([strategy.parameters[name].points for name in names])
-    shrinking = min(1, (MOST_CELLS / math.prod(points.tolist())) ** (1 / len(names)))
-    shape = np.maximum(points * shrinking, 3).astype(int)
-    sizes, count = dict(zip(names, shape.tolist(), strict=True)), len(units.histories)
+    names, sizes = strategy.continuous, capped_sizes(strategy, MOST_CELLS)
+    shape, count = np.array([*sizes.values()]), len(units.histories)
     values, chance = np.zeros((count, *(shape + 2)), np.float32), game.chance(units.histories)
     within_border = values[(slice(None), *[slice(1, -1)] * len(names))]
     low, high = np.zeros((count, len(names))), np.ones((count, len(names)))
@@ -45,6 +42,13 @@ def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
         within_border[unit], chance[unit] = np.exp(table - top), np.exp(chance[unit] - top)
     stretch = np.array([grid_stretch(strategy.parameters[name].prior) for name in names])
     return Likelihoods(values, chance, low, high, stretch)
+
+
+def capped_sizes(strategy: Strategy, most_cells: int) -> dict[str, int]:
+    """Return each continuous parameter's points, all cut by one factor if they are too many."""
+    points = {name: strategy.parameters[name].points for name in strategy.continuous}
+    factor = min(1, (most_cells / math.prod(points.values())) ** (1 / len(points)))
+    return {name: max(int(count * factor), 3) for name, count in points.items()}
 
 
 def _table(likelihood: Likelihood, unit: int) -> Floats:

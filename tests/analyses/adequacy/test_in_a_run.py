@@ -64,7 +64,7 @@ def test_the_check_adds_tables_and_fits_and_changes_none(runs):
     assert fits_before.items() < fits_after.items()
     for name in before.keys() - {"challenger_credit"}:
         pd.testing.assert_frame_equal(after[name], before[name], check_exact=True, obj=name)
-    families = after["families"].query("method == 'exact' and family == 'theory_of_mind'")
+    families = after["family_prevalence"].query("family == 'theory_of_mind'")
     assert after["adequacy"]["theory_of_mind_unchecked"].item() == families["frequency"].item()
 
 

@@ -31,20 +31,18 @@ def certain(**counts):
 @pytest.mark.parametrize(
     ("outside", "verdict"), [(0, "adequate"), (4, "adequate"), (10, "unclear"), (15, "inadequate")]
 )
-def test_with_certain_players_the_shares_are_those_of_beta_distributions(outside, verdict):
+def test_with_certain_players_the_challengers_share_has_a_beta_distribution(outside, verdict):
     matrix = certain(tom1=40 - outside, recency=outside)
     # Without the challengers, they would all be taken for tom2.
     matrix["tom2"] = -50.0
     row = judge(matrix, GroupSettings.model_validate({})).row
-    expected = {
-        "outside": stats.beta(1 + outside, 41 - outside),
-        "theory_of_mind": stats.beta(41 - outside, 2 + outside),
-        "theory_of_mind_unchecked": stats.beta(41, 2),
-    }
     assert row["verdict"] == verdict
-    for name, share in expected.items():
-        found = [row[name], row[f"{name}_lower"], row[f"{name}_upper"]]
-        assert found == pytest.approx([share.mean(), *share.interval(0.9)], abs=0.01)
+    share = stats.beta(1 + outside, 41 - outside)
+    found = [row["outside"], row["outside_lower"], row["outside_upper"]]
+    assert found == pytest.approx([share.mean(), *share.interval(0.9)], abs=0.01)
+    # With few strategies in use the learned count is small, and hardly moves these.
+    assert row["theory_of_mind"] == pytest.approx(1 - outside / 40, abs=0.02)
+    assert row["theory_of_mind_unchecked"] == pytest.approx(1, abs=0.02)
 
 
 def test_neither_the_prior_count_nor_families_of_her_own_move_the_verdict():

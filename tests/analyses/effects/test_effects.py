@@ -191,6 +191,18 @@ def test_the_effect_of_age_on_clear_players_is_that_of_a_plain_logistic_regressi
     assert 0 < found["lower"] < slope < found["upper"]
 
 
+def test_a_noisier_group_of_reasoners_is_not_denied_theory_of_mind():
+    temperatures = np.repeat([0.2, 1], 80)
+    people = people_of(160, group=temperatures, learning_speed=0.5, temperature=temperatures)
+    coins = people_of(200, group=np.tile([0.2, 1], 100))[160:]
+    trials = pd.concat([played(people), played(coins, "nash")])
+    noisy = tomfit.bms(tomfit.fit(trials.query("group == 1"), strategies=FEW), "learned")
+    assert noisy.table.loc["tom1", "frequency"] < 0.75
+    curve = by_outcome(trials, "group", None, table="effect_curves")
+    assert (curve["lower"] < 0.8).all()
+    assert (curve["upper"] > 0.8).all()
+
+
 def test_shuffled_ages_have_no_effect(children):
     trials, ages, _ = children
     shuffled = np.random.default_rng(0).permutation(ages)[trials["subject"]]

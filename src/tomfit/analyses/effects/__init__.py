@@ -1,6 +1,5 @@
 """Effects: how the use of theory of mind, or a strategy's parameters, differ between people."""
 
-from functools import cache, partial
 from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis, Inputs, Work
@@ -16,8 +15,6 @@ from tomfit.analyses.effects.settings import (
 from tomfit.analyses.effects.tables import Side, covariate_table, effect_tables
 from tomfit.analyses.effects.text import effect_caveats
 from tomfit.analyses.job import Job
-from tomfit.data.section import Player
-from tomfit.data.units import Units
 from tomfit.tables import Tables
 
 __all__ = [
@@ -41,19 +38,10 @@ def _prepare(inputs: Inputs) -> Work:
 
 
 def _estimate(job: Job) -> Tables:
-    config, evidence, covariates = job.config, job.table("evidence"), job.covariates()
-
-    @cache
-    def units(player: Player) -> Units:
-        return config.built_game.units(job.trials(), player)
-
+    config, covariates, pairs = job.config, job.covariates(), job.run.pairs
+    evidence, trials, game = job.table("evidence"), job.trials(), config.built_game
     sides = [
-        Side(
-            evidence[evidence["player"] == player],
-            partial(units, player),
-            covariates,
-            job.run.pairs,
-        )
+        Side(evidence[evidence["player"] == player], game.units(trials, player), covariates, pairs)
         for player in config.data.players
     ]
     tables = effect_tables(config.effects, sides, config)

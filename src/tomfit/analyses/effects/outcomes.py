@@ -1,6 +1,6 @@
 """The two kinds of outcome, each as a regression and the way back from its latent scale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,7 +43,7 @@ class Outcomes:
 
 
 def use_of_mind(
-    log_evidence: Floats, is_of_mind: Flags, design: Design, seed: int, effort: Effort
+    log_evidence: Sequence[Floats], is_of_mind: Flags, design: Design, seed: int, effort: Effort
 ) -> Outcomes:
     regression = fit_family(log_evidence, is_of_mind, design, seed, effort)
     people = SUBJECT_POINTS[:, None] if design.has_repeats else np.zeros((1, 1))

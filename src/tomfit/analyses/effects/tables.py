@@ -1,8 +1,9 @@
 """Answer one question about one side's players, as tables."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from tomfit.analyses.adequacy import AdequacySettings
@@ -16,6 +17,7 @@ from tomfit.data.trials import UNIT
 from tomfit.data.units import Units
 from tomfit.inference.chains import Effort
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.noise_bands import banded_evidence
 from tomfit.study.own_grids import own_grids
 from tomfit.tables import Tables, tidy
 
@@ -26,8 +28,7 @@ class Side:
 
     # Of the fitted strategies, and of any challengers.
     evidence: pd.DataFrame
-    # Only effects on parameters pay for reading the rounds.
-    units: Callable[[], Units]
+    units: Units
     covariates: pd.DataFrame
     pairs: Mapping[str, int]
 
@@ -75,14 +76,21 @@ def _on_use_of_mind(
 ) -> list[pd.DataFrame]:
     """Return the effects, curves and estimates. `matrix` has the evidence of the terms' units."""
 
-    def among(strategies: pd.DataFrame) -> Outcomes:
-        is_of_mind, design = strategies.columns.isin(strategies_of_mind(settings)), design_of(terms)
-        return use_of_mind(strategies.to_numpy(), is_of_mind, design, settings.seed, Effort())
+    units = _units_of(side, matrix.index)
+    banded = {
+        name: banded_evidence(units, settings.named(name), evidence.to_numpy())
+        for name, evidence in matrix.items()
+    }
 
-    outcomes = among(matrix[settings.names])
+    def among(names: list[str]) -> Outcomes:
+        is_of_mind, design = np.isin(names, strategies_of_mind(settings)), design_of(terms)
+        evidence = [banded[name] for name in names]
+        return use_of_mind(evidence, is_of_mind, design, settings.seed, Effort())
+
+    outcomes = among(settings.names)
     effects, curves = effects_and_curves(outcomes, terms, side.pairs)
     if len(matrix.columns) > len(settings.names):
-        checked_effects, checked_curves = effects_and_curves(among(matrix), terms, side.pairs)
+        checked_effects, checked_curves = effects_and_curves(among([*banded]), terms, side.pairs)
         effects = effects.join(checked_effects.add_prefix("checked_"))
         effects["converged"] &= effects["checked_converged"]
         curves = curves.join(checked_curves.add_prefix("checked_"))
@@ -96,10 +104,7 @@ def _on_parameters(
     side: Side,
     settings: AdequacySettings,
 ) -> list[pd.DataFrame]:
-    units = side.units()
-    chosen = pd.MultiIndex.from_frame(units.names[UNIT].astype(str)).get_indexer(matrix.index)
-    members = Units(units.names.iloc[chosen], units.histories.chosen(chosen))
-    grids = own_grids(settings.built_game, members, strategy)
+    grids = own_grids(settings.built_game, _units_of(side, matrix.index), strategy)
     outcomes = parameters_of(strategy, grids, design_of(terms), settings.seed, Effort())
     effects, curves = effects_and_curves(outcomes, terms, side.pairs)
     is_beaten = matrix[settings.names].max(axis=1) - matrix[strategy.name] > NEAR_TIE
@@ -107,6 +112,11 @@ def _on_parameters(
     effects["guessing"] = outcomes.estimates["guessing"].mean()
     tables = effects, curves, _estimates(outcomes, matrix.index)
     return [table.assign(strategy=strategy.name) for table in tables]
+
+
+def _units_of(side: Side, names: pd.MultiIndex) -> Units:
+    chosen = pd.MultiIndex.from_frame(side.units.names[UNIT].astype(str)).get_indexer(names)
+    return Units(side.units.names.iloc[chosen], side.units.histories.chosen(chosen))
 
 
 def _estimates(outcomes: Outcomes, units: pd.MultiIndex) -> pd.DataFrame:

@@ -149,8 +149,9 @@ def methods(findings: Findings) -> Iterator[str]:
     if effects["strategy"].isna().any():
         yield (
             "The log-odds of using theory of mind were linear in the terms, with each player's "
-            "strategy summed out. The shares of the strategies with it, and of those without it, "
-            "had a learned prior count, and were separate for each stratum. The "
+            "strategy summed out. A strategy with a temperature had a variant for each quarter of "
+            "its prior. The variants' shares, with theory of mind and without it, had a learned "
+            "prior count and were separate for each stratum. The "
             f"coefficients had normal priors with an SD of {family.COEFFICIENT_SCALE:g}."
         )
     if effects["strategy"].notna().any():

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -12,34 +13,60 @@ from tomfit.analyses.effects import Outcomes, parameters_of, use_of_mind, with_p
 from tomfit.analyses.power.expected_effect import ExpectedEffect
 from tomfit.analyses.power.questions import Expectation
 from tomfit.analyses.recovery import POOL_PLAYERS, Assessment, PlayerSpec, Pool, World, build_world
-from tomfit.arrays import Floats
+from tomfit.arrays import Flags, Floats, Integers
 from tomfit.data.units import Units
 from tomfit.inference.chains import ROUGH
 from tomfit.inference.effects.design import Design
 from tomfit.inference.effects.likelihoods import Likelihoods
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.noise_bands import banded_evidence
 from tomfit.study.own_grids import own_grids
 
 # Each group's row of the design.
 _GROUPS = Design.of_two_groups(1).matrix
 
 
-def count_effects_on_mind(
-    pool: Pool, expected: Expectation, subjects: int, studies: int, random: Generator
-) -> tuple[int, int]:
-    """Return how many studies say yes under the expectation, and how many under its null."""
-    is_of_mind = expected.families == expected.family_of_mind
-    first, second = expected.population, expected.other_population
-    design = Design.of_two_groups(subjects)
+@dataclass(frozen=True)
+class UsePool:
+    """The design's players of the strategies that are expected, with their evidence by band."""
 
-    def study(differs: bool) -> Outcomes:
-        groups = first, second if differs else first
-        evidence = np.concatenate([pool.draw(shares, subjects, random) for shares in groups])
-        return use_of_mind(evidence, is_of_mind, design, _seed(random), ROUGH)
+    pool: Pool
+    # Where each strategy's columns end.
+    ends: Integers
+    is_of_mind: Flags
+    # Each group's shares of the pool's strategies, and how much more theory of mind the second has.
+    shares: Floats
+    difference: float
 
-    before, after = (shares[is_of_mind].sum() / shares.sum() for shares in (first, second))
-    return _count(study, 0, after - before, studies)
+    @classmethod
+    def of(cls, judged: Assessment, expected: Expectation) -> Self:
+        config, design = judged.config, judged.design
+        shares = np.array([expected.population, expected.other_population])
+        is_expected, banded = shares.sum(axis=0) > 0, []
+        pools = zip(design.generators, judged.pool.log_evidence, strict=True)
+        for generator, scores in compress(pools, is_expected):
+            # The same players again, since the store keeps only their evidence.
+            units = _simulated(build_world(design, generator, {}, config.seed), range(len(scores)))
+            columns = zip(config.built_strategies, scores.T, strict=True)
+            banded.append([banded_evidence(units, *column) for column in columns])
+        pool = replace(judged.pool, log_evidence=[np.hstack(parts) for parts in banded])
+        ends = np.cumsum([part.shape[1] for part in banded[0]])
+        is_of_mind = expected.families == expected.family_of_mind
+        before, after = shares @ is_of_mind / shares.sum(axis=1)
+        return cls(pool, ends, is_of_mind, shares[:, is_expected], after - before)
+
+    def count_effects(self, subjects: int, studies: int, random: Generator) -> tuple[int, int]:
+        """Return how many studies say yes under the expectation, and how many under its null."""
+        design, (first, second) = Design.of_two_groups(subjects), self.shares
+
+        def study(differs: bool) -> Outcomes:
+            groups = first, second if differs else first
+            players = np.vstack([self.pool.draw(shares, subjects, random) for shares in groups])
+            evidence = np.hsplit(players, self.ends[:-1])
+            return use_of_mind(evidence, self.is_of_mind, design, _seed(random), ROUGH)
+
+        return _count(study, 0, self.difference, studies)
 
 
 @dataclass(frozen=True)
@@ -59,8 +86,7 @@ class ParameterPool:
         size, grids = min(design.study.players, POOL_PLAYERS), []
         for index, values in enumerate(effect.populations(config)):
             players = range(index * size, (index + 1) * size)
-            histories, _ = _with_values(world, effect.parameter, values).simulate(players)
-            units = Units(pd.DataFrame(index=players), histories)
+            units = _simulated(_with_values(world, effect.parameter, values), players)
             grids.append(own_grids(config.built_game, units, strategy))
         return cls(strategy, effect, Likelihoods.joined(grids))
 
@@ -78,6 +104,10 @@ class ParameterPool:
         return _count(
             study, self.strategy.continuous.index(self.effect.parameter), after - before, studies
         )
+
+
+def _simulated(world: World, players: range) -> Units:
+    return Units(pd.DataFrame(index=players), world.simulate(players)[0])
 
 
 def _with_values(world: World, parameter: str, values: Floats) -> World:

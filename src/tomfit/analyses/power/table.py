@@ -8,7 +8,7 @@ from tomfit.analyses.adequacy import families_of_mind
 from tomfit.analyses.group import family_numbers
 from tomfit.analyses.job import Job
 from tomfit.analyses.power import challenged
-from tomfit.analyses.power.effect_questions import ParameterPool, count_effects_on_mind
+from tomfit.analyses.power.effect_questions import ParameterPool, UsePool
 from tomfit.analyses.power.questions import EFFECT_QUESTIONS, Expectation, Question, count_yeses
 from tomfit.analyses.power.settings import Planning, PowerSettings
 from tomfit.analyses.recovery import Assessment, assessments, proportion, seconds_a_subject
@@ -70,15 +70,16 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
     table = pd.MultiIndex.from_product(
         [plan.question, plan.subjects], names=["question", "subjects"]
     )
-    parameter_pool = ParameterPool.of(judged, plan.effect) if plan.effect else None
+    pools: dict[Question, ParameterPool | UsePool] = {}
+    if plan.effect:
+        pools["parameter_effect"] = ParameterPool.of(judged, plan.effect)
+    if "theory_of_mind_effect" in plan.question:
+        pools["theory_of_mind_effect"] = UsePool.of(judged, expected)
 
     def count(question: Question, subjects: int) -> tuple[int, int]:
         sizes = subjects, plan.studies, judged.random(question, subjects)
-        if question == "parameter_effect":
-            assert parameter_pool is not None
-            return parameter_pool.count_effects(*sizes)
-        if question == "theory_of_mind_effect":
-            return count_effects_on_mind(judged.pool, expected, *sizes)
+        if question in pools:
+            return pools[question].count_effects(*sizes)
         return count_yeses(judged.pool, question, expected, *sizes)
 
     hits, alarms = np.transpose([count(question, subjects) for question, subjects in table])

@@ -6,7 +6,7 @@ stratum has its own shares.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -26,20 +26,31 @@ _FLATTENING = 0.346
 
 
 def fit_family(
-    log_evidence: Floats, is_member: Flags, design: Design, seed: int, effort: Effort
+    log_evidence: Sequence[Floats], is_member: Flags, design: Design, seed: int, effort: Effort
 ) -> Regression:
-    """Fit units x models. Some models must be members, and some not."""
-    evidence = np.exp(log_evidence - log_evidence.max(axis=1, keepdims=True), order="C")
-    sides, strata = is_member.astype(np.int64), design.strata
+    """Fit each model's units x variants. Its variants share its prior count evenly.
+
+    Some models must be members, and some not.
+    """
+    variants = [columns.shape[1] for columns in log_evidence]
+    weights = np.repeat(1 / np.array(variants), variants)
+    joined = np.hstack(log_evidence)
+    evidence = np.exp(joined - joined.max(axis=1, keepdims=True), order="C")
+    sides, strata = is_member.astype(np.int64).repeat(variants), design.strata
     points = SUBJECT_POINTS if design.has_repeats else np.zeros(1)
-    fixed = evidence, sides, strata, design.matrix, design.directions, design.subject_starts, points
+    # A row for each stratum and side.
+    priors = np.tile([weights * (sides == side) for side in (0, 1)], (strata.max() + 1, 1))
+    terms = design.matrix, design.directions, design.subject_starts
 
     def chain(random: Generator) -> Iterator[Batch]:
         # The coefficients, and last the subjects' SD.
         state = np.append(random.normal(size=design.matrix.shape[1]), float(design.has_repeats))
-        shares, count = np.tile(1 / np.bincount(sides)[sides], (strata.max() + 1, 1)), np.ones(1)
+        shares, count = np.empty((len(priors) // 2, len(sides))), np.ones(1)
+        shares[:] = weights / np.bincount(sides, weights)[sides]
         while True:
-            draws, scores, own = _run_batch(*fixed, state, shares, count, random)
+            draws, scores, own = _run_batch(
+                evidence, sides, priors, strata, *terms, points, state, shares, count, random
+            )
             yield {
                 "coefficients": draws[:, :-1],
                 "spread": draws[:, -1],
@@ -62,6 +73,7 @@ def fit_family(
 def _run_batch(
     evidence: Floats,
     sides: Integers,
+    priors: Floats,
     strata: Integers,
     matrix: Floats,
     directions: Floats,
@@ -90,7 +102,7 @@ def _run_batch(
         odds, weights = _step_state(state, by_side, matrix, directions, starts, points, random)
         draws[sweep // THINNING] = state
 
-        users = np.zeros((2 * len(shares), models))
+        users = np.zeros(priors.shape)
         for subject in range(len(weights)):
             point = pick(weights[subject], weights[subject].sum() * random.random())
             for unit in range(starts[subject], starts[subject + 1]):
@@ -101,7 +113,7 @@ def _run_batch(
                 side = int(random.random() < probability)
                 model = pick(by_model[unit, side], by_side[unit, side] * random.random())
                 users[2 * strata[unit] + side, model] += 1
-        _draw_shares(shares, count, users, sides, random)
+        _draw_shares(shares, count, users, sides, priors, random)
     return draws, scores, own
 
 
@@ -162,19 +174,18 @@ def _log_posterior(
 
 @inlined
 def _draw_shares(
-    shares: Floats, count: Floats, users: Floats, sides: Integers, random: Generator
+    shares: Floats, count: Floats, users: Floats, sides: Integers, priors: Floats, random: Generator
 ) -> None:
-    """`users` has two rows for each stratum: outside the family, and within it."""
-    weights = np.zeros(users.shape)
-    for row in range(len(users)):
-        for model in range(len(sides)):
-            weights[row, model] = sides[model] == row % 2
-    count[0] = step_count(count[0], users, weights, random)
+    """`users` and `priors` have two rows for each stratum: outside the family, and within it."""
+    count[0] = step_count(count[0], users, priors, random)
     for stratum in range(len(shares)):
         totals = np.zeros(2)
         for model, side in enumerate(sides):
+            row = 2 * stratum + side
             # The floor is for a side without users, whose draws can all underflow.
-            drawn = random.standard_gamma(count[0] + users[2 * stratum + side, model]) + 1e-300
+            drawn = (
+                random.standard_gamma(count[0] * priors[row, model] + users[row, model]) + 1e-300
+            )
             shares[stratum, model] = drawn
             totals[side] += drawn
         for model, side in enumerate(sides):

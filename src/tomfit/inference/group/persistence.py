@@ -30,7 +30,7 @@ from tomfit.inference.intervals import TAILS
 from tomfit.inference.learned_count import log_marginal, step_count
 from tomfit.inference.steps import accepts, any_step, draw_frequencies, pick
 
-_EFFORT = Effort(effective_draws=2000)
+_EFFORT = Effort(effective_draws=1000, most_batches=400)
 _STEPS = 3
 
 
