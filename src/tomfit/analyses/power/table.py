@@ -30,7 +30,7 @@ _COSTS = {
     "theory_of_mind": 2,
     "groups": 8,
     "theory_of_mind_effect": 20,
-    "parameter_effect": 40,
+    "parameter_effect": 20,
 }
 
 
