@@ -72,8 +72,12 @@ def test_a_table_of_other_settings_is_noticed_and_leaves_with_the_next_run(finis
 def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):
     plan = {"question": "leader", "population": {"social": 1}, "opponent": "bayes"}
     data = {"path": str(ROOT / "config" / "simulated_tiger.parquet")}
+    children = {"path": str(ROOT / "config" / "simulated_children.csv"), "role": "matcher"}
     edges = set()
-    for settings in ({"data": data, "game": "tiger", "plan": plan}, {"adequacy": True}):
+    for settings in (
+        {"data": data, "game": "tiger", "plan": plan},
+        {"data": children, "adequacy": True, "effects": {"by": "age"}},
+    ):
         config = write_study(tmp_path, **settings)
         graph = snakemake("--rulegraph", config=config, out=tmp_path / "out")
         rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
