@@ -12,6 +12,7 @@ _SHARED = (
     "compiled.py",
     "data",
     "games",
+    "inference/effects/likelihoods.py",
     "inference/evidence",
     "inference/intervals.py",
     "play",
