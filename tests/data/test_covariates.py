@@ -49,6 +49,15 @@ def test_levels_that_differ_only_in_case_are_one(tmp_path):
     assert "Old = old" in trials.notes[0]
 
 
+def test_an_accent_is_the_same_as_windows_and_as_macos_store_it(tmp_path):
+    joined, apart = "\u00e9", "e\u0301"
+    text = table(f"{joined} {joined}|{apart} {apart} x x").replace("Age", apart)
+    levels = read(tmp_path, text, by=joined).covariates[joined]
+    assert sorted(levels.value_counts()) == [4, 6]
+    config = write_study(tmp_path, text, {"drop": {joined: joined}})
+    assert set(load_study(config).trials.frame["subject"]) == {"d", "e"}
+
+
 @pytest.mark.parametrize(
     ("ages", "note"),
     [

@@ -10,7 +10,7 @@ from tomfit.data.header import covariate_key, filter_key
 from tomfit.data.section import Reading
 from tomfit.data.table import CASE_NOTE, Table
 from tomfit.errors import TomfitError, listed, suggestion
-from tomfit.games.labels import label_key
+from tomfit.games.labels import folded, label_key
 
 NO_ROW = -1
 
@@ -56,12 +56,12 @@ def _with_one_spelling(table: Table, column: str) -> Table:
     cells = table.frame[column]
     spellings: dict[str, list[str]] = {}
     for text in sorted(cells.cat.categories):
-        spellings.setdefault(text.casefold(), []).append(text)
+        spellings.setdefault(folded(text), []).append(text)
     several = [" = ".join(texts) for texts in spellings.values() if len(texts) > 1]
     if not several:
         return table
     counts = cells.value_counts()
-    chosen = [max(spellings[text.casefold()], key=counts.get) for text in cells.cat.categories]
+    chosen = [max(spellings[folded(text)], key=counts.get) for text in cells.cat.categories]
     merged = table.with_columns(**{column: recoded(cells.cat.codes.to_numpy(), chosen)})
     return merged.with_note(f"{CASE_NOTE} in the {column}: {listed(several)}.")
 
@@ -74,7 +74,7 @@ def _passes_filters(table: Table, reading: Reading) -> Flags:
             present, chosen = distinct_texts(table, column), set()
             for value in values:
                 # The name 007 must not catch 7 as well, but 1 may catch 1.0.
-                same = {text for text in present if text.casefold() == value.strip().casefold()}
+                same = {text for text in present if folded(text) == folded(value.strip())}
                 same = same or {text for text in present if label_key(text) == label_key(value)}
                 if not same:
                     raise TomfitError(

@@ -9,7 +9,7 @@ from tomfit.arrays import Integers
 from tomfit.errors import TomfitError
 
 # Merging names can cause a fault elsewhere, so errors repeat the notes that start like this.
-CASE_NOTE = "Letter case was ignored"
+CASE_NOTE = "Letter case, or how an accent is stored, was ignored"
 
 
 @dataclass(frozen=True)

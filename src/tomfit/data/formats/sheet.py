@@ -12,6 +12,7 @@ from pandas.api.types import union_categoricals
 
 from tomfit.arrays import Integers
 from tomfit.errors import TomfitError, listed
+from tomfit.games.labels import folded
 
 # A row's number in its file, and its cells.
 Record = tuple[int, list[str]]
@@ -57,7 +58,7 @@ MatlabReader = Callable[[Path, Request], Sheet]
 
 
 def heading_key(heading: object) -> str:
-    return " ".join(str(heading).replace("_", " ").split()).casefold()
+    return folded(" ".join(str(heading).replace("_", " ").split()))
 
 
 def as_text(value: object) -> str:

@@ -11,7 +11,9 @@ from tomfit.arrays import Floats
 from tomfit.data.cells import BadCell
 from tomfit.data.formats.sheet import heading_key
 from tomfit.data.numbers import NumberReader
+from tomfit.data.table import CASE_NOTE
 from tomfit.errors import TomfitError
+from tomfit.games.labels import folded
 
 TO_LOG_EVIDENCE = {
     "log_evidence": 1.0,
@@ -61,12 +63,12 @@ class Scores:
         for key in {"group", "condition"} & set(labels):
             spellings: dict[str, object] = {}
             merged = {
-                label: spellings.setdefault(str(label).casefold(), label)
+                label: spellings.setdefault(folded(str(label)), label)
                 for label in labels[key].unique()
             }
             if len(spellings) < len(merged):
                 labels[key] = labels[key].map(merged)
-                self.notes.append(f"Letter case was ignored in the {key}.")
+                self.notes.append(f"{CASE_NOTE} in the {key}.")
         return labels.reindex(range(len(self.frame)))
 
     def numbers(self, columns: list[object]) -> Floats:
