@@ -5,10 +5,10 @@ import pandas as pd
 
 from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import EMPTY, distinct_texts, translate
-from tomfit.data.formats.sheet import recoded
 from tomfit.data.header import covariate_key, filter_key
 from tomfit.data.section import Reading
-from tomfit.data.table import CASE_NOTE, Table
+from tomfit.data.spellings import one_spelling
+from tomfit.data.table import Table
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import folded, label_key
 
@@ -16,10 +16,9 @@ NO_ROW = -1
 
 
 def playable_rows(table: Table, reading: Reading) -> Table:
-    if table.is_file:
-        covariates = map(covariate_key, reading.covariates)
-        for column in ("subject", "group", "condition", "block", "pair", *covariates):
-            table = _with_one_spelling(table, column) if column in table.frame else table
+    covariates = map(covariate_key, reading.covariates)
+    for column in ("subject", "group", "condition", "block", "pair", *covariates):
+        table = _with_one_spelling(table, column) if column in table.frame else table
     for column in sorted({"group", "condition", "block"} & set(table.frame)):
         if odd := [
             text for text in distinct_texts(table, column) if text and text.casefold() in EMPTY
@@ -53,17 +52,9 @@ def playable_rows(table: Table, reading: Reading) -> Table:
 
 
 def _with_one_spelling(table: Table, column: str) -> Table:
-    cells = table.frame[column]
-    spellings: dict[str, list[str]] = {}
-    for text in sorted(cells.cat.categories):
-        spellings.setdefault(folded(text), []).append(text)
-    several = [" = ".join(texts) for texts in spellings.values() if len(texts) > 1]
-    if not several:
-        return table
-    counts = cells.value_counts()
-    chosen = [max(spellings[folded(text)], key=counts.get) for text in cells.cat.categories]
-    merged = table.with_columns(**{column: recoded(cells.cat.codes.to_numpy(), chosen)})
-    return merged.with_note(f"{CASE_NOTE} in the {column}: {listed(several)}.")
+    # In a notebook, the user's own code tells "a" from "A".
+    names, note = one_spelling(table.frame[column], column, ignore_case=table.is_file)
+    return table.with_columns(**{column: names}).with_note(note) if note else table
 
 
 def _passes_filters(table: Table, reading: Reading) -> Flags:

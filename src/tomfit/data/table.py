@@ -6,10 +6,8 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from tomfit.arrays import Integers
+from tomfit.data.spellings import MERGED
 from tomfit.errors import TomfitError
-
-# Merging names can cause a fault elsewhere, so errors repeat the notes that start like this.
-CASE_NOTE = "Letter case, or how an accent is stored, was ignored"
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,8 @@ class Table:
         return len(self.frame)
 
     def error(self, row: int, column: str, problem: str) -> TomfitError:
-        merged = [f"\n({note})" for note in self.notes if note.startswith(CASE_NOTE)]
+        # Merging names can cause a fault elsewhere.
+        merged = [f"\n({note})" for note in self.notes if note.startswith(MERGED)]
         place = f'{self.locate(row)}, column "{self.heading(row, column)}"'
         return TomfitError(f"{place}: {problem}{''.join(merged)}")
 

@@ -11,9 +11,26 @@ Label = str | int
 _WHOLE_NUMBER = re.compile(r"\+?(-?\d{1,18})(?:[.,]00?|\.0*)?")
 
 
+def as_seen(text: str) -> str:
+    r"""Return text in one Unicode form, and without the characters that show as nothing.
+
+    >>> as_seen("Jose\u0301\u200b") == "Jos\u00e9"
+    True
+    """
+    if not (text.isascii() and text.isprintable()):
+        text = unicodedata.normalize("NFKC", "".join(filter(_is_visible, text)))
+    return text.strip()
+
+
+def _is_visible(character: str) -> bool:
+    is_selector = "VARIATION SELECTOR" in unicodedata.name(character, "")
+    is_code = unicodedata.category(character) in ("Cf", "Cc") and not character.isspace()
+    return not (is_selector or is_code)
+
+
 def folded(text: str) -> str:
-    """Return text in one case, and with one of the two ways in which systems store an accent."""
-    return unicodedata.normalize("NFC", text.casefold())
+    """Return text as it is seen, in one case."""
+    return as_seen(as_seen(text).casefold())
 
 
 def label_key(label: object) -> str:
@@ -22,7 +39,7 @@ def label_key(label: object) -> str:
     >>> label_key(" Heads "), label_key("1.0"), label_key(1)
     ('heads', '1', '1')
     """
-    text = folded(str(label).strip())
+    text = folded(str(label))
     whole = _WHOLE_NUMBER.fullmatch(text)
     return str(int(whole[1])) if whole else text
 

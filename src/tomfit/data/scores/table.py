@@ -11,9 +11,8 @@ from tomfit.arrays import Floats
 from tomfit.data.cells import BadCell
 from tomfit.data.formats.sheet import heading_key
 from tomfit.data.numbers import NumberReader
-from tomfit.data.table import CASE_NOTE
+from tomfit.data.spellings import one_spelling
 from tomfit.errors import TomfitError
-from tomfit.games.labels import folded
 
 TO_LOG_EVIDENCE = {
     "log_evidence": 1.0,
@@ -61,14 +60,9 @@ class Scores:
             heading = list(columns.values())[at]
             raise TomfitError(f'{self.locate(row)}, column "{heading}": it is empty.\nFill it in.')
         for key in {"group", "condition"} & set(labels):
-            spellings: dict[str, object] = {}
-            merged = {
-                label: spellings.setdefault(folded(str(label)), label)
-                for label in labels[key].unique()
-            }
-            if len(spellings) < len(merged):
-                labels[key] = labels[key].map(merged)
-                self.notes.append(f"{CASE_NOTE} in the {key}.")
+            labels[key], note = one_spelling(labels[key], key)
+            if note:
+                self.notes.append(note)
         return labels.reindex(range(len(self.frame)))
 
     def numbers(self, columns: list[object]) -> Floats:
