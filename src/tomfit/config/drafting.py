@@ -17,8 +17,8 @@ _SMALL_ENOUGH_TO_TRY = 2**26
 
 def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple[str, str | None]:
     """Return a config to be kept in `folder`, and what stops it from running, if anything."""
-    read_matlab = next(filter(None, (kind.form.read_matlab for kind in GAMES)), None)
-    sample = take_sample(given, sheet, read_matlab)
+    task_files = next(filter(None, (kind.form.task_files for kind in GAMES)), None)
+    sample = take_sample(given, sheet, task_files)
     data: dict[str, object] = {"path": sample.paths}
     if sheet:
         data["sheet"] = sheet

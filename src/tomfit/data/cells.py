@@ -7,9 +7,9 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from tomfit.arrays import Integers
+from tomfit.arrays import Flags, Integers
 from tomfit.data.table import Table
-from tomfit.games.labels import label_key
+from tomfit.games.labels import as_seen, label_key
 
 Name = TypeVar("Name")
 
@@ -37,6 +37,10 @@ def translate(
                 first if rows is None else rows[first], column, str(problem)
             ) from None
     return meanings[codes]
+
+
+def is_empty(table: Table, column: str) -> Flags:
+    return translate(table, column, lambda text: text.casefold() in EMPTY).astype(bool)
 
 
 def distinct_texts(table: Table, column: str) -> set[str]:
@@ -77,14 +81,19 @@ def in_natural_order(names: Iterable[Name]) -> list[Name]:
 def round_number(text: str) -> int:
     key = label_key(text)
     if not re.fullmatch(r"-?\d{1,18}", key):
-        raise BadCell(f'"{text}" is not a round number.\nNumber the rounds with whole numbers.')
+        remedy = "Number the rounds with whole numbers."
+        if text.casefold() in EMPTY:
+            remedy += ' To leave such rows out, give "" for this column under data.drop.'
+        raise BadCell(f'"{text}" is not a round number.\n{remedy}')
     return int(key)
 
 
 def _factorize(cells: pd.Series) -> tuple[Integers, list[object]]:
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-    return codes, list(distinct)
+    return codes, distinct.tolist()
 
 
 def _text(value: object) -> str:
-    return "" if np.all(pd.isna(value)) else str(value).strip()
+    if not isinstance(value, str):
+        return "" if np.all(pd.isna(value)) else str(value).strip()
+    return value.strip() if as_seen(value) else ""

@@ -3,22 +3,23 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from tomfit.data.formats.sheet import heading_key
-from tomfit.data.section import ROUND, Reading
+from tomfit.data.section import IN_HEADINGS, Reading
 from tomfit.errors import TomfitError, suggestion
+from tomfit.games.labels import as_seen
+
+_MARK = re.compile(rf"\{{({'|'.join(IN_HEADINGS)})\}}")
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Where each of tomfit's columns is. A wide table has many rounds side by side."""
+class Slice:
+    """Where each of tomfit's columns is. A wide table has many slices side by side."""
 
-    # For each round of a wide table, or else for None: each key's positions in the header.
-    positions: dict[int | None, dict[str, list[int]]]
-
-    @property
-    def used(self) -> set[int]:
-        return {at for keys in self.positions.values() for some in keys.values() for at in some}
+    # What {round}, {block} and {condition} stand for in its headings.
+    labels: dict[str, str]
+    positions: dict[str, list[int]]
 
 
 def filter_key(heading: str) -> str:
@@ -29,21 +30,27 @@ def covariate_key(heading: str) -> str:
     return f"covariate {heading}"
 
 
+def move_key(number: int) -> str:
+    """Name one of several columns that may hold her move."""
+    return f"action {number}"
+
+
 def is_expected(cell: str, reading: Reading) -> bool:
     names = (name for some in reading.columns.headings().values() for name in some)
-    return any(_pattern(name).fullmatch(heading_key(cell)) for name in names)
+    return any(_labels_in(cell, name) is not None for name in names)
 
 
-def find_layout(
+def find_slices(
     header: Sequence[object], reading: Reading, place: str, known: Collection[str], is_file: bool
-) -> Layout:
+) -> list[Slice]:
     """Locate the columns. The `known` ones come from elsewhere, unless the user named them too."""
-    columns, cells = reading.columns, [str(cell).strip() for cell in header]
+    cells = [str(cell).strip() for cell in header]
     by_key: dict[str, list[int]] = {}
     for index, cell in enumerate(cells):
         by_key.setdefault(heading_key(cell), []).append(index)
 
-    def position(key: str, name: str) -> int:
+    def position(key: str, name: str, labels: dict[str, str]) -> int:
+        name = _MARK.sub(lambda mark: labels.get(mark[1], mark[0]), name)
         loose = by_key.get(heading_key(name), [])
         found = [index for index in loose if cells[index] == name] or loose
         if len(found) > 1:
@@ -53,55 +60,90 @@ def find_layout(
             raise TomfitError(f"{problem}\n{_remedy(key, is_file)}")
         return found[0]
 
-    form = columns.form
-    present = {key for key, names in columns.headings().items() if heading_key(names[0]) in by_key}
+    wanted = _wanted(reading, by_key, [*known, *reading.columns.in_headings])
+    slices = []
+    for labels in _labels_of_slices(cells, wanted, reading.columns.in_headings):
+        found = {
+            key: [position(key, name, labels) for name in names] for key, names in wanted.items()
+        }
+        if "action" in found and found["action"] == found.get("opponent_action"):
+            raise TomfitError(
+                f"{place}: action and opponent_action are both read from "
+                f'"{wanted["action"][0]}".\nMap each to its own column in data.columns.'
+            )
+        slices.append(Slice(labels, found))
+    return slices
+
+
+def _wanted(reading: Reading, header: Collection[str], known: list[str]) -> dict[str, list[str]]:
+    """Return the headings to read. One that the user did not name is read only if it is there."""
+    columns, form = reading.columns, reading.columns.form
+    headings = columns.headings()
+    present = {key for key, names in headings.items() if heading_key(names[0]) in header}
     present |= {"subject", "round", "action"}
     if not form.pair_gives_feedback:
         present.add(form.feedback)
     wanted = {
         key: names
-        for key, names in columns.headings().items()
+        for key, names in headings.items()
         if columns.is_named(key) or (key in present and key not in known)
     }
-    if form.pair_gives_feedback:
-        by_pair = columns.is_named("pair") or ("pair" in wanted and form.feedback not in wanted)
-        wanted.pop(form.feedback if by_pair else "pair", None)
-        if not by_pair:
-            wanted[form.feedback] = columns.headings()[form.feedback]
-    wanted |= {filter_key(name): [name] for name in [*reading.keep, *reading.drop]}
-    wanted |= {covariate_key(name): [name] for name in reading.covariates}
-
-    rounds: list[str] = [ROUND]
-    if columns.is_wide:
-        wanted.pop("round")
-        wanted.pop(filter_key("round"), None)
-        # A round that has only one of the two moves' columns is then reported, not skipped.
-        moves = [
-            name
-            for key in ("action", "opponent_action")
-            for name in wanted.get(key, [])
-            if ROUND in name
-        ]
-        matches = (_pattern(name).fullmatch(key) for name in moves for key in by_key)
-        rounds = [*dict.fromkeys(match[1] for match in matches if match)] or ["1"]
-    positions = {
-        None if number == ROUND else int(number): {
-            key: [position(key, name.replace(ROUND, number)) for name in names]
-            for key, names in wanted.items()
-        }
-        for number in rounds
-    }
-    for found in positions.values():
-        if found["action"] == found.get("opponent_action"):
-            raise TomfitError(
-                f'{place}: action and opponent_action are both read from "{columns.action}".\n'
-                "Map each to its own column in data.columns."
-            )
-    return Layout(positions)
+    if "previous_opponent_action" in wanted:
+        wanted.pop("pair", None)
+        wanted[form.feedback] = wanted.pop("previous_opponent_action")
+    elif columns.is_named("pair") or ("pair" in wanted and form.feedback not in wanted):
+        if form.pair_gives_feedback:
+            wanted.pop(form.feedback, None)
+    elif form.pair_gives_feedback:
+        wanted.pop("pair", None)
+        # The other role's column has the opponent's move.
+        if not isinstance(columns.action, dict):
+            wanted[form.feedback] = headings[form.feedback]
+    if not isinstance(columns.action, str):
+        wanted |= {move_key(number): [name] for number, name in enumerate(wanted.pop("action"))}
+    filters = (name for name in [*reading.keep, *reading.drop] if name not in columns.in_headings)
+    wanted |= {filter_key(name): [name] for name in filters}
+    return wanted | {covariate_key(name): [name] for name in reading.covariates}
 
 
+def _labels_of_slices(
+    cells: list[str], wanted: dict[str, list[str]], marks: list[str]
+) -> list[dict[str, str]]:
+    if not marks:
+        return [{}]
+    # A round that has only one of the two moves' columns is then reported, not skipped.
+    moves = [name for key, names in wanted.items() if _is_move(key) for name in names]
+    found: dict[tuple[str, ...], dict[str, str]] = {}
+    for labels in (_labels_in(cell, name) for name in moves for cell in cells):
+        if labels and set(labels) == set(marks):
+            found.setdefault(tuple(heading_key(labels[mark]) for mark in marks), labels)
+    return [*found.values()] or [dict.fromkeys(marks, "1")]
+
+
+def _is_move(key: str) -> bool:
+    return key.split()[0] in ("action", "opponent_action")
+
+
+def _labels_in(cell: str, name: str) -> dict[str, str] | None:
+    """Match a cell with a heading of the config, and say what the marks in that stand for."""
+    if not _MARK.search(name):
+        return {} if heading_key(cell) == heading_key(name) else None
+    found = _pattern(name).fullmatch(as_seen(cell))
+    return found.groupdict() if found else None
+
+
+@cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile(r"(\d{1,9})".join(map(re.escape, heading_key(name).split(ROUND))))
+    parts, seen = [], set()
+    for at, part in enumerate(_MARK.split(as_seen(name))):
+        if at % 2 == 0:
+            parts.append(r"[_\s]+".join(map(re.escape, re.split(r"[_\s]+", part))))
+        elif part in seen:
+            parts.append(f"(?P={part})")
+        else:
+            parts.append(r"(?P<round>\d{1,9})" if part == "round" else f"(?P<{part}>[^.]+?)")
+            seen.add(part)
+    return re.compile("".join(parts), re.IGNORECASE)
 
 
 def _remedy(key: str, is_file: bool) -> str:
@@ -109,11 +151,13 @@ def _remedy(key: str, is_file: bool) -> str:
         return "Under data.keep and data.drop, name columns as the table does."
     if key.startswith(covariate_key("")):
         return f"Under {'effects.by' if is_file else 'by'}, name columns as the table does."
-    how = f"Set data.columns.{key} to" if is_file else f'Give the name "{key}" to'
+    key = key.split()[0]
+    holds = f"the column that holds the {key.replace('_', ' ')}."
+    if not is_file:
+        return f'Give the name "{key}" to {holds}'
     instead = {
         "subject": " If it is in the files' names, write {subject} in data.path.",
+        "round": " If there is none and the rows are in playing order, set it to null.",
         "opponent_action": " If each player has her own row, set data.columns.pair instead.",
     }
-    return (
-        f"{how} the column that holds the {key.replace('_', ' ')}.{instead.get(key, '') * is_file}"
-    )
+    return f"Set data.columns.{key} to {holds}{instead.get(key, '')}"

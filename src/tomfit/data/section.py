@@ -13,15 +13,16 @@ from pydantic import (
     model_validator,
 )
 
-from tomfit.data.formats.sheet import MatlabReader
+from tomfit.data.formats.sheet import TaskFiles, heading_key
 from tomfit.settings.faults import SettingError
 from tomfit.settings.fields import ROLE_OR_CONTEXT, Section, Text, Texts, as_list
 
 Player = Literal["subject", "opponent"]
 SomeTexts = Annotated[Texts, Field(min_length=1)]
 
-# In a heading, this stands for the number of a round: the table is then wide.
+# In a heading, these stand for the number of a round, or for a label: the table is then wide.
 ROUND = "{round}"
+IN_HEADINGS = ("round", "block", "condition")
 
 _SHARED_COLUMNS = ("subject", "round", "action", "pair", "role", "block", "condition", "group")
 
@@ -36,10 +37,14 @@ class TableForm:
     # Whether the action in a partner's row can stand in for that column.
     pair_gives_feedback: bool = False
     role_heading: str = "role"
-    read_matlab: MatlabReader | None = None
+    task_files: TaskFiles | None = None
 
 
-MATRIX_FORM = TableForm(("opponent_action", "payoff"), "opponent_action", pair_gives_feedback=True)
+MATRIX_FORM = TableForm(
+    ("opponent_action", "previous_opponent_action", "payoff"),
+    feedback="opponent_action",
+    pair_gives_feedback=True,
+)
 
 
 class Columns(Section):
@@ -47,12 +52,14 @@ class Columns(Section):
 
     subject: SomeTexts = ["subject"]
     """Her name. Several columns are joined, here and in pair, block, condition and group."""
-    round: Text = "round"
-    """The number of the round or step."""
-    action: Text = "action"
-    """Her move."""
+    round: Text | None = "round"
+    """The number of the round or step. `null` says that the rows are in playing order."""
+    action: Text | Annotated[list[Text] | dict[Text, Text], Field(min_length=1)] = "action"
+    """Her move. A list or a mapping gives [a column for each role](your-data.md#layouts)."""
     opponent_action: Text = "opponent_action"
     """The other's move, in a matrix game."""
+    previous_opponent_action: Text | None = None
+    """In its place: the other's move in the round before."""
     pair: SomeTexts | None = ["pair"]
     """Joins partners, where each player has a row of her own."""
     role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
@@ -84,23 +91,40 @@ class Columns(Section):
         return columns
 
     def headings(self) -> dict[str, list[str]]:
-        return {key: [name] if isinstance(name, str) else name for key, name in self if name}
+        return {
+            key: [*map(str, as_list([*names.values()] if isinstance(names, dict) else names))]
+            for key, names in self
+            if names
+        }
 
     def is_named(self, key: str) -> bool:
         return key in self.model_fields_set and getattr(self, key) is not None
 
     @property
-    def is_wide(self) -> bool:
-        return ROUND in self.action
+    def in_headings(self) -> list[str]:
+        """What a wide table has in the headings of its moves. It is empty for any other table."""
+        return [key for key in IN_HEADINGS if f"{{{key}}}" in self.headings()["action"][0]]
+
+    @property
+    def has_block_for_each_role(self) -> bool:
+        return heading_key(self.role or "") in map(heading_key, self.block or [])
 
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
-        if self.is_named("pair") and self.is_named("opponent_action"):
-            raise SettingError(("pair",), "Give either pair or opponent_action, not both.")
-        for key, names in self.headings().items():
-            if not self.is_wide and any(ROUND in name for name in names):
-                raise SettingError((key,), f"{ROUND} needs a wide table: put it in action too.")
-        if self.is_wide and self.is_named("round"):
+        sources = [*filter(self.is_named, ("pair", "opponent_action", "previous_opponent_action"))]
+        if len(sources) > 1:
+            one, other = sources[:2]
+            raise SettingError((one,), f"Give either {one} or {other}, not both.")
+        if not all(self.headings().get("action", [""])):
+            raise SettingError(("action",), "Give the heading of her move.")
+        if isinstance(self.action, dict) and len(self.action) != 2:
+            raise SettingError(("action",), "Give a column for each of the two roles.")
+        for label in IN_HEADINGS:
+            mark = f"{{{label}}}"
+            for key, names in self.headings().items():
+                if label not in self.in_headings and any(mark in name for name in names):
+                    raise SettingError((key,), f"{mark} needs a wide table: put it in action too.")
+        if "round" in self.in_headings and self.is_named("round"):
             raise SettingError(
                 ("round",), "A wide table's rounds are in its headings. Remove this."
             )
@@ -162,4 +186,4 @@ class Data(Reading):
     path: SomeTexts
     """A file, a pattern or a list of them."""
     sheet: Text | None = None
-    """The worksheet, or the file within a zip."""
+    """The worksheet, the file within a zip, z-Tree's table or R's data frame."""

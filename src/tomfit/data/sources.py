@@ -1,19 +1,21 @@
 """Read files, or a notebook's table, into a row for each player and round."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from dataclasses import replace
+from functools import cache, partial, reduce
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-from tomfit.data.formats import limits, read_sheet
-from tomfit.data.formats.sheet import Request, recoded
-from tomfit.data.header import Layout, covariate_key, find_layout, is_expected
+from tomfit.data.formats import limits, read_sheets
+from tomfit.data.formats.sheet import Request, Sheet, recoded
+from tomfit.data.header import Slice, covariate_key, find_slices, is_expected
 from tomfit.data.paths import Source
 from tomfit.data.section import Data, Reading
 from tomfit.data.table import Table
+from tomfit.data.trials import ALL
 from tomfit.errors import TomfitError, listed
 
 
@@ -22,8 +24,8 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     if not isinstance(frame, pd.DataFrame):
         raise TomfitError(f"trials must be a pandas DataFrame, not a {type(frame).__name__}.")
     index, frame = frame.index, with_index_as_columns(frame)
-    layout = find_layout(list(frame.columns), reading, "trials", (), is_file=False)
-    found = {key: at for key, (at,) in layout.positions[None].items()}
+    (layout,) = find_slices(list(frame.columns), reading, "trials", (), is_file=False)
+    found = {key: at for key, (at,) in layout.positions.items()}
     return Table(
         "trials",
         frame.iloc[:, list(found.values())].set_axis(list(found), axis=1).reset_index(drop=True),
@@ -40,13 +42,39 @@ def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:
 
 def from_files(sources: Sequence[Source], data: Data) -> Table:
     name = listed((source.name for source in sources), 3)
-    tables, rows = [], 0
+    tables: list[Table] = []
+    by_stem: dict[Path, list[Table]] = {}
+    copies, rows = [], 0
     for source in sources:
-        tables.append(_from_file(source, data))
-        limits.check_rows(rows := rows + len(tables[-1]), name)
-        if differing := set(tables[-1].frame) ^ set(tables[0].frame):
+        own = _from_file(source, data)
+        # Programs save a session in two formats, under one name.
+        earlier = by_stem.setdefault(Path(source.path).with_suffix(""), own)
+        if earlier is not own and _are_equal(earlier, own):
+            copies.append(source.name)
+            continue
+        tables += own
+        limits.check_rows(rows := rows + sum(map(len, own)), name)
+    table = _stacked(tables, name, with_files=data.columns.round is None)
+    if not copies:
+        return table
+    return table.with_note(
+        f"These files repeat the trials of another of their name, which were read once: "
+        f"{listed(copies, 3)}."
+    )
+
+
+def _are_equal(some: list[Table], others: list[Table]) -> bool:
+    return len(some) == len(others) and all(
+        one.frame.astype(str).equals(other.frame.astype(str))
+        for one, other in zip(some, others, strict=True)
+    )
+
+
+def _stacked(tables: list[Table], name: str, with_files: bool) -> Table:
+    for table in tables:
+        if differing := set(table.frame) ^ set(tables[0].frame):
             raise TomfitError(
-                f"{source.name} and {tables[0].name}: only one has the column "
+                f"{table.name} and {tables[0].name}: only one has the column "
                 f"{listed(differing)}.\nAdd it to both, or set it to null in data.columns."
             )
     starts = np.cumsum([0, *map(len, tables)])
@@ -55,57 +83,82 @@ def from_files(sources: Sequence[Source], data: Data) -> Table:
     def file_of(row: int) -> int:
         return int(np.searchsorted(starts, row, side="right")) - 1
 
-    frame = {
-        key: union_categoricals([part.frame[key] for part in tables]) for key in tables[0].frame
-    }
+    frame = _end_to_end([table.frame for table in tables])
+    if with_files:
+        frame["file"] = np.arange(len(tables)).repeat(np.diff(starts))
     return Table(
         name,
-        pd.DataFrame(frame),
+        frame,
         lambda row: origins[file_of(row)][0](row - starts[file_of(row)]),
         lambda row, key: origins[file_of(row)][1](row - starts[file_of(row)], key),
+        notes=tuple(note for table in tables for note in table.notes),
     )
 
 
-def _from_file(source: Source, data: Data) -> Table:
-    def layout_of(header: list[str], place: str) -> Layout:
-        return find_layout(header, data, place, source.labels, is_file=True)
-
-    request = Request(
-        source.name,
-        choose=lambda header, place: layout_of(header, place).used,
-        expects=partial(is_expected, reading=data),
-        part=data.sheet,
-        read_matlab=data.columns.form.read_matlab,
+def _end_to_end(frames: list[pd.DataFrame]) -> pd.DataFrame:
+    if len(frames) == 1:
+        return frames[0]
+    return pd.DataFrame(
+        {key: union_categoricals([frame[key] for frame in frames]) for key in frames[0]}
     )
-    sheet = read_sheet(Path(source.path), request)
+
+
+def _from_file(source: Source, data: Data) -> list[Table]:
+    def slices_of(header: list[str], place: str) -> list[Slice]:
+        return find_slices(header, data, place, source.labels, is_file=True)
+
+    def used(header: list[str], place: str) -> set[int]:
+        found = slices_of(header, place)
+        return {at for part in found for some in part.positions.values() for at in some}
+
+    columns = data.columns
+    # Whoever names columns reads the file as it stands.
+    task_files = columns.form.task_files
+    if task_files and any(map(columns.is_named, ("subject", "round", "action"))):
+        task_files = replace(task_files, recognises=lambda header: False)
+    expects = cache(partial(is_expected, reading=data))
+    request = Request(source.name, used, expects, data.sheet, task_files)
+    return [
+        _from_sheet(sheet, slices_of(sheet.header, source.name), source, data)
+        for sheet in read_sheets(Path(source.path), request)
+    ]
+
+
+def _from_sheet(sheet: Sheet, slices: list[Slice], source: Source, data: Data) -> Table:
     header, place, count = sheet.header, sheet.locator, len(sheet.lines)
     if not count:
         raise TomfitError(
             f"{source.name}: the table has a header but no rows.\n"
             "Export the trials again, or take the file out of data.path."
         )
-    by_round = layout_of(header, source.name).positions
-    limits.check_rows(count * len(by_round), source.name)
+    limits.check_rows(count * len(slices), source.name)
 
-    def constant(text: object) -> list[pd.Categorical]:
-        return [recoded(np.zeros(count, dtype=np.int8), [str(text)])]
+    def constant(text: str) -> pd.Categorical:
+        return recoded(np.zeros(count, dtype=np.int8), [text])
 
-    slices = []
-    for number, positions in by_round.items():
-        parts = {key: constant(label) for key, label in source.labels.items()}
-        parts |= {} if number is None else {"round": constant(number)}
-        for key, some in positions.items():
-            parts[key] = parts.get(key, []) + [sheet.columns[at] for at in some]
-        slices.append({key: _joined(some) for key, some in parts.items()})
-    frame = pd.DataFrame(
-        {key: union_categoricals([part[key] for part in slices]) for key in slices[0]}
-    )
+    def columns_of(part: Slice) -> pd.DataFrame:
+        columns: dict[str, list[pd.Categorical]] = {}
+        for key, label in [*source.labels.items(), *part.labels.items()]:
+            columns.setdefault(key, []).append(constant(label))
+        for key, positions in part.positions.items():
+            columns.setdefault(key, []).extend(sheet.columns[at] for at in positions)
+        if data.columns.has_block_for_each_role and "role" in columns:
+            # What partners share of their blocks.
+            others = [some for some in columns["block"] if some is not columns["role"][0]]
+            columns["supergame"] = others or [constant(ALL)]
+        return pd.DataFrame({key: _joined(some) for key, some in columns.items()})
 
     def heading(row: int, key: str) -> str:
-        positions = list(by_round.values())[row // count].get(key)
-        return ", ".join(header[at] for at in positions) if positions else key
+        positions = slices[row // count].positions
+        if key not in positions and key in ("action", "opponent_action"):
+            # Each role has a column of moves.
+            found = [some[0] for name, some in positions.items() if name.startswith("action")]
+        else:
+            found = positions.get(key, [])
+        return ", ".join(header[at] for at in found) or key
 
-    return Table(source.name, frame, lambda row: place(row % count), heading)
+    frame = _end_to_end([*map(columns_of, slices)])
+    return Table(source.name, frame, lambda row: place(row % count), heading, notes=sheet.notes)
 
 
 def _joined(parts: list[pd.Categorical]) -> pd.Categorical:

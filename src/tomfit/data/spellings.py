@@ -25,7 +25,7 @@ def one_spelling(
     if not several:
         return names, None
     counts = names.value_counts()
-    chosen = {}
+    chosen: dict[str, str] = {}
     for alike in several:
         best = max(alike, key=lambda name: (name == as_seen(name), counts[name]))
         chosen |= dict.fromkeys(alike, best)

@@ -90,7 +90,8 @@ def _check_structure(table: Table, trials: pd.DataFrame) -> None:
         continues(trials, BLOCK) & ~continues(trials, ["role"]),
         "role",
         'the role of subject "{who}" differs from the round before ({earlier}).\n'
-        f"A role lasts for a whole block: let {block} change when the role does.",
+        f"A role lasts for a whole block: let {block} change when the role does. If partners "
+        "swap roles each round, list the role's column there too, for a history of each role.",
     )
     refuse(
         continues(trials, ["subject"]) & ~continues(trials, ["group"]),

@@ -11,7 +11,7 @@ import pandas as pd
 
 from tomfit.data.cells import EMPTY
 from tomfit.data.formats import read_sheet
-from tomfit.data.formats.sheet import MatlabReader, Request
+from tomfit.data.formats.sheet import Request, TaskFiles
 from tomfit.data.paths import Source, find_sources
 from tomfit.data.section import ROUND
 from tomfit.errors import TomfitError
@@ -30,9 +30,7 @@ class Sample:
     is_wide: bool
 
 
-def take_sample(
-    given: Sequence[str], sheet: str | None, read_matlab: MatlabReader | None
-) -> Sample:
+def take_sample(given: Sequence[str], sheet: str | None, task_files: TaskFiles | None) -> Sample:
     patterns = [name for path in given for name in _expanded(path)]
     sources = find_sources(patterns, Path())
     # A task's MATLAB files name their subject inside.
@@ -46,10 +44,8 @@ def take_sample(
         labelled = find_sources([pattern], Path())
         if {source.path for source in labelled} == {source.path for source in sources}:
             patterns, sources = [pattern], labelled
-    rows = max(_ROWS // len(sources), 1000)
     frames = [
-        _read(source, Request(source.name, part=sheet, most_rows=rows, read_matlab=read_matlab))
-        for source in sources
+        _read(source, Request(source.name, part=sheet, task_files=task_files)) for source in sources
     ]
     frame = pd.concat(frames, join="inner", ignore_index=True)
     if frame.empty:

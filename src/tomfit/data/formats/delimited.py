@@ -1,45 +1,81 @@
 """CSV and TSV, as people and spreadsheets save them."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv as arrow_csv
 
 from tomfit.data.formats import limits
-from tomfit.data.formats.sheet import (
+from tomfit.data.formats.grid import Grid, column_names, table_of
+from tomfit.data.formats.headers import (
     MOST_TITLE_ROWS,
-    Record,
-    Request,
-    Sheet,
-    collect,
+    empty_file,
     header_position,
+    joined_tables,
 )
-from tomfit.data.formats.text import Opener, line_reader
+from tomfit.data.formats.line_numbers import starting_lines
+from tomfit.data.formats.sheet import Request, Sheet
+from tomfit.data.formats.ztree import is_ztree, ztree_tables
 from tomfit.errors import TomfitError
 
 # The earlier wins a tie: where commas and semicolons both fit, the commas are decimal.
 _SEPARATORS = "\t;|, "
+_FILLED_LINE = re.compile(rf"^[{_SEPARATORS}]*+[^\n].*", re.MULTILINE)
+_MOST_TOP_LINES = 20 * MOST_TITLE_ROWS
 
 
-def read_delimited(opener: Opener, request: Request) -> Sheet:
-    lines = line_reader(opener, request.name)
+def read_delimited(text: str, request: Request) -> list[Sheet]:
+    limits.check_rows(text.count("\n") - 1, request.name)
     csv.field_size_limit(max(csv.field_size_limit(), limits.MOST_LINE_LENGTH))
-    filled = (
-        (index, line) for index, line in enumerate(lines()) if line.strip(_SEPARATORS + "\r\n")
+    lines = _top_lines(text, request.name)
+    if not lines:
+        raise empty_file(request)
+    by_separator = {mark: _top_rows(lines, mark) for mark in _SEPARATORS}
+    separator = max(
+        _SEPARATORS, key=lambda mark: _fit([*by_separator[mark].values()], mark, request)
     )
-    top = dict(islice(filled, MOST_TITLE_ROWS))
-    if not top:
-        return collect(iter([]), request, "line")
-    by_separator = {mark: [_cells(line, mark) for line in top.values()] for mark in _SEPARATORS}
-    separator = max(_SEPARATORS, key=lambda mark: _fit(by_separator[mark], mark, request))
-    titles = list(top)[header_position(by_separator[separator], request)]
-    records = _records(islice(lines(), titles, None), separator, titles, request.name)
-    return collect(records, request, "line")
+    starts, top = [*by_separator[separator]], [*by_separator[separator].values()]
+    first = 0 if is_ztree(top) else header_position(top, request)
+    width = Counter(map(len, top[first:])).most_common(1)[0][0]
+    titles = text.count("\n", 0, starts[first])
+    body = _without_padding(text[starts[first] :], separator)
+    grid, notes = _grid(body, separator, width, titles + 1, request.name)
+    sheets = (ztree_tables if is_ztree(top) else joined_tables)(grid, request)
+    return [replace(sheets[0], notes=(*sheets[0].notes, *notes)), *sheets[1:]]
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.strip("\r\n ")], delimiter=separator, skipinitialspace=True), [])
+def _top_lines(text: str, name: str) -> dict[int, str]:
+    """Return the first lines that are not blank, by where each starts in the text."""
+    lines = {}
+    for found in _FILLED_LINE.finditer(text):
+        if len(found[0]) >= limits.MOST_LINE_LENGTH:
+            raise limits.long_line(name, text.count("\n", 0, found.start()) + 1)
+        lines[found.start()] = found[0].strip(" ")
+        if len(lines) == _MOST_TOP_LINES:
+            break
+    return lines
+
+
+def _top_rows(lines: dict[int, str], separator: str) -> dict[int, list[str]]:
+    """Split the first rows. A quoted cell may span lines, and a title may have a stray quote."""
+    starts, texts = [*lines], [*lines.values()]
+    rows: dict[int, list[str]] = {}
+    at = 0
+    while at < len(texts) and len(rows) < MOST_TITLE_ROWS:
+        reader = csv.reader(texts[at:], delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            cells, count = next(reader), reader.line_num
+        except csv.Error:
+            alone = csv.reader([texts[at]], delimiter=separator, skipinitialspace=True)
+            cells, count = next(alone), 1
+        rows[starts[at]] = cells
+        at += count
+    return rows
 
 
 def _fit(rows: list[list[str]], separator: str, request: Request) -> tuple[bool, int, int]:
@@ -48,27 +84,64 @@ def _fit(rows: list[list[str]], separator: str, request: Request) -> tuple[bool,
     hits = max(sum(map(request.expects, cells)) for cells in rows)
     alike = max(widths.values(), default=0)
     # Spaces also stand inside cells, so they separate only where nothing else does.
-    is_plausible = separator != " " and (hits > 1 or alike > len(rows) / 2)
+    is_plausible = separator != " " and (hits > 1 or alike > len(rows) / 2 or is_ztree(rows))
     return is_plausible, hits * (hits > 1), alike
 
 
-def _records(lines: Iterator[str], separator: str, skipped: int, name: str) -> Iterator[Record]:
-    """Yield each row that is not blank, with the line on which it starts."""
+def _without_padding(text: str, separator: str) -> str:
+    """Remove the spaces that align columns, or that stand outside a cell's quotes."""
     if separator == " ":
-        lines = (line.strip() + "\n" for line in lines)
-    # Spaces after a closing quote are harmless. Strictness is for two stray quotes, which would
-    # swallow the rows between them.
-    padding = re.compile(f'" +(?=[{re.escape(separator.strip(" "))}\r\n]|$)')
-    lines = (padding.sub('"', line) if '" ' in line else line for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = skipped + 1
+        return re.sub(r'(?m)("[^"]*")|^[ \t]+|[ \t]+$|( ) +', r"\1\2", text)
+    edge = re.escape(separator) + r"\n"
+    if '"' in text:
+        text = re.sub(rf'(?<![^{edge}]) +"', '"', text) if ' "' in text else text
+        text = re.sub(rf'" +(?![^{edge}])', '"', text) if '" ' in text else text
+    return text
+
+
+def _grid(
+    text: str, separator: str, width: int, first_line: int, name: str
+) -> tuple[Grid, list[str]]:
+    """Arrow reads the rows of the usual width, and hands over the others."""
+    others: dict[int, str] = {}
+
+    def set_aside(row: arrow_csv.InvalidRow) -> str:
+        others[row.number - 1] = row.text
+        return "skip"
+
+    names = column_names(width)
     try:
-        for cells in reader:
-            if cells and (cells[0].strip() or any(map(str.strip, cells))):
-                yield line, cells
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
+        cells = arrow_csv.read_csv(
+            pa.BufferReader(text.encode()),
+            # With threads, Arrow does not number the rows.
+            arrow_csv.ReadOptions(
+                use_threads=False, block_size=limits.MOST_LINE_LENGTH, column_names=names
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+                invalid_row_handler=set_aside,
+            ),
+            arrow_csv.ConvertOptions(
+                check_utf8=False, column_types=dict.fromkeys(names, pa.string())
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        # It does not say where.
+        starting_lines(text, separator, first_line, name)
         raise TomfitError(
-            f"{name}, line {line}: the row cannot be read ({error}).\n"
-            "Look for a quotation mark that is not closed, or save the table again as CSV."
+            f"{name}: the table cannot be read ({error}).\nSave it again as CSV."
         ) from None
+    count = len(cells) + len(others)
+    lines, notes = np.arange(first_line, first_line + count), list[str]()
+    spans_lines = count != text.count("\n") + (not text.endswith("\n"))
+    if spans_lines or any(row.count('"') % 2 for row in others.values()):
+        lines, notes = starting_lines(text, separator, first_line, name)
+    lengths = np.full(len(cells), width, dtype=np.int32)
+    if others:
+        rows = [next(csv.reader(io.StringIO(row), delimiter=separator)) for row in others.values()]
+        cells = pa.concat_tables([cells, table_of(rows)], promote_options="default")
+        lines = np.append(np.delete(lines, [*others]), lines[[*others]])
+        lengths = np.append(lengths, [len(row) for row in rows])
+    return Grid(cells, lines, "line", lengths), notes

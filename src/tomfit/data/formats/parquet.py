@@ -31,12 +31,11 @@ def _read(file: pq.ParquetFile, request: Request) -> Sheet:
     limits.check_bytes(sum(group.total_byte_size for group in groups), request.name)
     # pandas stores an index without a name under this one.
     header = ["" if name == "__index_level_0__" else name.strip() for name in names]
-    rows = min(about.num_rows, request.most_rows or about.num_rows)
     columns = {
-        index: _as_text(file.read([names[index]]).column(0).slice(0, rows))
+        index: _as_text(file.read([names[index]]).column(0))
         for index in request.choose(header, request.name)
     }
-    return Sheet(request.name, header, columns, np.arange(1, rows + 1), "row")
+    return Sheet(request.name, header, columns, np.arange(1, about.num_rows + 1), "row")
 
 
 def _as_text(column: pa.ChunkedArray) -> pd.Categorical:

@@ -1,25 +1,27 @@
-"""What every format is read into, and how rows of text become that."""
+"""What every format is read into."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, time
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import union_categoricals
 
 from tomfit.arrays import Integers
 from tomfit.errors import TomfitError, listed
 from tomfit.games.labels import folded
 
-# A row's number in its file, and its cells.
-Record = tuple[int, list[str]]
 
-MOST_TITLE_ROWS = 50
-# Larger chunks live long enough for the garbage collector to keep visiting them.
-_CHUNK_CELLS = 30_000
+@dataclass(frozen=True)
+class TaskFiles:
+    """How to read what a task's own program saves, in its own headings and codes."""
+
+    # MATLAB files have no common layout, so only a game that knows its own can read them.
+    read_matlab: Callable[[Path, "Request"], "Sheet"]
+    recognises: Callable[[list[str]], bool]
+    # Puts a sheet whose header it recognises under tomfit's names.
+    tidy: Callable[["Sheet", "Request"], "Sheet"]
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,9 @@ class Request:
     choose: Callable[[list[str], str], Collection[int]] = lambda header, place: range(len(header))
     # Says whether a cell is an expected heading. That tells the header from title rows.
     expects: Callable[[str], bool] = lambda cell: False
-    # A worksheet, a file within a zip, or a MATLAB variable.
+    # A worksheet, a file within a zip, a table of z-Tree's, or a variable of MATLAB's or R's.
     part: str | None = None
-    most_rows: int | None = None
-    # MATLAB files have no common layout, so only a game that knows its own can read them.
-    read_matlab: "MatlabReader | None" = None
+    task_files: TaskFiles | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ class Sheet:
     lines: Integers
     # What `lines` counts.
     unit: str = "line"
+    notes: tuple[str, ...] = ()
 
     @property
     def locator(self) -> Callable[[int], str]:
@@ -54,11 +55,8 @@ class Sheet:
         return lambda row: f"{start} {lines[row]}"
 
 
-MatlabReader = Callable[[Path, Request], Sheet]
-
-
 def heading_key(heading: object) -> str:
-    return folded(" ".join(str(heading).replace("_", " ").split()))
+    return " ".join(folded(str(heading)).replace("_", " ").split())
 
 
 def as_text(value: object) -> str:
@@ -73,56 +71,30 @@ def as_text(value: object) -> str:
 
 
 def categorical(texts: Sequence[str]) -> pd.Categorical:
-    codes, distinct = pd.factorize(np.array(texts, dtype=object))
-    return recoded(codes, [text.strip() for text in distinct])
+    return recoded(np.arange(len(texts)), texts)
 
 
 def recoded(codes: Integers, texts: Sequence[str]) -> pd.Categorical:
     """Return `texts[codes]`. The texts need not be distinct."""
     merged, distinct = pd.factorize(np.array(texts, dtype=object))
+    merged = merged.astype(np.min_scalar_type(-len(distinct) - 2))
     return pd.Categorical.from_codes(merged[codes], pd.Index(distinct, dtype=object))
 
 
-def header_position(rows: Sequence[list[str]], request: Request) -> int:
-    """Find the first row with the most expected headings, or else the first that is about full."""
-    hits = [sum(map(request.expects, cells)) for cells in rows]
-    filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
-    if max(hits) > 1:
-        return hits.index(max(hits))
-    # R and pandas leave the heading of the row names empty.
-    enough = max(max(filled) - 1, min(max(filled), 2))
-    return next(index for index, count in enumerate(filled) if count >= enough)
-
-
-def collect(records: Iterator[Record], request: Request, unit: str, padded: bool = False) -> Sheet:
-    """Gather the rows below a header. In a `padded` format, rows may end early."""
-    name = request.name
-    line, header = next(records, (0, []))
-    if not header:
-        raise TomfitError(f"{name}: the file is empty.\nGive a table with a header and rows.")
-    header = [cell.strip() for cell in header]
-    while not header[-1] and len(header) > 1:
-        header.pop()
-    width = len(header)
-    parts = {index: [categorical([])] for index in request.choose(header, f"{name}, {unit} {line}")}
-    lines = [np.empty(0, dtype=np.int64)]
-    records = islice(records, request.most_rows)
-    while chunk := list(islice(records, _CHUNK_CELLS // width + 1)):
-        for line, cells in chunk:
-            if len(cells) < width and padded:
-                cells += [""] * (width - len(cells))
-            elif len(cells) != width and (len(cells) < width or any(map(str.strip, cells[width:]))):
-                raise TomfitError(
-                    f"{name}, {unit} {line}: the row has {len(cells)} cells, but the header has "
-                    f"{width}.\nGive it a cell for each column, and quote text with separators."
-                )
-        # Files that were pasted together repeat their header.
-        chunk = [row for row in chunk if row[1][0] != header[0] or row[1] != header]
-        lines.append(np.array([line for line, _ in chunk], dtype=np.int64))
-        for index, part in parts.items():
-            part.append(categorical([cells[index] for _, cells in chunk]))
-    columns = {index: union_categoricals(part) for index, part in parts.items()}
-    return Sheet(name, header, columns, np.concatenate(lines), unit)
+def sheet_of(frame: pd.DataFrame, request: Request, lines: Integers, unit: str = "row") -> Sheet:
+    """Take the chosen columns of a table that a library has read."""
+    header = [str(heading).strip() for heading in frame.columns]
+    columns = {}
+    for index in request.choose(header, request.name):
+        cells = frame.iloc[:, index]
+        if cells.dtype == object:
+            # Lists cannot be factorized, and True would pass for 1.
+            cells = cells.map(lambda cell: as_text(cell) if np.isscalar(cell) else cell)
+            cells = cells.map(str, na_action="ignore")
+        codes, distinct = pd.factorize(cells)
+        # An empty cell has the code -1, and so the last text.
+        columns[index] = recoded(codes, [*map(as_text, distinct), ""])
+    return Sheet(request.name, header, columns, lines, unit)
 
 
 def choose_part(names: list[str], request: Request, kind: str) -> str:

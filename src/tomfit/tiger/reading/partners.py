@@ -7,9 +7,10 @@ import pandas as pd
 
 from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import EMPTY, translate
-from tomfit.data.rows import NO_ROW, partner_rows
+from tomfit.data.layouts.partners import NO_ROW, partner_rows
 from tomfit.data.table import Table
 from tomfit.errors import TomfitError, listed
+from tomfit.games.labels import folded
 from tomfit.tiger.rules import ACTIONS, LISTEN, LONE, SOUNDS, UNKNOWN, Task
 
 _NONE = -1
@@ -39,7 +40,7 @@ def with_partners(
     if "pair" in table.frame:
         numbers = dict.fromkeys(EMPTY, _NONE)
         pairs = translate(
-            table, "pair", lambda text: numbers.setdefault(text.lower(), len(numbers))
+            table, "pair", lambda text: numbers.setdefault(folded(text), len(numbers))
         )
         pairs = pairs[steps.index]
     elif may_infer:

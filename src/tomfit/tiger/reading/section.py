@@ -5,13 +5,13 @@ from typing import Literal
 from tomfit.data.section import Columns, Data, Reading, TableForm
 from tomfit.settings.faults import SettingError
 from tomfit.settings.fields import Text
-from tomfit.tiger.reading.session import read_tiger_session
+from tomfit.tiger.reading.session import AUTHORS_FILES
 
 TIGER_FORM = TableForm(
     ("growl", "creak", "partner_action", "prediction", "tiger", "timed_out"),
     feedback="growl",
     role_heading="context",
-    read_matlab=read_tiger_session,
+    task_files=AUTHORS_FILES,
 )
 
 

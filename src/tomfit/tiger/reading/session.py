@@ -1,13 +1,17 @@
-"""One subject's session of the Tiger Task, as the task code of Kumar et al. saves it in MATLAB."""
+"""One subject's session of the Tiger Task, as the task code of Kumar et al. saves it, twice."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from tomfit.data.cells import BadCell
 from tomfit.data.formats import limits
 from tomfit.data.formats.matlab import load_variables
-from tomfit.data.formats.sheet import Request, Sheet, as_text, categorical
+from tomfit.data.formats.sheet import Request, Sheet, TaskFiles, sheet_of
+from tomfit.data.numbers import NumberReader
 from tomfit.errors import TomfitError, listed
 
 _ACTIONS = {1: "open_right", 2: "listen", 3: "open_left"}
@@ -15,29 +19,55 @@ _SIDES = {1: "right", 3: "left"}
 _CONTEXTS = {2: "alone", 4: "competitive", 5: "cooperative"}
 _NEEDED = ["sub_id", "setting", "session", "tiger_side", "growl_side", "action_your"]
 _NEEDED_IN_PAIRS = ["creek_side", "creek_correct", "action_partner"]
+_FLAGS = ["forced_action_listen", "forced_prediction_listen"]
+_USED = {*_NEEDED, *_NEEDED_IN_PAIRS, *_FLAGS, "action", "prediction"}
 
 
-def read_tiger_session(path: Path, request: Request) -> Sheet:
-    """Return it as a tidy table would be, under tomfit's names."""
+def _from_matlab(path: Path, request: Request) -> Sheet:
     stored = _load(path, request.name)
+    unfilled = Sheet(request.name, [], {}, np.arange(len(stored)) + 1, "row")
+    return _as_steps(stored, unfilled, request)
+
+
+def _is_session(header: list[str]) -> bool:
+    return set(_NEEDED[:-1]) <= set(header) and not {"action", "action_your"}.isdisjoint(header)
+
+
+def _from_text(sheet: Sheet, request: Request) -> Sheet:
+    stored = {}
+    for position, cells in sheet.columns.items():
+        if (heading := sheet.header[position]) in _USED:
+            read, numbers = NumberReader(cells.categories), {}
+            for code in pd.unique(cells.codes):
+                try:
+                    numbers[code] = read(cells.categories[code])
+                except BadCell as problem:
+                    place = sheet.locator(int(np.argmax(cells.codes == code)))
+                    raise TomfitError(f'{place}, column "{heading}": {problem}') from None
+            stored[heading] = pd.Series(cells.codes).map(numbers)
+    return _as_steps(pd.DataFrame(stored), sheet, request)
+
+
+AUTHORS_FILES = TaskFiles(_from_matlab, _is_session, _from_text)
+
+
+def _as_steps(stored: pd.DataFrame, source: Sheet, request: Request) -> Sheet:
+    """Return the session as a tidy table would be, under tomfit's names."""
     is_alone = "setting" in stored and (stored["setting"] == 2).all()
     if "action_your" not in stored:
         stored = stored.rename(columns={"action": "action_your"})
     needed = _NEEDED + _NEEDED_IN_PAIRS * (not is_alone)
     if absent := [name for name in needed if name not in stored]:
         raise TomfitError(
-            f"{request.name}: out.definition lacks {listed(absent)}.\n"
+            f"{request.name}: the session lacks {listed(absent)}.\n"
             "Give files as the Tiger Task's code saves them, or export a tidy table."
         )
     # MATLAB programs set aside more rows than a session may fill.
     stored = stored[stored[["tiger_side", "growl_side", "action_your"]].fillna(0).any(axis=1)]
-    columns = _tidy(stored.reindex(columns=stored.columns.union(_NEEDED_IN_PAIRS)), request.name)
-    header = list(columns)
-    chosen = {
-        index: categorical([as_text(cell) for cell in columns[header[index]]])
-        for index in request.choose(header, request.name)
-    }
-    return Sheet(request.name, header, chosen, stored.index.to_numpy() + 1, "row")
+    stored = stored.reindex(columns=stored.columns.union(_NEEDED_IN_PAIRS))
+    steps = pd.DataFrame(_tidy(stored, source.locator))
+    sheet = sheet_of(steps, request, source.lines[stored.index], source.unit)
+    return replace(sheet, notes=source.notes)
 
 
 def _load(path: Path, name: str) -> pd.DataFrame:
@@ -55,12 +85,12 @@ def _load(path: Path, name: str) -> pd.DataFrame:
     return stored.loc[:, ~stored.columns.duplicated()]
 
 
-def _tidy(stored: pd.DataFrame, name: str) -> dict[str, pd.Series]:
+def _tidy(stored: pd.DataFrame, locate: Callable[[int], str]) -> dict[str, pd.Series]:
     def words(column: str, meanings: dict[int, str], zero: str | None = None) -> pd.Series:
         codes = stored.get(column, pd.Series(np.nan, stored.index))
         for row in codes.index[codes.notna() & ~codes.isin([0, *meanings])][:1]:
             raise TomfitError(
-                f'{name}, row {row + 1}, column "{column}": {codes[row]:g} is none of the codes '
+                f'{locate(row)}, column "{column}": {codes[row]:g} is none of the codes '
                 f"{listed(f'{code} ({word})' for code, word in meanings.items())}.\nMend the cell."
             )
         return codes.map({0: zero} | meanings)
@@ -79,7 +109,7 @@ def _tidy(stored: pd.DataFrame, name: str) -> dict[str, pd.Series]:
         "context": words("setting", _CONTEXTS),
         "block": stored["session"],
         # Every row is a step, whatever the file's own counters count.
-        "round": pd.Series(range(1, len(stored) + 1)),
+        "round": stored.groupby(["sub_id", "setting", "session"], dropna=False).cumcount() + 1,
         "action": action,
         "growl": words("growl_side", _SIDES | {2: ""}).mask(
             action.isin(["open_left", "open_right"])

@@ -1,0 +1,46 @@
+"""Number the rounds where the table does not, or not for each role."""
+
+import numpy as np
+import pandas as pd
+
+from tomfit.arrays import Flags
+from tomfit.data.cells import round_number, translate
+from tomfit.data.table import Table
+
+
+def shared_stretch(table: Table) -> list[str]:
+    """Return the columns within which rounds are counted, and which partners have in common."""
+    block = "supergame" if "supergame" in table.frame else "block"
+    return [key for key in ("condition", block) if key in table.frame]
+
+
+def with_rows_numbered(table: Table, kept: Flags) -> Table:
+    """Count each block's rows in their order.
+
+    Each file starts at 1, so that two files of one block are refused: their order is unknown.
+    """
+    keys = [table.frame[key] for key in ("file", "subject", *shared_stretch(table))]
+    # A partner whom the filter drops is counted too.
+    rows = table.frame.groupby([*keys, kept], sort=False, observed=True)
+    return table.with_columns(round=rows.cumcount() + 1)
+
+
+def with_rounds_by_role(table: Table) -> Table:
+    """Where roles alternate, a round in the other role is no gap in this one's history."""
+    frame = table.frame
+    keys = [frame[key] for key in ("subject", *shared_stretch(table))]
+    played = pd.DataFrame(
+        {
+            "stretch": frame.groupby(keys, observed=True).ngroup(),
+            "round": translate(table, "round", round_number),
+            "block": pd.factorize(frame["block"])[0],
+        }
+    ).sort_values(["stretch", "round"])
+    stretches = played.groupby("stretch")
+    swaps = (stretches["block"].diff().fillna(0) != 0).groupby(played["stretch"]).sum()
+    if played.duplicated(["stretch", "round"]).any() or not np.any(swaps > 1):
+        return table
+    in_other_role = stretches.cumcount() - played.groupby(["stretch", "block"]).cumcount()
+    return table.with_columns(round=played["round"] - in_other_role).with_note(
+        "Roles alternate. Each role has a history of its own, whose rounds were numbered anew."
+    )

@@ -1,0 +1,5 @@
+data:
+  path: input.csv
+  columns: {round: null}
+game: matching_pennies
+recovery: false
