@@ -4,14 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tomfit.errors import TomfitError, suggestion
-from tomfit.games.labels import Label
-from tomfit.games.matrix import MOST_ACTIONS, Bimatrix, bimatrix
-
-
-def _symmetric(name: str, actions: Sequence[Label], payoffs: list[list[int]]) -> Bimatrix:
-    roles = ("row", "column")
-    return bimatrix(name, dict.fromkeys(roles, actions), dict.fromkeys(roles, payoffs))
-
+from tomfit.games.matrix import MOST_ACTIONS, Bimatrix, bimatrix, symmetric
 
 GAMES = {
     game.name: game
@@ -21,7 +14,7 @@ GAMES = {
             actions={"matcher": [0, 1], "mismatcher": [0, 1]},
             payoffs={"matcher": [[1, 0], [0, 1]], "mismatcher": [[0, 1], [1, 0]]},
         ),
-        _symmetric(
+        symmetric(
             "rock_paper_scissors",
             ["rock", "paper", "scissors"],
             [[0, -1, 1], [1, 0, -1], [-1, 1, 0]],
@@ -33,7 +26,9 @@ GAMES = {
             actions={"worker": ["work", "shirk"], "inspector": ["inspect", "trust"]},
             payoffs={"worker": [[2, 2], [0, 4]], "inspector": [[3, -1], [4, -4]]},
         ),
-        _symmetric("stag_hunt", ["stag", "hare"], [[4, 0], [3, 3]]),
+        symmetric("stag_hunt", ["stag", "hare"], [[4, 0], [3, 3]]),
+        symmetric("prisoners_dilemma", ["cooperate", "defect"], [[3, 0], [5, 1]]),
+        symmetric("coordination", [0, 1], [[1, 0], [0, 1]]),
     ]
 }
 
@@ -56,4 +51,4 @@ def _mod_game(size: int) -> Bimatrix:
         )
     numbers = range(1, size + 1)
     wins = [[int(own == other % size + 1) for other in numbers] for own in numbers]
-    return _symmetric(f"mod_{size}", numbers, wins)
+    return symmetric(f"mod_{size}", numbers, wins)

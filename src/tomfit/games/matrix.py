@@ -115,3 +115,9 @@ def bimatrix(
         )
 
     return Bimatrix(name, (first, second), (seat(first, second), seat(second, first)))
+
+
+def symmetric(name: str, actions: Sequence[Label], payoffs: Sequence[Sequence[float]]) -> Bimatrix:
+    """Check and build a game that is the same from both seats."""
+    roles = ("row", "column")
+    return bimatrix(name, dict.fromkeys(roles, actions), dict.fromkeys(roles, payoffs))

@@ -10,10 +10,10 @@ from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, model_
 
 from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.catalogue import named_game
-from tomfit.games.matrix import CUSTOM, bimatrix
+from tomfit.games.custom import CustomGame
 from tomfit.inference.evidence.closed_form import has_closed_form
 from tomfit.settings.faults import Place, SettingError, blaming
-from tomfit.settings.fields import Section, Text, as_list
+from tomfit.settings.fields import Section, as_list
 from tomfit.strategies.library import Library
 from tomfit.strategies.prior_settings import PriorChoice
 from tomfit.strategies.priors import Fixed, Prior
@@ -22,11 +22,6 @@ from tomfit.strategies.tom import DEFAULT_READINGS, ConfidenceUpdate, OpponentCo
 from tomfit.study.game import Game
 from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.matrix_game import MatrixGame
-
-
-class CustomGame(Section):
-    actions: dict[Text, list[Annotated[int, Field(strict=True)] | Text]]
-    payoffs: dict[Text, list[list[float]]]
 
 
 class Models(Section):
@@ -54,7 +49,7 @@ class Models(Section):
         with blaming("game"):
             if isinstance(self.game, str):
                 return MatrixGame(named_game(self.game, other_games))
-            return MatrixGame(bimatrix(CUSTOM, self.game.actions, self.game.payoffs))
+            return MatrixGame(self.game.build())
 
     @cached_property
     def built_game(self) -> Game:
