@@ -17,6 +17,8 @@ _FIRST_AMBIGUOUS_ORDER = 3
 def model_sentences(config: StudySettings) -> Iterator[str]:
     wording, strategies = config.built_game.wording, config.built_strategies
     yield wording.task("Recorded moves" if config.data else "Simulated moves")
+    if config.data:
+        yield from wording.treatments()
     yield f"The strategies were {with_sources(strategies)}."
     if priors := priors_of(strategies):
         yield f"The priors were: {priors}."

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.errors import TomfitError, listed
@@ -92,6 +93,7 @@ def simulate(
     All appear as columns, the opponent's after "opponent_". Subjects take `role`, by default the
     game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
     they were. In the Tiger Task the opponents have rows too: see `tomfit.tiger.simulate`.
+    Everyone plays for the game's `payoffs`, and never for those under `payoffs_by`.
     """
     models = checked_models(
         AnyModels,
@@ -112,4 +114,12 @@ def simulate(
         parameters=parameters,
         opponent_parameters=opponent_parameters,
     )
-    return models.built_game.simulated_trials(simulation)
+    trials = models.built_game.simulated_trials(simulation)
+    if by := models.built_game.payoffs_differ_by:
+        warn(
+            [
+                f"All simulated players played for game.payoffs, whatever their {by}. To simulate "
+                "a level of game.payoffs_by, give a game with its payoffs alone."
+            ]
+        )
+    return trials

@@ -103,7 +103,8 @@ def effects(
         for player, evidence in fits.evidence.groupby("player", sort=False)
     ]
     tables = effect_tables([question], sides, settings)
-    warn([*fits.caveats, *effect_caveats(tables["effects"])])
+    between_games = settings.built_game.wording.contrast_caveats()
+    warn([*fits.caveats, *effect_caveats(tables["effects"]), *between_games])
     found = tables[table]
     # Those columns are the workflow's, which can ask several questions and fits the challengers.
     return found.drop(columns=["question", *found.filter(like="checked_")])

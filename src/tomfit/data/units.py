@@ -7,6 +7,7 @@ import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.section import Player
+from tomfit.data.treatments import seats_of
 from tomfit.data.trials import BLOCK, UNIT, continues
 from tomfit.play.histories import MOVE, Histories
 
@@ -39,7 +40,7 @@ def block_layout(trials: pd.DataFrame) -> tuple[Integers, Integers, Integers]:
     return (
         np.append(np.searchsorted(block_starts, unit_rows), len(block_starts)),
         np.append(block_starts, len(trials)),
-        trials["role"].to_numpy(dtype=np.int64)[block_starts],
+        seats_of(trials.iloc[block_starts]),
     )
 
 

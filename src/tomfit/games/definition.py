@@ -27,7 +27,10 @@ class AnySeat(Protocol):
 
 
 class Definition(Protocol):
-    """A game's roles, and the seat that goes with each."""
+    """A game's roles, and the seat that goes with each.
+
+    A game with several sets of payoffs has further seats, which go through the roles again.
+    """
 
     @property
     def name(self) -> str: ...

@@ -1,7 +1,7 @@
 """Two-player matrix games, and one player's view of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -10,6 +10,7 @@ import numpy as np
 from tomfit.arrays import Flags, Floats, Integers
 from tomfit.errors import TomfitError, listed
 from tomfit.games.labels import Label, label_key, role_position
+from tomfit.games.treatments import Treatments
 
 MOST_ACTIONS = 500
 # The name, in messages, of a game that the user defines.
@@ -58,24 +59,61 @@ class Bimatrix:
 
     name: str
     roles: tuple[str, str]
-    seats: tuple[Seat, Seat]
+    # A pair for each treatment: a seat's index is 2 * treatment + role. Only their payoffs differ.
+    seats: tuple[Seat, ...]
+    treatments: Treatments | None = None
+
+    @property
+    def by_treatment(self) -> list["Bimatrix"]:
+        """The plain game of each treatment."""
+        pairs = zip(self.seats[::2], self.seats[1::2], strict=True)
+        return [replace(self, seats=pair, treatments=None) for pair in pairs]
+
+    @property
+    def payoffs_differ_by(self) -> str | None:
+        """The column of the trials on which the payoffs depend, if they do differ."""
+        is_alike = (
+            np.array_equal(seat.payoffs, self.seats[index % 2].payoffs)
+            for index, seat in enumerate(self.seats)
+        )
+        return self.treatments.by if self.treatments and not all(is_alike) else None
 
     @property
     def is_symmetric(self) -> bool:
-        first, second = self.seats
-        return first.actions == second.actions and np.array_equal(first.payoffs, second.payoffs)
+        return all(
+            seat.actions == seat.other_actions and np.array_equal(seat.payoffs, seat.other_payoffs)
+            for seat in self.seats
+        )
 
     @property
     def identity(self) -> object:
         """All that results depend on, in a form that JSON holds."""
-        return self.roles, [(seat.actions, seat.payoffs.tolist()) for seat in self.seats]
+        tables = self.roles, [(seat.actions, seat.payoffs.tolist()) for seat in self.seats]
+        return (*tables, astuple(self.treatments)) if self.treatments else tables
 
     @property
     def payoff_scale(self) -> str:
         """Say between what numbers the payoffs run, for results that depend on it."""
+        if self.treatments:
+            scales = [game.payoff_scale for game in self.by_treatment]
+            if len(set(scales)) == 1:
+                return scales[0]
+            named = zip(scales, self.treatments.names, strict=True)
+            each = [f"{scale} in {name}" for scale, name in named]
+            # "Any other group" reads best after those that are named.
+            return "; ".join([*each[1:], each[0]] if self.treatments.has_usual else each)
         spans = [f"{seat.payoffs.min():g} to {seat.payoffs.max():g}" for seat in self.seats]
         by_role = ", ".join(map(" ".join, zip(self.roles, spans, strict=True)))
         return spans[0] if spans[0] == spans[1] else by_role
+
+    def usual(self) -> "Bimatrix":
+        """Return the plain game of players who have no recorded group, condition or block."""
+        if self.treatments and not self.treatments.has_usual:
+            raise TomfitError(
+                f"These simulated players have no recorded {self.treatments.by}, so "
+                "game.payoffs_by does not say what they play for. Give game.payoffs as well."
+            )
+        return self.by_treatment[0]
 
     def role_index(self, role: object) -> int:
         return role_position(role, self.roles, f"a role of {self.name}")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from tomfit.games.definition import AnySeat
 
 MISSED = -1
 MOVE = np.int16
+
+Seats = TypeVar("Seats", int, Integers)
 
 
 @dataclass(frozen=True)
@@ -102,8 +105,20 @@ class Histories:
 
     def from_the_other_side(self) -> "Histories":
         return replace(
-            self, block_seats=1 - self.block_seats, actions=self.observed, observed=self.actions
+            self,
+            block_seats=facing(self.block_seats),
+            actions=self.observed,
+            observed=self.actions,
         )
+
+
+def facing(seats: Seats) -> Seats:
+    """Return the other player's seat in a matrix game, whose seats come in pairs.
+
+    >>> facing(np.arange(4))
+    array([1, 0, 3, 2])
+    """
+    return seats ^ 1
 
 
 def starts_of(lengths: np.ndarray) -> Integers:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tomfit.games.matrix import Bimatrix
-from tomfit.play.histories import MISSED, MOVE, Histories
+from tomfit.play.histories import MISSED, MOVE, Histories, facing
 from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players, Side, pick
 from tomfit.play.streams import Streams
@@ -25,7 +25,7 @@ def play(
     for batch in pairings.batches():
         own_uniforms, other_uniforms = (side[batch.draw_places] for side in draws)
         one = Side(subjects, game.seats[batch.role], batch.who)
-        other = Side(opponents[batch.opponent], game.seats[1 - batch.role], batch.who)
+        other = Side(opponents[batch.opponent], game.seats[facing(batch.role)], batch.who)
         played = np.empty((2, *batch.is_real.shape), dtype=MOVE)
         for step, (mine, theirs) in enumerate(zip(*played, strict=True)):
             mine[:] = pick(one.probabilities(), own_uniforms[step])

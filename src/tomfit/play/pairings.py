@@ -10,7 +10,8 @@ from tomfit.play.histories import positions_within, starts_of
 from tomfit.play.streams import Streams
 
 # One player's blocks, as (role, rounds, *missed). In the missed rounds, counted from 0, the
-# opponent's move is not recorded.
+# opponent's move is not recorded. Here a role is an index into the game's seats, and so also says
+# which payoffs she plays for.
 Schedule = Sequence[tuple[int, ...]]
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from tomfit.citations import Citation
 from tomfit.data.section import Reading
+from tomfit.errors import listed
 from tomfit.games.matrix import CUSTOM, Bimatrix
 from tomfit.strategies.strategy import Strategy
 
@@ -27,6 +28,14 @@ class Wording(ABC):
     @abstractmethod
     def task(self, moves: str) -> str:
         """Return the first sentence of the methods, whose subject is `moves`."""
+
+    def treatments(self) -> Iterable[str]:
+        """State, for the methods, how the payoffs differed among the recorded players."""
+        return ()
+
+    def contrast_caveats(self) -> Iterable[str]:
+        """Warn those who compare players whose payoffs differed."""
+        return ()
 
     def options(self, strategies: Sequence[Strategy]) -> Iterable[str]:
         """State, for the methods, the game's settings that bear on these strategies."""
@@ -49,6 +58,9 @@ class MatrixWording(Wording):
                 "No payoff column is mapped: if the roles are swapped, only the win rates can "
                 "show it."
             )
+        if treatments := self._game.treatments:
+            levels = listed(treatments.levels)
+            roles = f"The {treatments.by}s with payoffs of their own: {levels}.\n{roles}"
         return (
             "A gap in the round numbers counts as a round that both missed.\n"
             "A round is won when it pays her more than the opponent, each on her own scale.\n"
@@ -60,9 +72,39 @@ class MatrixWording(Wording):
         game = "a custom matrix game" if name == CUSTOM else name.replace("_", " ")
         return f"{moves} in {game} were modelled, learning anew in each block."
 
+    def treatments(self) -> Iterable[str]:
+        if by := self._game.payoffs_differ_by:
+            yield f"The payoffs differed by {by}, and each {by} was modelled under its own."
+
+    def contrast_caveats(self) -> Iterable[str]:
+        by = self._game.payoffs_differ_by
+        if by == "block":
+            yield (
+                "The payoffs differ by block, and one strategy with one set of parameters was "
+                "fitted to all of a player's blocks in a condition. Where groups or conditions "
+                "have different blocks, a contrast between them is also one between games."
+            )
+        elif by:
+            yield (
+                f"The payoffs differ by {by}, so a contrast between {by}s is also one between "
+                "games. A strategy may be easier to detect in one of them, and a temperature is "
+                "measured against the payoffs of each."
+            )
+
     def caveats(self, strategies: Sequence[Strategy], overview: pd.DataFrame) -> Iterable[str]:
-        is_equilibrium = all(
-            np.ptp(seat.scaled_payoffs.mean(axis=1)) <= 1e-9 for seat in self._game.seats
-        )
-        if not is_equilibrium and any(strategy.name == "nash" for strategy in strategies):
-            yield NASH_IS_NO_EQUILIBRIUM
+        games = self._game.by_treatment if len(overview) else [self._game.usual()]
+        if len(overview):
+            yield from self.contrast_caveats()
+        if any(strategy.name == "nash" for strategy in strategies):
+            verdicts = {_uniform_is_equilibrium(game) for game in games}
+            if verdicts == {False}:
+                yield NASH_IS_NO_EQUILIBRIUM
+            elif False in verdicts:
+                yield (
+                    '"nash" means uniform play, which is an equilibrium under only some of the '
+                    "payoffs."
+                )
+
+
+def _uniform_is_equilibrium(game: Bimatrix) -> bool:
+    return all(np.ptp(seat.scaled_payoffs.mean(axis=1)) <= 1e-9 for seat in game.seats)

@@ -57,7 +57,7 @@ def biased(game: Bimatrix) -> Strategy:
     simplexes: dict[frozenset[Label], tuple[str, ...]] = {}
     outcomes: dict[frozenset[Label], dict[Label, int]] = {}
     shared = set(game.seats[0].actions) == set(game.seats[1].actions)
-    for role, seat in list(zip(game.roles, game.seats, strict=True))[: 1 if shared else 2]:
+    for role, seat in list(zip(game.roles, game.seats[:2], strict=True))[: 1 if shared else 2]:
         stem = "bias" if shared else f"bias_{role}"
         names = [f"{stem}_{action}" for action in seat.actions[:-1]]
         first = sum(map(len, outcomes.values()))

@@ -34,11 +34,15 @@ _ASSUMED_TEMPERATURE = 1.0
 def influence(game: Bimatrix) -> Strategy:
     if game.seats[0].payoffs.shape != (2, 2):
         raise TomfitError("influence needs a 2 x 2 game. Remove it, or change the game.")
-    for seat, other_role in zip(game.seats, reversed(game.roles), strict=True):
+    for index, seat in enumerate(game.seats):
         if abs(_others_advantage(seat)[1]) <= TIE_TOLERANCE:
+            treatment, role = divmod(index, 2)
+            other_role = game.roles[1 - role]
+            where = f" in {game.treatments.names[treatment]}" if game.treatments else ""
             raise TomfitError(
                 f'influence needs a player who can be swayed, but what "{other_role}" gains by '
-                "changing her move does not depend on the other's. Remove it, or change the game."
+                f"changing her move{where} does not depend on the other's. "
+                "Remove it, or change the game."
             )
     return Strategy(
         "influence",

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from tomfit.data.section import Player
@@ -74,7 +75,10 @@ def simulation_of(
 def plain(value: Any) -> Any:
     """Turn NumPy and pandas values into the lists and numbers that a config would hold."""
     if isinstance(value, Mapping):
-        return {key: plain(inner) for key, inner in value.items()}
+        return {
+            key.item() if isinstance(key, np.generic) else key: plain(inner)
+            for key, inner in value.items()
+        }
     if isinstance(value, list | tuple | range | set):
         return [plain(inner) for inner in value]
     return value.tolist() if hasattr(value, "tolist") else value

@@ -37,13 +37,15 @@ class Game(ABC):
     # The settings that its table can be read with.
     reading: ClassVar[type[Reading]]
     # Of its checked trials.
-    schema: ClassVar[pa.Schema]
+    schema: pa.Schema
     # Whose moves a row of its table holds.
     players: ClassVar[tuple[Player, ...]]
     # Its own folders and files that a fit depends on, beside those that all games share.
     code: ClassVar[tuple[str, ...]] = ()
     # The strategies against which the fitted ones are checked. Without any, there is no check.
     challengers: ClassVar[tuple[str, ...]] = ()
+    # The column of the trials on which its payoffs depend, if any.
+    payoffs_differ_by: str | None = None
 
     def __init__(self, definition: Definition, wording: Wording) -> None:
         self.name, self.roles, self.seats = definition.name, definition.roles, definition.seats
@@ -78,6 +80,16 @@ class Game(ABC):
 
     def units(self, trials: pd.DataFrame, player: Player = "subject") -> Units:
         return Units(unit_names(trials, player), self.histories(trials, player))
+
+    def roles_in(self, seats: Integers) -> Integers:
+        return seats % len(self.roles)
+
+    def with_role(self, seat: int, role: object) -> int:
+        """Return the seat of this role, under the payoffs of that seat."""
+        return seat - seat % len(self.roles) + self.role_index(role)
+
+    def check_has_usual_payoffs(self) -> None:  # noqa: B027
+        """Refuse to simulate players who copy no recorded one, if only those have payoffs."""
 
     def check_players(self, players: Sequence[Player]) -> None:
         if not set(players) <= set(self.players):

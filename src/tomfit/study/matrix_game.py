@@ -1,6 +1,7 @@
 """Matrix games, behind the interface of all games."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from tomfit.data.overview import overview
 from tomfit.data.reading import checked_rounds
 from tomfit.data.section import MATRIX_FORM, Player, Reading
 from tomfit.data.table import Table
+from tomfit.data.treatments import TREATMENT, check_partners_share_payoffs, with_treatments
 from tomfit.data.trials import Trials
 from tomfit.data.units import block_layout, moves_in, unit_names
 from tomfit.games.matrix import Bimatrix
@@ -34,13 +36,14 @@ from tomfit.tables import schema
 class MatrixGame(Game):
     form = MATRIX_FORM
     reading = Reading
-    schema = schema("subject group condition block", whole="round role action opponent_action")
     players = ("subject", "opponent")
     challengers = CHALLENGERS
 
     def __init__(self, bimatrix: Bimatrix) -> None:
         super().__init__(bimatrix, MatrixWording(bimatrix))
-        self.bimatrix = bimatrix
+        self.bimatrix, self.payoffs_differ_by = bimatrix, bimatrix.payoffs_differ_by
+        whole = f"round role action opponent_action {TREATMENT if bimatrix.treatments else ''}"
+        self.schema = schema("subject group condition block", whole=whole)
 
     @property
     def default_strategies(self) -> list[str]:
@@ -53,7 +56,14 @@ class MatrixGame(Game):
         return check_contract(strategy, self.bimatrix)
 
     def checked(self, table: Table, reading: Reading) -> Trials:
-        return checked_rounds(table, reading, self.bimatrix)
+        trials = checked_rounds(table, reading, self.bimatrix)
+        trials = replace(trials, frame=with_treatments(table, trials.frame, self.bimatrix))
+        if self.payoffs_differ_by == "group":
+            check_partners_share_payoffs(table, trials)
+        return trials
+
+    def check_has_usual_payoffs(self) -> None:
+        self.bimatrix.usual()
 
     def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
         return overview(trials, self.bimatrix)
@@ -85,9 +95,9 @@ class MatrixGame(Game):
         return f"{subject.name} against {opponent.name}"
 
     def simulated_trials(self, simulation: Simulation) -> pd.DataFrame:
-        subjects, opponents = simulation.subjects, simulation.opponents
-        played = self.play(subjects, [opponents], simulation.pairings, simulation.streams)
-        seat = self.seats[simulation.role]
+        subjects, opponents, game = simulation.subjects, simulation.opponents, self.bimatrix.usual()
+        played = play(game, subjects, [opponents], simulation.pairings, simulation.streams)
+        seat = game.seats[simulation.role]
         truth = dict(subjects.parameters)
         truth |= {f"opponent_{name}": values for name, values in opponents.parameters.items()}
         trials = pd.DataFrame(
@@ -101,5 +111,5 @@ class MatrixGame(Game):
             }
         )
         if subjects.strategy.uses_payoff_scale or opponents.strategy.uses_payoff_scale:
-            trials["payoff_scale"] = self.payoff_scale
+            trials["payoff_scale"] = game.payoff_scale
         return trials

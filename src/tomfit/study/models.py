@@ -28,7 +28,7 @@ class Models(Section):
     """Validate it with a `Library` as the context, to say where users' strategies are."""
 
     game: str | CustomGame = "matching_pennies"
-    """A [name or a mapping](your-data.md#games), or `tiger`."""
+    """A [name or a mapping](games.md), or `tiger`."""
     strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = []
     """[Built-in names](methods.md) or [your files](your-strategy.md). By default the game's own: in
     a matrix game, the paper's nine."""

@@ -65,7 +65,7 @@ def _rounds(
     labels = trials[["subject", "group", "condition", "block", "round"]].reset_index(drop=True)
     table = labels.assign(
         strategy=strategy.name,
-        role=np.array(game.roles)[seats],
+        role=np.array(game.roles)[game.roles_in(seats)],
         action=named(own, "actions"),
         other_action=named(others, "other_actions"),
         chance=1 / np.array([len(seat.actions) for seat in game.seats])[seats],

@@ -11,6 +11,7 @@ from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.analyses.recovery.summary import design_rows
+from tomfit.errors import listed
 from tomfit.report.phrases import percent
 from tomfit.tables import Tables
 
@@ -101,6 +102,31 @@ def caveats(findings: Findings) -> Iterator[str]:
     tolerance = findings.config.tolerance
     if tolerance and (findings.tables["designs"]["largest_error"] > tolerance).any():
         yield "Some simulated players' evidence missed the tolerance: see designs.parquet."
+    yield from _payoffs_met(findings.config)
+
+
+def _payoffs_met(config: RecoverySettings) -> Iterator[str]:
+    """Say what simulated players played for, if the payoffs differ."""
+    by = config.built_game.payoffs_differ_by
+    if not by:
+        return
+    copying = [name for design in config.designs if design.uses_data for name in design.names]
+    others = [name for design in config.designs if not design.uses_data for name in design.names]
+
+    def players(names: list[str]) -> str:
+        quoted = listed((f'"{name}"' for name in names), 4)
+        return f"Simulated players in {quoted}" if copying and others else "Simulated players"
+
+    if copying:
+        yield (
+            f"{players(copying)} met the payoffs of the recorded players whom they copied, so "
+            f"recovery is an average over the {by}s' games."
+        )
+    if others:
+        yield (
+            f"{players(others)} had no recorded {by}, and all played for the default payoffs "
+            "(game.payoffs, not game.payoffs_by)."
+        )
 
 
 def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
@@ -130,6 +156,7 @@ def methods(findings: Findings) -> Iterator[str]:
     yield f"Recovery was checked by fitting {players} players of known strategies in {which}."
     if len(designs) == 1:
         yield f"They were {whose_parameters(config, designs['design'].iloc[0])}."
+    yield from _payoffs_met(config)
     if _has_copies(designs):
         yield "Further players were simulated at the posterior means of the recorded ones."
     if len(findings.tables["challenger_credit"]):

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Actor, EvidenceKind, Recovery
-from tomfit.settings.faults import Place
+from tomfit.settings.faults import Place, blaming
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence
 from tomfit.study.models import Models
@@ -34,6 +34,8 @@ class Design:
     parameters: str | dict[str, float]
     noise: float
     has_challengers: bool
+    # Whether its players take the recorded ones' seats even if nothing fitted is copied.
+    keeps_seats: bool = False
 
     @cached_property
     def generators(self) -> list[Generator]:
@@ -64,7 +66,7 @@ class Design:
 
     @property
     def uses_fits(self) -> bool:
-        return FITTED in (self.opponent.strategy, self.parameters)
+        return self.keeps_seats or FITTED in (self.opponent.strategy, self.parameters)
 
     @property
     def uses_data(self) -> bool:
@@ -139,7 +141,11 @@ def expand(
     for opponent, rounds, parameters, noise in product(
         opponents, lengths, study.parameters, study.noise
     ):
-        yield Design(study, place, models, rounds, opponent, parameters, noise, has_challengers)
+        design = Design(study, place, models, rounds, opponent, parameters, noise, has_challengers)
+        if not design.uses_data:
+            with blaming(*place):
+                models.built_game.check_has_usual_payoffs()
+        yield design
 
 
 def _assigned(values: Mapping[str, float]) -> str:

@@ -48,6 +48,9 @@ def samples_of(design: Design) -> list[Sample]:
             if generator.strategy.name in models.names
         ]
     drawn = replace(design, parameters="prior")
+    if design.uses_data and not drawn.uses_data and models.built_game.payoffs_differ_by:
+        # The challengers must meet the same payoffs as the design's other players.
+        drawn = replace(drawn, keeps_seats=True)
     players = min(study.players, POOL_PLAYERS if checks_all else _MOST_CHALLENGERS)
     return samples + [
         Sample(

@@ -52,17 +52,17 @@ def build_world(design: Design, generator: Generator, recorded: Recorded, seed: 
 def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float]]:
     study, game = design.study, design.models.built_game
 
-    def configured(roles: list[int], turn: int = 0) -> Schedule:
+    def configured(seats: list[int], turn: int = 0) -> Schedule:
         assert design.rounds is not None
-        roles = [game.role_index(study.role)] if study.role else roles
+        seats = [game.with_role(seat, study.role) for seat in seats] if study.role else seats
         return [
-            (roles[(turn + block) % len(roles)], design.rounds) for block in range(study.blocks)
+            (seats[(turn + block) % len(seats)], design.rounds) for block in range(study.blocks)
         ]
 
     if design.uses_fits:
-        # One for each recorded unit, to go with what was fitted to it. Her roles take turns.
+        # One for each recorded unit, to go with what was fitted to it. Her seats take turns.
         return [
-            (configured([role for role, *_ in blocks], turn) if design.rounds else blocks, 1.0)
+            (configured([seat for seat, *_ in blocks], turn) if design.rounds else blocks, 1.0)
             for turn, blocks in enumerate(recorded["schedules"])
         ]
     if design.rounds:
