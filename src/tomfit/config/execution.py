@@ -5,7 +5,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from tomfit.settings import limits
 from tomfit.settings.fields import Count, Section, Text
+from tomfit.settings.limits import at_most
 
 
 def _dask_place(text: str) -> str:
@@ -24,7 +26,7 @@ SlurmName = Annotated[Text, AfterValidator(_slurm_name)]
 
 
 class Execution(Section):
-    job_rounds: Count | None = None
+    job_rounds: Annotated[Count, at_most(limits.MOST_JOB_ROUNDS, "rounds")] | None = None
     """The rounds that one job fits. By default 2 million, or with `--profile` about four minutes'
     worth."""
     dask: Annotated[Text, AfterValidator(_dask_place)] | None = None
@@ -34,11 +36,11 @@ class Execution(Section):
     Slurm's own."""
     partition: SlurmName | None = None
     """By default your profile's, or Slurm's own."""
-    job_cores: Count = 1
+    job_cores: Annotated[Count, at_most(limits.MOST_JOB_CORES, "cores")] = 1
     """For each job."""
-    max_jobs: Count | None = None
+    max_jobs: Annotated[Count, at_most(limits.MOST_REQUESTED, "jobs")] | None = None
     """In the queue at once. By default 100, or for Dask 4."""
-    max_minutes: Count | None = None
+    max_minutes: Annotated[Count, at_most(limits.MOST_REQUESTED, "minutes")] | None = None
     """The most time that a job asks for. By default no limit, or for Dask 60."""
-    max_memory_mb: Count | None = None
+    max_memory_mb: Annotated[Count, at_most(limits.MOST_REQUESTED, "MB")] | None = None
     """The most memory that a job asks for. By default no limit, or for Dask 2,000 a core."""

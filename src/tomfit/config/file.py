@@ -1,6 +1,7 @@
 """Read a config from YAML, with line numbers for whatever is wrong in it."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,12 @@ from ruamel.yaml import (
 )
 from ruamel.yaml.error import MarkedYAMLError
 
+from tomfit.config.extent import TooLarge, check_extent, check_size
 from tomfit.config.model import Config, for_planning
 from tomfit.errors import TomfitError
 from tomfit.settings.faults import Place, validated
 from tomfit.settings.fields import WrittenFloat, WrittenInt
+from tomfit.settings.limits import MOST_CHARACTERS
 from tomfit.strategies.library import Library
 
 
@@ -41,27 +44,36 @@ _KeepsSpelling.add_constructor("tag:yaml.org,2002:timestamp", SafeConstructor.co
 
 def load_config(path: Path, plan_only: bool = False, overrides: Sequence[str] = ()) -> Config:
     """Read and check a config. Each override is KEY=VALUE, as Snakemake's --config takes it."""
-    values, tree = _read_file(path)
+    values, raw = _read_file(path)
     given = dict(map(_read_override, overrides))
     values = _overridden(values, given)
 
+    @cache
+    def tree() -> Node:
+        return YAML(typ="safe", pure=True).compose(raw)
+
     def locate(place: Place) -> str:
-        return "--config " if _holds(given, place) else f"{path}, line {_line_of(tree, place)}, "
+        return "--config " if _holds(given, place) else f"{path}, line {_line_of(tree(), place)}, "
 
     values = for_planning(values) if plan_only else values
     return validated(Config, values, locate, Library(path.parent))
 
 
-def _parsed(text: bytes | str) -> Any:
+def _parsed(text: bytes | str, key: str | None = None) -> Any:
+    check_extent(text, key)
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = _KeepsSpelling
     return reader.load(text)
 
 
-def _read_file(path: Path) -> tuple[dict[str, Any], Node]:
+def _read_file(path: Path) -> tuple[dict[str, Any], bytes]:
     try:
-        raw = path.read_bytes()
+        with path.open("rb") as file:
+            raw = file.read(MOST_CHARACTERS + 1)
+        check_size(raw)
         values = _parsed(raw)
+    except TooLarge as error:
+        raise TomfitError(f"{path}, line {error.line}: {error}") from None
     except OSError as error:
         raise TomfitError(f"{path}: {error.strerror}.\nGive the path of a YAML config.") from None
     except MarkedYAMLError as error:
@@ -77,13 +89,15 @@ def _read_file(path: Path) -> tuple[dict[str, Any], Node]:
             f"{path}, line 1: this is not a config.\n"
             "A config is a YAML mapping with at least `data: {path: trials.csv}`."
         )
-    return values, YAML(typ="safe", pure=True).compose(raw)
+    return values, raw
 
 
 def _read_override(override: str) -> tuple[str, Any]:
     key, _, text = override.partition("=")
     try:
-        return key, _parsed(text)
+        return key, _parsed(text, key)
+    except TooLarge as error:
+        raise TomfitError(f"--config {key}: {error}") from None
     except (YAMLError, ValueError, TypeError):
         raise TomfitError(
             f"--config {key}: {text!r} is not YAML.\nWrite the value as you would in the config."
@@ -105,6 +119,8 @@ def _holds(overrides: Any, place: Place) -> bool:
     for step in place:
         if not isinstance(overrides, dict):
             return True
+        if step == 0:
+            continue  # One value stands for a list of it.
         if step not in overrides:
             return False
         overrides = overrides[step]

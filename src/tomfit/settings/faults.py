@@ -11,6 +11,8 @@ from tomfit.errors import TomfitError, suggestion
 Place = tuple[str | int, ...]
 Model = TypeVar("Model", bound=BaseModel)
 
+_MOST_SHOWN, _MOST_EXPLAINED = 20, 1000
+
 
 class SettingError(TomfitError):
     """A fault that a check across several settings lays at one of them."""
@@ -36,22 +38,21 @@ def validated(
     locate: Callable[[Place], str] = lambda _: "",
     context: object = None,
 ) -> Model:
-    """Build the model, or raise one error that lists every faulty setting."""
+    """Build the model, or raise one error that lists the faulty settings."""
     try:
         return model.model_validate(values, context=context)
     except ValidationError as error:
         faults: dict[Place, str] = {}
-        for detail in error.errors():
+        for detail in error.errors(include_url=False)[:_MOST_EXPLAINED]:
             place, problem = _explain(model, values, detail)
             faults.setdefault(place, problem)
     # Each alternative of a union complains; the one that got furthest is the one that was meant.
-    deepest = [
-        place
-        for place in faults
-        if not any(other != place and other[: len(place)] == place for other in faults)
-    ]
-    lines = [f"{locate(place)}{_dotted(place)}: {faults[place]}" for place in deepest]
-    raise TomfitError("\n".join(lines))
+    outer = {place[:length] for place in faults for length in range(len(place))}
+    deepest = [place for place in faults if place not in outer]
+    lines = [f"{locate(place)}{_dotted(place)}: {faults[place]}" for place in deepest[:_MOST_SHOWN]]
+    if len(deepest) > _MOST_SHOWN:
+        lines.append("There are more faults. Mend these first.")
+    raise TomfitError("\n".join(dict.fromkeys(lines)))
 
 
 def _explain(model: type[BaseModel], values: Any, detail: Mapping[str, Any]) -> tuple[Place, str]:

@@ -10,6 +10,7 @@ from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.labels import label_key
 from tomfit.settings.faults import blaming
 from tomfit.settings.fields import Count, Section, Text
+from tomfit.settings.limits import MOST_HORIZON, at_most
 from tomfit.strategies.heuristics import nash
 from tomfit.strategies.strategy import Strategy
 from tomfit.tiger.payoff_settings import PayoffChoice, built_payoffs
@@ -25,7 +26,7 @@ _USUAL_PAYOFFS = {"cooperative": "cooperative", "competitive": "competitive", LO
 
 
 class PlannerOptions(Section):
-    horizon: Count = 3
+    horizon: Annotated[Count, at_most(MOST_HORIZON, "steps")] = 3
     """How many steps she plans, afresh at each step."""
     discount: Annotated[float, Field(gt=0, lt=1)] = 0.95
     """The worth of a reward that comes one step later. Under 1."""

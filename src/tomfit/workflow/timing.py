@@ -12,12 +12,15 @@ from tomfit.strategies.strategy import Strategy
 from tomfit.study.dask_tasks import compute_evidence
 
 _SAMPLE_ROUNDS = 20_000
+# Beyond this the cost of a round hardly changes, and the sample would take as long as a job.
+_LONGEST_SAMPLE = 5_000
 
 
 def seconds_a_round(
     config: Config, strategies: Sequence[Strategy], rounds: int = 60
 ) -> dict[str, float]:
     """Time each strategy on a small sample of simulated players, who play so many rounds."""
+    rounds = min(rounds, _LONGEST_SAMPLE)
     count = _SAMPLE_ROUNDS // (rounds + ROUNDS_OF_OVERHEAD) + 1
     sample = _sample_world(config, rounds).simulate(range(count))[0]
     rates = {}

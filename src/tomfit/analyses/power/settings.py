@@ -19,6 +19,7 @@ from tomfit.analyses.recovery import (
 from tomfit.errors import suggestion
 from tomfit.settings.faults import Place, SettingError
 from tomfit.settings.fields import Count
+from tomfit.settings.limits import check_studies
 from tomfit.study.models import Models
 
 PLAN: Place = ("plan",)
@@ -78,6 +79,7 @@ class Planning(Simulation):
     def _can_be_simulated(self) -> Self:
         if FITTED in [*self.parameters, *(actor.strategy for actor in self.opponent)]:
             raise ValueError(f'A plan comes before the data, so nothing in it can be "{FITTED}".')
+        check_studies((), self.studies, self.subjects)
         # A small pool's luck would be shared by all studies, and no interval would show it.
         if self.players < (least := _POOL_A_SUBJECT * max(self.subjects)):
             raise SettingError(("players",), f"For these groups the pool needs {least} or more.")

@@ -1,16 +1,49 @@
 """Refuse recovery studies that could not run, or could not mean what they say."""
 
-from collections import Counter
+import math
 from collections.abc import Sequence
 
 from tomfit.analyses.recovery.simulation.designs import Design
-from tomfit.analyses.recovery.simulation.sweeps import FITTED
+from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
 from tomfit.errors import TomfitError, suggestion
-from tomfit.settings.faults import SettingError, blaming
+from tomfit.settings import limits
+from tomfit.settings.faults import Place, SettingError, blaming
+from tomfit.settings.limits import check_limit, check_studies
+
+
+def check_sizes(studies: Sequence[tuple[Place, Recovery]], strategies: int) -> None:
+    """Refuse what is past a limit, before any sweep is expanded."""
+    designs = actors = 0
+    for place, study in studies:
+        check_limit((*place, "players"), study.players, limits.MOST_PLAYERS, "players")
+        longest = max(study.rounds or [1])
+        larger = "rounds" if longest >= study.blocks else "blocks"
+        rounds = longest * study.blocks
+        check_limit(
+            (*place, larger), rounds, limits.MOST_ROUNDS, "rounds a player (rounds x blocks)"
+        )
+        check_studies(place, study.studies, study.subjects or [1])
+
+        sweeps: list[Sequence[object] | None] = [
+            study.opponent,
+            study.rounds,
+            study.parameters,
+            study.noise,
+        ]
+        sweeps += [study.evidence, study.opponent_confidence]
+        own = math.prod(len(sweep) for sweep in sweeps if sweep)
+        designs += own
+        check_limit(place, designs, limits.MOST_DESIGNS, "designs (combinations of swept values)")
+        generators = len(study.generators) if study.generators else strategies
+        opponents = max((len(actor.entries) for actor in study.opponent or []), default=1)
+        actors += own * (generators + opponents)
+        check_limit(
+            place, actors, limits.MOST_ACTORS, "actors (designs x generators and opponents)"
+        )
 
 
 def check_designs(designs: Sequence[Design], has_data: bool) -> None:
-    names: Counter[object] = Counter()
+    names: set[str] = set()
     for design in designs:
         place, models = design.place, design.models
         if design.uses_fits and not has_data:
@@ -30,9 +63,10 @@ def check_designs(designs: Sequence[Design], has_data: bool) -> None:
             for key in set(design.parameters) - known:
                 problem = f'No generator has a parameter "{key}". {suggestion(key, sorted(known))}'
                 raise SettingError((*place, "parameters"), problem)
-        names.update(design.names)
-        for name in (name for name, times in names.items() if times > 1):
-            raise SettingError(place, f'"{name}" comes twice. Remove one, or name the studies.')
+        for name in design.names:
+            if name in names:
+                raise SettingError(place, f'"{name}" comes twice. Remove one, or name the studies.')
+            names.add(name)
 
 
 def _check_generators(design: Design) -> None:

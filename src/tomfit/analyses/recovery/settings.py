@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, model_validator
 
 from tomfit.analyses.adequacy import AdequacySettings
-from tomfit.analyses.recovery.checks import check_designs
+from tomfit.analyses.recovery.checks import check_designs, check_sizes
 from tomfit.analyses.recovery.simulation.designs import Design, expand
 from tomfit.analyses.recovery.simulation.samples import needs_fits
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
@@ -71,5 +71,6 @@ class RecoverySettings(AdequacySettings):
 
     @model_validator(mode="after")
     def _designs_can_run(self) -> Self:
+        check_sizes(self.studies(), len(self.strategies))
         check_designs(self.designs, has_data=self.data is not None)
         return self

@@ -2,12 +2,13 @@
 
 from importlib.util import find_spec
 from itertools import product
-from typing import Annotated, Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, Self, TypedDict
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from tomfit.errors import TomfitError, listed
 from tomfit.settings.fields import Section, as_list
+from tomfit.settings.limits import MOST_CHAINS, MOST_DRAWS, at_most, check_limit
 
 Belief = Literal["beta", "bayes", "social"]
 # Further predictors shift left against right, as in the paper, or change the listening width.
@@ -42,6 +43,12 @@ class Fits(Section):
     forms: Annotated[list[Form], *_ONE_OR_MORE] = ["shift"]
     """`shift`, the paper's, or `width`."""
 
+    @property
+    def combinations(self) -> list[tuple[Belief, int, Form]]:
+        # Repeats go first, since they would multiply.
+        beliefs, models = dict.fromkeys(self.beliefs), dict.fromkeys(self.models)
+        return list(product(beliefs, models, dict.fromkeys(self.forms)))
+
 
 class Hierarchy(Section):
     fits: Annotated[list[Fits], *_ONE_OR_MORE] = [
@@ -50,7 +57,7 @@ class Hierarchy(Section):
     ]
     """Each entry gives all its combinations. By default `beta` 1, and `bayes` and `social` 1 to
     5."""
-    chains: Annotated[int, Field(ge=2, strict=True)] = 4
+    chains: Annotated[int, Field(ge=2, strict=True), at_most(MOST_CHAINS, "chains")] = 4
     """At least two, which R-hat needs."""
     draws: Annotated[int, Field(ge=50, strict=True)] = 1000
     """Kept from each chain."""
@@ -59,6 +66,13 @@ class Hierarchy(Section):
     target_accept: Annotated[float, Field(ge=0.5, lt=1, strict=True)] = 0.85
     """Raise it against divergences."""
 
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        larger = "draws" if self.draws >= self.warmup else "warmup"
+        total = self.chains * (self.draws + self.warmup)
+        check_limit((larger,), total, MOST_DRAWS, "draws (chains x draws and warmup)")
+        return self
+
     def specs(self) -> list[FitSpec]:
         """List the fits, each once.
 
@@ -66,11 +80,7 @@ class Hierarchy(Section):
         >>> [spec["name"] for spec in Hierarchy(fits=both).specs()]
         ['social_1', 'social_2', 'social_2_width']
         """
-        specs = [
-            _spec(*combination)
-            for fits in self.fits
-            for combination in product(fits.beliefs, fits.models, fits.forms)
-        ]
+        specs = [_spec(*combination) for fits in self.fits for combination in fits.combinations]
         return list({spec["name"]: spec for spec in specs}.values())
 
     @property
