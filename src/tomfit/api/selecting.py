@@ -16,6 +16,7 @@ from tomfit.analyses.group import (
 )
 from tomfit.api.fits import warn
 from tomfit.data.scores.files import load_evidence
+from tomfit.data.scores.names import families_as_spelled
 from tomfit.errors import TomfitError, listed
 from tomfit.settings.faults import validated
 from tomfit.study.arguments import plain
@@ -34,10 +35,11 @@ def bms(
     """Estimate how frequent each model is in one population, by random-effects model selection.
 
     `evidence` is a long table (subject, strategy, log_evidence), subjects x models, or the path of
-    either. `kind` declares other scores: "max_log_likelihood", "negative_log_likelihood", "aic" or
-    "bic". `prior` is each model's count, "1/K" as in VBA, or "learned", which gives the better
-    estimate of how common each model is. `method` is "exact" or "variational". tomfit's own
-    strategies have their usual `families` unless others are given.
+    either. `kind` declares other scores: "max_log_likelihood", "negative_log_likelihood", "aic",
+    "bic", or VBA's "vba_aic" and "vba_bic", for which higher is better. `prior` is each model's
+    count, "1/K" as in VBA, or "learned", which gives the better estimate of how common each model
+    is. `method` is "exact" or "variational". tomfit's own strategies have their usual `families`
+    unless others are given.
 
     >>> import pandas as pd, tomfit
     >>> scores = pd.DataFrame({"simple": [50, 50, 50, 90], "rich": [90, 90, 90, 50]})
@@ -53,9 +55,10 @@ def bms(
                 f"once.\nPass the rows of one {column}; tomfit.contrast compares conditions."
             )
     matrix = evidence_matrix(long)
-    result = select_models(matrix, question.selector, question.families_of(long))
+    spelled, merged = families_as_spelled(question.families_of(long), matrix.columns)
+    result = select_models(matrix, question.selector, spelled)
     stopped = [] if result.all_converged else [STOPPED_EARLY.format(where="")]
-    warn([*notes, *twin_caveats(matrix), *stopped])
+    warn([*notes, *merged, *twin_caveats(matrix), *stopped])
     return result
 
 

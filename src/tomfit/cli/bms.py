@@ -24,6 +24,7 @@ from tomfit.analyses.group import (
 )
 from tomfit.cli.terminal import say, show_frame
 from tomfit.data.scores.files import load_evidence
+from tomfit.data.scores.names import families_as_spelled
 from tomfit.data.units import POPULATION
 from tomfit.errors import TomfitError
 from tomfit.report.phrases import population_title
@@ -37,7 +38,8 @@ def main(options: Namespace) -> None:
     settings = {"prior": options.prior, "method": options.method, "seed": options.seed}
     question = validated(Question, settings | {"families": _families(options.family)})
     evidence, notes = load_evidence(options.table, options.kind, options.models_in, options.sheet)
-    families = question.families_of(evidence)
+    families, merged = families_as_spelled(question.families_of(evidence), evidence["strategy"])
+    notes += merged
     results = [
         (labels, select_models(evidence_matrix(rows), question.selector, families))
         for labels, rows in split(evidence, POPULATION)

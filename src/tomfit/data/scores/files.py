@@ -54,7 +54,7 @@ def _from_memory(source: object) -> Scores:
         is_known = score_key(frame.index.name) in ("strategy", "group", "condition")
         frame = frame if is_known else frame.rename_axis("subject")
     frame = with_index_as_columns(frame)
-    return Scores(frame, "evidence", lambda row: f"evidence, row {frame.index[row]}")
+    return Scores(frame, "evidence", lambda row: f"evidence, row {frame.index[row]}", is_file=False)
 
 
 def _from_matlab(path: Path, request: Request, models_in: str | None) -> Scores:

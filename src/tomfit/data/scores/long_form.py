@@ -3,6 +3,9 @@
 import pandas as pd
 
 from tomfit.data.scores.checks import check_comparable
+from tomfit.data.scores.names import with_one_spelling
+from tomfit.data.scores.signs import sign_notes
+from tomfit.data.scores.strays import is_named_as_covariate, note_stray_models, note_stray_subjects
 from tomfit.data.scores.table import TO_LOG_EVIDENCE, Scores, score_key
 from tomfit.data.scores.wide import from_wide
 from tomfit.data.trials import ALL
@@ -26,24 +29,33 @@ def long_evidence(scores: Scores, kind: str | None, models_in: str | None) -> pd
     labels = {key: column for key in keys if (column := scores.find(key)) is not None}
     if "subject" not in labels and "player" in labels:
         labels["subject"] = labels.pop("player")
-    if {"subject", "strategy"} <= set(labels):
-        long = _from_long(scores, labels, declared)
-    else:
-        long = from_wide(scores, labels, models_in)
+    is_wide = not {"subject", "strategy"} <= set(labels)
+    long = from_wide(scores, labels, models_in) if is_wide else _from_long(scores, labels, declared)
+    long = long.assign(**{key: value for key, value in _DEFAULTS.items() if key not in long})
+    long = with_one_spelling(long, scores)
     if long["strategy"].nunique() < 2:
         raise TomfitError(
             f"{scores.name}: fewer than two models have scores.\n"
             "Give subjects x models, or the columns subject, model and the score."
         )
     long["log_evidence"] *= TO_LOG_EVIDENCE[declared]
-    long = long.assign(**{key: value for key, value in _DEFAULTS.items() if key not in long})
     check_comparable(long, scores.locate)
-    if kind is None and (long["log_evidence"] > 0).all():
-        scores.notes.append(
-            "All scores are positive, and were taken as log-evidence: higher is better. "
-            "If they are BIC, AIC or negative log-likelihoods, declare their kind."
-        )
-    return long.reset_index(drop=True)
+    long = long.reset_index(drop=True)
+    _note_doubts(scores, long, declared if kind else None, is_wide)
+    return long
+
+
+def _note_doubts(scores: Scores, long: pd.DataFrame, kind: str | None, is_wide: bool) -> None:
+    unit, factor = ["player", "subject", "condition"], TO_LOG_EVIDENCE[kind or "log_evidence"]
+    evidence = long.pivot(index=unit, columns="strategy", values="log_evidence")
+    # tomfit's own evidence has only models.
+    if "family" not in long:
+        strays = note_stray_models(scores, evidence / factor, factor, is_wide)
+        if len(strays) < evidence.shape[1]:
+            evidence = evidence.drop(columns=strays)
+    if is_wide:
+        note_stray_subjects(scores, evidence / factor)
+    scores.notes += sign_notes(evidence, kind)
 
 
 def _from_long(scores: Scores, labels: dict[str, object], kind: str) -> pd.DataFrame:
@@ -51,9 +63,13 @@ def _from_long(scores: Scores, labels: dict[str, object], kind: str) -> pd.DataF
     rest = [
         column for column in frame.columns if column not in labels.values() and score_key(column)
     ]
-    column = scores.find(kind)
+    column = scores.find(kind) or scores.find(kind.removeprefix("vba_"))
     if column is None and len(rest) == 1 and score_key(rest[0]) not in TO_LOG_EVIDENCE:
         column = rest[0]
+        if is_named_as_covariate(column):
+            scores.notes.append(
+                f'The column "{column}" was taken as the score, but it is named like a covariate.'
+            )
     if column is None:
         raise TomfitError(
             f'{scores.name}: there is no column "{kind}" among: {listed(rest)}.\n'

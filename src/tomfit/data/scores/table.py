@@ -20,6 +20,9 @@ TO_LOG_EVIDENCE = {
     "negative_log_likelihood": -1.0,
     "aic": -0.5,
     "bic": -0.5,
+    # VBA puts both on the scale of log-evidence.
+    "vba_aic": 1.0,
+    "vba_bic": 1.0,
 }
 _SYNONYMS = {
     "log_evidence": r"marginal|evidence|lme|free_energy",
@@ -46,6 +49,7 @@ class Scores:
     frame: pd.DataFrame
     name: str
     locate: Callable[[int], str]
+    is_file: bool = True
     # What had to be assumed.
     notes: list[str] = field(default_factory=list)
 
