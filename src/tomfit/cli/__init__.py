@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from importlib import import_module
 from importlib.metadata import version
-from io import TextIOWrapper
 from pathlib import Path
 
+from tomfit.cli.encodings import escape_what_cannot_be_shown, restart_if_paths_are_ascii
 from tomfit.errors import TomfitError
-from tomfit.workflow.failures import explain_os_error
+from tomfit.workflow.failures import explain_encoding_error, explain_os_error
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None:
+        restart_if_paths_are_ascii()
+    escape_what_cannot_be_shown()
     options = _parser().parse_args(arguments)
-    if isinstance(sys.stdout, TextIOWrapper):
-        # A batch job's locale may lack the letters of a subject's name.
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         import_module(f"{__name__}.{options.command}").main(options)
     except TomfitError as error:
@@ -26,8 +26,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         print(explain_os_error(error), file=sys.stderr)
         return 1
-    except KeyboardInterrupt:
-        print("Stopped. The same command carries on from here.", file=sys.stderr)
+    except UnicodeEncodeError as error:
+        print(explain_encoding_error(error), file=sys.stderr)
+        return 1
+    except KeyboardInterrupt as interrupt:
+        # A user's strategy that was running has noted where it was.
+        notes = getattr(interrupt, "__notes__", ["Stopped. The same command carries on from here."])
+        print("\n".join(reversed(notes)), file=sys.stderr)
         return 130
     return 0
 
@@ -60,7 +65,8 @@ def _parser() -> argparse.ArgumentParser:
     bms.add_argument("table", type=Path, metavar="TABLE", help="CSV, xlsx, Parquet or .mat")
     bms.add_argument(
         "--kind",
-        help="log_evidence (default), max_log_likelihood, negative_log_likelihood, aic or bic",
+        help="log_evidence (default), max_log_likelihood, negative_log_likelihood, aic, bic, "
+        "or VBA's vba_aic and vba_bic, for which higher is better",
     )
     bms.add_argument(
         "--prior", type=_prior, default=1.0, help="each model's count (1), 1/K or learned"

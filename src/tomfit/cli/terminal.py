@@ -1,6 +1,7 @@
 """Print to the terminal. Users' text stays text: it is neither markup nor control codes."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
@@ -31,9 +32,9 @@ def show_frame(frame: pd.DataFrame) -> None:
 def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in headings:
-        table.add_column(heading, overflow="fold")
+        table.add_column(_as_shown(heading), overflow="fold")
     for row in rows:
-        table.add_row(*(_printable(str(cell)) for cell in row))
+        table.add_row(*(_as_shown(cell) for cell in row))
     _console().print(table)
 
 
@@ -53,6 +54,12 @@ def progress(as_bar: bool) -> Iterator[Callable[[int, int], None]]:
             say(f"{done} of {total} jobs done")
 
     yield every_fifth
+
+
+def _as_shown(cell: object) -> str:
+    """Escape what the terminal lacks before the columns are measured, or they would not line up."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return _printable(str(cell)).encode(encoding, "backslashreplace").decode(encoding)
 
 
 def _printable(text: str) -> str:

@@ -9,6 +9,7 @@ from tomfit.errors import TomfitError
 from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.play.streams import Streams
 from tomfit.strategies.strategy import Strategy
+from tomfit.strategies.waiting import waiting_for
 
 # Primes, so that an axis of lanes cannot pass for one of actions.
 _LANES = 11
@@ -18,8 +19,9 @@ _ENDS = (1e-9, 1 - 1e-9)
 
 def check_contract(strategy: Strategy, game: Bimatrix) -> list[str]:
     """Return the promises that the strategy keeps in both roles, or raise at a broken one."""
-    for seat in game.seats:
-        _check_seat(strategy, seat)
+    with waiting_for(f'the strategy "{strategy.name}" in its contract test'):
+        for seat in game.seats:
+            _check_seat(strategy, seat)
     return [
         "gives finite values of the right shape, at the ends of its priors too",
         "draws no random numbers",

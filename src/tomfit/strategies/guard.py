@@ -26,17 +26,21 @@ RESERVED_NAMES = {
 def explaining(file: str) -> Iterator[None]:
     try:
         yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"The strategy was at {_place_of(interrupt, file)}.")
+        raise
     except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.filename == file
-        ]
-        line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
         raise TomfitError(
-            f"{file}{f', line {line}' if line else ''}: {type(error).__name__}: {error}\n"
+            f"{_place_of(error, file)}: {type(error).__name__}: {error}\n"
             "Mend the strategy; docs/your-strategy.md says what each function gets and returns."
         ) from error
+
+
+def _place_of(error: BaseException, file: str) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if frame.filename == file]
+    line = error.lineno if isinstance(error, SyntaxError) else lines[-1] if lines else None
+    return f"{file}, line {line}" if line else file
 
 
 def guarded_learner(definition: Any, origin: str, choice: ChoiceRule) -> Learner:

@@ -9,6 +9,7 @@ from tomfit.strategies.catalogue import named_strategy
 from tomfit.strategies.definition import strategy_from_object, strategy_from_source
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import Readings
+from tomfit.strategies.waiting import waiting_for
 
 
 @dataclass
@@ -36,7 +37,8 @@ class Library:
         if not self.is_own(entry):
             return named_strategy(entry, game, readings)
         if entry not in self._own:
-            self._own[entry] = strategy_from_source(self._source(entry), entry)
+            with waiting_for(f"the strategy {entry} to load"):
+                self._own[entry] = strategy_from_source(self._source(entry), entry)
         return self._own[entry]
 
     def _source(self, entry: str) -> str:

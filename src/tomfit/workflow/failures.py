@@ -38,8 +38,17 @@ def explain_os_error(error: OSError) -> str:
     return f"{place}{error.strerror or error}.\n{remedy}"
 
 
+def explain_encoding_error(error: UnicodeEncodeError) -> str:
+    """Output is escaped, so only a name on its way to or from the file system fails like this."""
+    text = error.object[max(error.start - 60, 0) : error.end + 60]
+    return (
+        f"{text!a} cannot be written as {error.encoding}.\n"
+        "Set PYTHONUTF8=1, or give the file or folder a name in plain ASCII."
+    )
+
+
 def last_words(log: Path) -> str:
-    return _cause_in(log.read_text(errors="replace") if log.is_file() else "")
+    return _cause_in(log.read_text("utf-8", errors="replace") if log.is_file() else "")
 
 
 def _cause_in(text: str) -> str:

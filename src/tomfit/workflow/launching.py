@@ -70,6 +70,8 @@ def snakemake_process(
         *options,
     )
     environment = os.environ | variables | as_owner()
+    # Logs are UTF-8, whatever the terminal can show.
+    environment["PYTHONIOENCODING"] = "utf-8:backslashreplace"
     # It would send the jobs of a local run to a cluster.
     environment.pop("SNAKEMAKE_PROFILE", None)
     with subprocess.Popen(
@@ -80,7 +82,7 @@ def snakemake_process(
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         pass_fds=locks,
-        text=True,
+        encoding="utf-8",
         errors="replace",
     ) as process:
         try:

@@ -14,7 +14,7 @@ from tomfit.files import read_record
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.cluster.resources import Cost
 from tomfit.workflow.cluster.slurm import executor_settings
-from tomfit.workflow.failures import explain_os_error
+from tomfit.workflow.failures import explain_encoding_error, explain_os_error
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
 from tomfit.workflow.folder.stand_in import stand_in_for
@@ -153,3 +153,5 @@ def _plain_errors() -> Iterator[None]:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(explain_os_error(error))
+    except UnicodeEncodeError as error:
+        sys.exit(explain_encoding_error(error))
