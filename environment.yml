@@ -19,4 +19,4 @@ dependencies:
   - pip
   - pip:
       # conda-forge has no Snakemake. This installs it, with whatever else pyproject.toml asks for.
-      - --editable .[tiger]
+      - --editable .[tiger,r]

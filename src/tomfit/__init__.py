@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         fit_parameters,
         load,
         predict,
+        read_trials,
         simulate,
     )
 
@@ -32,6 +33,7 @@ __all__ = [
     "fit_parameters",
     "load",
     "predict",
+    "read_trials",
     "simulate",
     "tiger",
 ]

@@ -2,7 +2,7 @@ import re
 
 import pandas as pd
 from making import ROOT
-from studies import CLEAN, write_study
+from studies import CLEAN, in_process, write_study
 
 import tomfit
 from tomfit.cli import main
@@ -22,11 +22,15 @@ def test_the_draft_for_the_students_reads_as_the_kept_config_does(public_data, t
     assert re.search(r"roles: \{0: matcher, 1: mismatcher\} +# GUESS: it fits player_payoff", text)
 
 
-def test_the_draft_for_the_bids_folder_needs_only_its_role_confirmed(public_data, tmp_path):
-    text, trials = draft(tmp_path, public_data / "bids")
+def test_the_draft_for_the_bids_folder_needs_only_its_game_and_role(public_data, tmp_path):
+    path = tmp_path / "draft.yaml"
+    in_process("init", public_data / "bids", "--out", path)
+    text = path.read_text().replace("game: ???", "game: matching_pennies")
+    path.write_text(
+        text.replace("\ndata:", "\ndata:\n  role: mismatcher\n  actions: {left: 0, right: 1}")
+    )
     kept = load_study(EXAMPLES / "bids.yaml").trials.frame
-    pd.testing.assert_frame_equal(trials.drop(columns="role"), kept.drop(columns="role"))
-    assert re.search(r"role: matcher +# GUESS: CHECK THIS", text)
+    pd.testing.assert_frame_equal(load_study(path).trials.frame, kept)
 
 
 def test_the_draft_takes_roles_from_payoffs_and_quotes_awkward_headings(tmp_path):
@@ -56,7 +60,7 @@ def test_check_counts_a_gap_as_missed_and_gives_win_rates(tmp_path, capsys):
     assert main(["check", str(write_study(tmp_path, CLEAN + "b,5,mismatcher,1,0\n"))]) == 0
     printed = capsys.readouterr().out
     assert "2 subjects: a, b.\n2 blocks, 8 rounds" in printed
-    rows = [line.split() for line in printed.splitlines() if "matcher" in line]
+    rows = [line.split() for line in printed.splitlines() if "%" in line]
     assert rows == [
         ["matcher", "1", "1", "3", "1", "0", "50%", "50%"],
         ["mismatcher", "1", "1", "5", "2", "2", "67%", "33%"],
@@ -85,8 +89,18 @@ def test_the_draft_finds_subjects_and_runs_in_file_names_and_pairs_named_group(t
     assert trials.groupby(["subject", "block", "group"], observed=True).size().tolist() == [2] * 4
 
 
-def test_init_warns_of_payoffs_that_contradict_the_roles(tmp_path, capsys):
-    trials = tomfit.simulate("nash", "nash", players=1)
-    trials.assign(payoff=trials.action ^ trials.opponent_action).to_csv(tmp_path / "t.csv")
-    draft(tmp_path, tmp_path / "t.csv")
-    assert "swap the roles" in capsys.readouterr().err
+def test_check_shows_the_design_and_who_wins_the_first_rounds(tmp_path):
+    table = CLEAN.replace(",0", ",L").replace("matcher,1", "matcher,R").replace(",1\n", ",R\n")
+    printed = in_process("check", write_study(tmp_path, table, {"actions": {"L": 0, "R": 1}}))
+    assert "Each subject has 1 block of 2 to 3 rounds (median 2.5)." in printed
+    assert [" ".join(line.split()) for line in printed.splitlines() if " = " in line] == [
+        "1 matcher L = 0 R = 1 opponent",
+        "2 matcher R = 1 R = 1 subject",
+        "3 matcher (missed) L = 0",
+    ]
+
+
+def test_check_notes_an_opponent_who_never_moves_first(tmp_path):
+    trials = tomfit.simulate("nash", "nash", players=2)
+    trials["opponent_action"] = trials.groupby("subject")["opponent_action"].shift()
+    assert "name it previous_opponent_action" in in_process("check", write_study(tmp_path, trials))

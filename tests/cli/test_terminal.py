@@ -43,7 +43,8 @@ def test_names_that_the_terminal_lacks_are_escaped_and_the_table_lines_up(narrow
     terminal = narrow()
     assert main(["check", str(CASE / "text.yaml")]) == 0
     assert r"=\u9ad8/\u4f4e" in terminal.shown
-    assert len({len(line) for line in terminal.shown.splitlines() if line.startswith("|")}) == 1
+    overview = terminal.shown.split("The first rounds")[0]
+    assert len({len(line) for line in overview.splitlines() if line.startswith("|")}) == 1
 
 
 def test_errors_warnings_and_progress_reach_any_terminal(narrow, tmp_path):

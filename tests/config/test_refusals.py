@@ -103,7 +103,7 @@ CONFIGS = {
     "prior out of range": (DATA + "priors: {bias: {uniform: [0, 2]}}", "bias lies between 0 and 1"),
     "two priors": (DATA + "priors: {bias: {fixed: 1, beta: [1, 1]}}", "Give exactly one of"),
     "huge grid": (
-        DATA + "grid: {learning_speed: 1000000000}",
+        DATA + "grid: {learning_speed: 10000000}",
         "line 2, grid: tom0 would have over",
     ),
     "negative count": (DATA + "bms: {prior: -1}", "line 2, bms.prior: -1 does not fit"),

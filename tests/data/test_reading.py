@@ -9,10 +9,12 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from ruamel.yaml import YAML
 from studies import CLEAN, write_study
 
 from tomfit import TomfitError
 from tomfit.cli import main
+from tomfit.config.drafting import draft_config
 from tomfit.config.study import load_study
 from tomfit.data.formats import limits
 
@@ -234,11 +236,11 @@ def test_an_error_in_a_wide_table_names_the_rounds_own_column(tmp_path):
         understood(tmp_path, table, **OTREE)
 
 
-def test_init_drafts_an_otree_config_that_reads_the_export(tmp_path):
+def test_init_finds_the_columns_of_an_otree_export(tmp_path):
     otree_export().to_csv(tmp_path / "export.csv", index=False)
-    assert main(["init", str(tmp_path / "export.csv"), "--out", str(tmp_path / "draft.yaml")]) == 0
-    trials = load_study(tmp_path / "draft.yaml").trials.frame
-    assert trials[list(FRAME.columns)].to_numpy().tolist() == UNDERSTOOD[:3] + BOTH_SIDES[2:]
+    config = YAML(typ="safe").load(draft_config([str(tmp_path / "export.csv")], None, tmp_path)[0])
+    found = understood(tmp_path, otree_export(), **OTREE | {"columns": config["data"]["columns"]})
+    assert found == UNDERSTOOD[:3] + BOTH_SIDES[2:]
 
 
 @pytest.mark.parametrize("form", ["clean", "zipped", "parquet", "json lines"])

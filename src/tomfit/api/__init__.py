@@ -5,6 +5,7 @@ from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
 from tomfit.api.loading import load
 from tomfit.api.playing import predict, simulate
+from tomfit.api.reading import read_trials
 from tomfit.api.regressing import effects
 from tomfit.api.selecting import bms, contrast
 
@@ -18,5 +19,6 @@ __all__ = [
     "fit_parameters",
     "load",
     "predict",
+    "read_trials",
     "simulate",
 ]

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from io import TextIOWrapper
 from pathlib import Path
 
 from tomfit.cli.terminal import say
@@ -16,8 +17,11 @@ def main(options: Namespace) -> None:
     text, problem = draft_config(options.data, options.sheet, out.parent if out else Path())
     if out:
         out.write_text(text, encoding="utf-8")
-        say(f"Wrote {out}. Confirm each line marked GUESS, then run: tomfit check {out}")
+        say(f"Wrote {out}. Confirm each GUESS, then run: tomfit check {out}")
     else:
+        # Redirected to a file, it is a config, whatever the terminal's encoding.
+        if isinstance(sys.stdout, TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")
         print(text, end="")
     if problem:
         say(f"The draft needs your attention:\n{problem}", sys.stderr)

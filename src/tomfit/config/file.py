@@ -22,6 +22,7 @@ from tomfit.errors import TomfitError
 from tomfit.settings.faults import Place, validated
 from tomfit.settings.fields import WrittenFloat, WrittenInt
 from tomfit.settings.limits import MOST_CHARACTERS
+from tomfit.settings.open_choices import OPEN, open_choices
 from tomfit.strategies.library import Library
 
 
@@ -56,6 +57,10 @@ def load_config(path: Path, plan_only: bool = False, overrides: Sequence[str] = 
         return "--config " if _holds(given, place) else f"{path}, line {_line_of(tree(), place)}, "
 
     values = for_planning(values) if plan_only else values
+    if places := [*open_choices(values)]:
+        lines = [f"{locate(place)}{'.'.join(map(str, place))}: not chosen yet." for place in places]
+        remedy = f"Replace each {OPEN}; the comment beside it says what the data leave open."
+        raise TomfitError("\n".join([*lines, remedy]))
     return validated(Config, values, locate, Library(path.parent))
 
 

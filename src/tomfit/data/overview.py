@@ -9,6 +9,8 @@ from tomfit.data.trials import BLOCK, continues
 from tomfit.games.matrix import Bimatrix
 from tomfit.play.histories import MISSED
 
+# Who wins a round.
+RESULTS = ("", "subject", "opponent", "tie")
 _INCOMPLETE, _WON, _LOST, _TIED = range(4)
 
 
@@ -45,6 +47,11 @@ def _blocks(trials: pd.DataFrame, game: Bimatrix) -> pd.DataFrame:
         lost=count(outcomes == _LOST),
         complete=count(outcomes != _INCOMPLETE),
     )
+
+
+def results_of(trials: pd.DataFrame, game: Bimatrix) -> Integers:
+    """Return each round's place in RESULTS."""
+    return _outcomes(game)[seats_of(trials), trials["action"], trials["opponent_action"]]
 
 
 def _outcomes(game: Bimatrix) -> Integers:

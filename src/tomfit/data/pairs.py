@@ -5,6 +5,19 @@ import pandas as pd
 
 from tomfit.arrays import Integers
 
+# In a notebook's table, subjects with the same value in this column are linked by having met.
+PARTNERSHIP = "partnership"
+
+
+def pairs_in(frame: pd.DataFrame) -> dict[str, int]:
+    if not {"subject", PARTNERSHIP} <= set(frame.columns):
+        return {}
+    linked = frame.groupby("subject", observed=True)[PARTNERSHIP].first()
+    # One who has none is linked with no one.
+    numbers = pd.factorize(linked)[0]
+    numbers = np.where(numbers < 0, len(numbers) + np.arange(len(numbers)), numbers)
+    return dict(zip(map(str, linked.index), numbers.tolist(), strict=True))
+
 
 def pairs_of(subjects: pd.Series, partners: Integers) -> dict[str, int]:
     """Give one number to all who are linked by having met. It is empty if no one is.

@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from tomfit.arrays import Flags, Floats, Integers
 from tomfit.data.covariates import OWN_COLUMNS, read_covariates
+from tomfit.data.pairs import pairs_in
 from tomfit.data.paths import Source
 from tomfit.data.rows import playable_rows
 from tomfit.data.section import Data, Player, Reading, TableForm
@@ -66,7 +67,10 @@ class Game(ABC):
     ) -> Trials:
         """Check a notebook's table."""
         self.check_players(players)
-        return self._read(partial(from_frame, frame), self.reading(players=[*players]), covariates)
+        trials = self._read(
+            partial(from_frame, frame), self.reading(players=[*players]), covariates
+        )
+        return replace(trials, pairs=trials.pairs or pairs_in(frame))
 
     def _read(
         self, table_of: Callable[[Any], Table], reading: Reading, covariates: Sequence[str]
@@ -124,6 +128,14 @@ class Game(ABC):
     @abstractmethod
     def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
         """Count what was read, for each group, condition and role. Shares are its only floats."""
+
+    @abstractmethod
+    def in_words(self, trials: pd.DataFrame) -> pd.DataFrame:
+        """Turn checked trials into a table that `take_trials` accepts."""
+
+    @abstractmethod
+    def shown_rounds(self, trials: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+        """Give a few rounds of one block as text, for the user to hold against her file."""
 
     def played_alone(self, overview: pd.DataFrame) -> set[tuple[str, ...]]:
         """Return the populations that had no other mind to reason about."""

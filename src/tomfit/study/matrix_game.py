@@ -14,6 +14,7 @@ from tomfit.data.table import Table
 from tomfit.data.treatments import TREATMENT, check_partners_share_payoffs, with_treatments
 from tomfit.data.trials import Trials
 from tomfit.data.units import block_layout, moves_in, unit_names
+from tomfit.data.worded import in_words, shown_rounds
 from tomfit.games.matrix import Bimatrix
 from tomfit.inference.evidence.closed_form import closed_form_evidence
 from tomfit.play.contract import check_contract
@@ -67,6 +68,12 @@ class MatrixGame(Game):
 
     def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
         return overview(trials, self.bimatrix)
+
+    def in_words(self, trials: pd.DataFrame) -> pd.DataFrame:
+        return in_words(trials, self.bimatrix)
+
+    def shown_rounds(self, trials: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+        return shown_rounds(trials, self.bimatrix, reading)
 
     def histories(self, trials: pd.DataFrame, player: Player) -> Histories:
         own, other = moves_in(trials, "action", "opponent_action")

@@ -14,6 +14,7 @@ from tomfit.games.custom import CustomGame
 from tomfit.inference.evidence.closed_form import has_closed_form
 from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Section, as_list
+from tomfit.settings.limits import at_most
 from tomfit.strategies.library import Library
 from tomfit.strategies.prior_settings import PriorChoice
 from tomfit.strategies.priors import Fixed, Prior
@@ -34,7 +35,9 @@ class Models(Section):
     a matrix game, the paper's nine."""
     priors: dict[str, PriorChoice] = {}
     """By `parameter`, for all strategies that have it, or by `strategy.parameter`, which wins."""
-    grid: dict[str, Annotated[int, Field(ge=3, strict=True)]] = {}
+    grid: dict[
+        str, Annotated[int, Field(ge=3, strict=True), at_most(MOST_GRID_POINTS, "points")]
+    ] = {}
     """Points of the base grid, keyed like the priors: `{learning_speed: 200}`."""
     opponent_confidence: OpponentConfidence = "highest"
     """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""

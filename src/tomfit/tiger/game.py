@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Floats, Integers
-from tomfit.data.section import Player
+from tomfit.data.section import Player, Reading
 from tomfit.data.table import Table
 from tomfit.data.trials import Trials
 from tomfit.data.units import first_rows
@@ -22,8 +22,8 @@ from tomfit.strategies.tom import Readings
 from tomfit.study.game import Game
 from tomfit.tables import schema
 from tomfit.tiger.play.pairs import play_pairs
-from tomfit.tiger.play.record import as_histories, recorded_histories
-from tomfit.tiger.play.table import simulated_steps
+from tomfit.tiger.play.record import Record, as_histories, recorded_histories
+from tomfit.tiger.play.table import in_words, simulated_steps
 from tomfit.tiger.reading.overview import tiger_overview
 from tomfit.tiger.reading.partners import check_partners_are_known
 from tomfit.tiger.reading.section import TIGER_FORM, TigerReading
@@ -77,6 +77,15 @@ class TigerGame(Game):
 
     def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
         return tiger_overview(trials, self._task)
+
+    def in_words(self, trials: pd.DataFrame) -> pd.DataFrame:
+        record = Record(*(trials[field].to_numpy() for field in Record._fields))
+        labels = trials[["subject", "group", "condition", "block", "round", "pair"]]
+        return labels.assign(context=np.array(self.roles)[trials["role"]], **in_words(record))
+
+    def shown_rounds(self, trials: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+        steps = self.in_words(trials)[["round", "context", *Record._fields]]
+        return steps.dropna(axis=1, how="all").fillna("")
 
     def played_alone(self, overview: pd.DataFrame) -> set[tuple[str, ...]]:
         lone = overview[overview["context"] == LONE]

@@ -1,125 +1,131 @@
-"""Guess a matrix game, its roles and the rest of its config."""
+"""Draft the config of a matrix game: first its rows, then its columns, then the game."""
 
-import re
-from difflib import get_close_matches
-from itertools import permutations
+import numpy as np
 
-import pandas as pd
-
-from tomfit.data.cells import in_natural_order
-from tomfit.data.drafting.columns import ROLE_WORDS, Guesses, guess_columns, is_placeholder, own_key
+from tomfit.data.drafting import headings as words
+from tomfit.data.drafting.design import IN_FILE_NAMES, guess_design
+from tomfit.data.drafting.draft import OPEN, Draft
+from tomfit.data.drafting.filters import kinds_of_play, practice_marks, witness_of_play
+from tomfit.data.drafting.games import guess_game
+from tomfit.data.drafting.guesses import Guesses, is_placeholder, own_key
+from tomfit.data.drafting.headings import words_in
+from tomfit.data.drafting.moves import guess_moves
+from tomfit.data.drafting.play import guess_role, play_in
 from tomfit.data.drafting.sample import Sample
-from tomfit.data.drafting.writing import Draft, Trying, inline
-from tomfit.data.section import Columns
-from tomfit.games.catalogue import GAMES, named_game
-from tomfit.games.labels import label_key
+from tomfit.data.drafting.treatments import guess_group, guess_stretches, join_sessions
+from tomfit.data.section import ROUND, Columns
 
-_MISSED = re.compile(r"-9+|-1|time.?out|miss(ed|ing)?|none|no.?response|[-.?x]")
-_PRACTICE = re.compile(r"practi[cs]e|training|warm.?up|demo")
+_OPTIONAL = ("pair", "role", "block", "condition", "group")
+_READ_BY_DEFAULT = ("subject", "round", "action", "opponent_action", *_OPTIONAL)
 
 
 def draft_matrix_game(sample: Sample, data: dict[str, object]) -> Draft:
-    guesses = guess_columns(sample)
-    columns = {
-        key: headings[0] if len(headings) == 1 else headings
-        for key in Columns.model_fields
-        if (headings := guesses.columns.get(key))
-        if (headings := [heading for heading in headings if not is_placeholder(heading)])
-        if list(map(own_key, headings)) != [key]
-    }
-    # A column named group that turned out to be something else must not be read as one.
-    ignored = {"group": None} if "group" in guesses.frame and "group" not in guesses.columns else {}
-    draft = Draft(
-        data | {"columns": columns | ignored}, "matching_pennies", guesses, dict(guesses.doubts)
-    )
+    guesses = Guesses(sample.frame)
+    draft = Draft(data | {"columns": {}}, OPEN, guesses)
+    draft.doubts["game"] = "which game was played? See docs/games.md"
+    if IN_FILE_NAMES in sample.frame and sample.pattern is None:
+        guesses.settle("subject", [IN_FILE_NAMES], "the user wrote it in the path")
+    _guess_rounds(draft, sample)
+    join_sessions(guesses)
+    guess_stretches(guesses)
+    guess_moves(guesses)
+    guess_group(guesses)
+    play = play_in(guesses)
+    possible_roles = [] if "role" in guesses.columns else guess_role(guesses, play)
+    if play:
+        if play.missed:
+            draft.guess("missing", sorted(play.missed), "these look like marks of a missed move")
+        guess_game(draft, play, possible_roles)
+    _separate_roles(guesses)
+    draft.data["columns"] = _columns(guesses)
     draft.can_fit_opponent = "pair" not in guesses.columns
-    _guess_game(draft, guesses)
-    _guess_roles(draft, guesses)
-    _guess_filter(draft, guesses)
+    draft.data["path"] = sample.paths_with(_in_file_names(guesses))
     return draft
 
 
-def _guess_game(draft: Draft, guesses: Guesses) -> None:
-    headings = [
-        heading for key in ("action", "opponent_action") for heading in guesses.columns.get(key, [])
-    ]
-    words = set().union(*map(guesses.values, headings))
-    missed = {word for word in words if _MISSED.fullmatch(word)}
-    if len(words - missed) == 3:
-        moves = pd.concat(guesses.frame[heading] for heading in headings).map(label_key)
-        missed |= {word for word in words if word.isdecimal() and (moves == word).mean() < 0.05}
-    if missed and len(words - missed) > 1:
-        words -= missed
-        draft.guess("missing", sorted(missed), "these look like marks of a missed move")
-    for game in GAMES.values():
-        if words == {label_key(action) for seat in game.seats for action in seat.actions}:
-            draft.game, draft.doubts["game"] = game.name, "by its actions"
-            return
-    if len(words) > 2:
-        draft.game = "rock_paper_scissors" if len(words) == 3 else f"mod_{len(words)}"
-    draft.doubts["game"] = "by the number of actions"
-    actions = named_game(draft.game).seats[0].actions
-    by_name = {label_key(action): action for action in actions}
-    close = {
-        word: [name for name in by_name if name.startswith(word)]
-        or get_close_matches(word, by_name, 1)
-        for word in in_natural_order(words)
-    }
-    meanings = {word: by_name[names[0]] for word, names in close.items() if names}
-    if len(set(meanings.values())) < len(words) or any(word.isdecimal() for word in words):
-        meanings = dict(zip(close, actions, strict=False))
-    if any(word != label_key(action) for word, action in meanings.items()):
-        draft.guess("actions", meanings, "your word: the game's")
-
-
-def _guess_roles(draft: Draft, guesses: Guesses) -> None:
-    game = named_game(draft.game)
-    roles = game.roles
-    if "role" in guesses.columns and not game.is_symmetric:
-        words = in_natural_order(guesses.values(guesses.columns["role"][0]))
-        if not set(words) <= set(roles):
-            meanings = dict(zip(words, roles, strict=False))
-            if all(ROLE_WORDS.get(word) in roles for word in words):
-                meanings = {word: ROLE_WORDS[word] for word in words}
-            draft.guess("roles", meanings, "CHECK THIS: swapped roles reverse every conclusion")
-    elif "role" in guesses.columns:
-        assert isinstance(draft.data["columns"], dict)
-        draft.data["columns"]["role"], draft.doubts["role"] = None, "the game is symmetric"
-    elif not game.is_symmetric:
-        draft.guess("role", roles[0], f"CHECK THIS: or {roles[1]}, which reverses every conclusion")
-
-
-def _guess_filter(draft: Draft, guesses: Guesses) -> None:
-    for heading in guesses.frame:
-        values = guesses.values(heading)
-        marks = values & {"1", "true", "yes"} if _PRACTICE.search(heading.casefold()) else set()
-        marks |= set(filter(_PRACTICE.fullmatch, values))
-        if marks and marks != values:
-            draft.guess("drop", {heading: sorted(marks)}, "these look like practice rounds")
-            return
-
-
-def confirm_by_payoffs(draft: Draft, problem_with: Trying) -> str | None:
-    """Map a payoff column that fits under some reading of the roles, or say why none does."""
+def _guess_rounds(draft: Draft, sample: Sample) -> None:
+    """Keep the rows that are rounds, and find the columns that order them."""
     guesses = draft.guesses
-    columns, roles = draft.data["columns"], draft.data.get("roles")
-    assert isinstance(columns, dict)
-    names = named_game(draft.game).roles
-    options: list[dict[str, object]] = [{}]
-    if isinstance(roles, dict):
-        options = [
-            {"roles": dict(zip(roles, order, strict=False))} for order in permutations(names)
+
+    def keep(rows: np.ndarray) -> None:
+        guesses.frame = guesses.frame[rows]
+
+    witness = witness_of_play(guesses)
+    # z-Tree's quiz, say, lacks the game's columns.
+    if witness and ROUND not in witness:
+        keep(np.array([witness in header for header in sample.headers]))
+    for heading, marks in practice_marks(guesses).items():
+        name = heading.strip("{}") if is_placeholder(heading) else heading
+        draft.guess("drop", {name: marks}, "these look like practice rounds")
+        keep(~guesses.frame[heading].isin(marks))
+
+    def played() -> np.ndarray:
+        return guesses.filled(witness) if witness else np.ones(len(guesses.frame), dtype=bool)
+
+    # With a column of moves for each role, each is filled on half of the rounds.
+    is_witness = witness and (words_in(witness) & words.OTHER or abs(played().mean() - 0.5) > 0.05)
+    if is_witness or "trial_index" in guesses.frame:
+        for heading, kinds in kinds_of_play(guesses, played()).items():
+            draft.guess("keep", {heading: kinds}, "the other rows hold no round")
+            keep(guesses.frame[heading].isin(kinds))
+    guess_design(guesses, played())
+
+    for counter in guesses.of("round"):
+        unnumbered = played() & ~guesses.filled(counter)
+        is_practice = [
+            guesses.filled(name)[unnumbered].all() for name in guesses.named(words.PRACTICE)
         ]
-    elif "role" in draft.data:
-        options = [{"role": role} for role in names]
-    problems = []
-    for heading in guesses.by_name("payoff", lambda one: len(guesses.values(one)) > 1)[:2]:
-        for option in options:
-            data = draft.data | option | {"columns": columns | {"payoff": heading}}
-            problems.append(problem_with(data))
-            if problems[-1] is None:
-                draft.data = data
-                draft.doubts["payoff"] = "by its name; it must be the subject's, not the opponent's"
-                draft.doubts |= {key: f"it fits {inline(heading)}" for key in option}
-                return None
-    return f"No payoff column is mapped, since none fits.\n{problems[0]}" if problems else None
+        if unnumbered.any() and any(is_practice) and "drop" not in draft.data:
+            draft.guess("drop", {counter: [""]}, "the rounds without a number look like practice")
+        keep(guesses.filled(counter))
+
+
+def _separate_roles(guesses: Guesses) -> None:
+    for role in guesses.of("role") if "subject" in guesses.columns else []:
+        if guesses.varies_within(role, guesses.of("subject", "condition", "block")):
+            question = guesses.questions.get("block")
+            guesses.settle("block", [*guesses.of("block"), role], "each role has its own history")
+            guesses.questions |= {"block": question} if question else {}
+
+
+def _in_file_names(guesses: Guesses) -> dict[str, str]:
+    """Say what the parts of the files' names that vary turned out to be."""
+    labels = {}
+    for mark in (IN_FILE_NAMES, "{block}"):
+        for key in ("subject", "block"):
+            if mark in guesses.of(key):
+                labels[mark] = f"{{{key}}}"
+    return labels
+
+
+def _columns(guesses: Guesses) -> dict[str, object]:
+    """Return what the config has to say of the columns: some bear tomfit's names already."""
+    by_default = {own_key(heading): heading for heading in guesses.frame}
+    columns: dict[str, object] = {}
+    for key in Columns.model_fields:
+        found = guesses.of(key)
+        headings = [heading for heading in found if not is_placeholder(heading)]
+        goes_without_saying = found == [by_default.get(key)] and key in _READ_BY_DEFAULT
+        if key in guesses.questions:
+            columns[key] = OPEN
+        elif key == "action" and guesses.roles_of_actions:
+            columns[key] = dict(zip(guesses.roles_of_actions, headings, strict=True))
+        elif headings and (not goes_without_saying or "runner-up" in guesses.doubts[key]):
+            columns[key] = headings[0] if len(headings) == 1 else headings
+        elif key == "round" and not found:
+            columns[key] = None
+        elif key in by_default and not headings and _would_mislead(guesses, key, by_default[key]):
+            columns[key] = None
+            guesses.doubts[key] = "the column of this name is not needed, or means another thing"
+    return columns
+
+
+def _would_mislead(guesses: Guesses, key: str, heading: str) -> bool:
+    """Say whether a column that was not chosen must be shut out, or be read for its name."""
+    if key not in _OPTIONAL:
+        return False
+    if key == "pair":
+        return "opponent_action" not in guesses.columns | guesses.questions
+    coarser = guesses.of("subject", "condition") if key == "block" else []
+    has_gaps = not guesses.filled(heading).all()
+    return key == "role" or has_gaps or guesses.varies_within(heading, coarser)

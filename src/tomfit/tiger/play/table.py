@@ -11,6 +11,13 @@ from tomfit.tiger.rules import ACTIONS, LISTEN, SOUNDS, UNKNOWN, Task
 _WORDS = Record(*map(np.array, (ACTIONS, SOUNDS, SOUNDS, SOUNDS, ACTIONS, ACTIONS)))
 
 
+def in_words(record: Record) -> dict[str, np.ndarray]:
+    return {
+        field: np.where(codes == UNKNOWN, np.array(None), words[codes])
+        for field, codes, words in zip(Record._fields, record, _WORDS, strict=True)
+    }
+
+
 def simulated_steps(
     task: Task, simulation: Simulation, openings: int | None = None
 ) -> pd.DataFrame:
@@ -32,10 +39,7 @@ def simulated_steps(
                 "pair": labels,
                 "context": context,
                 **simulation.numbering,
-                **{
-                    field: np.where(codes == UNKNOWN, np.array(None), words[codes])
-                    for field, codes, words in zip(Record._fields, record, _WORDS, strict=True)
-                },
+                **in_words(record),
                 "strategy": players.strategy.name,
                 **{name: values.repeat(length) for name, values in players.parameters.items()},
             }

@@ -2,9 +2,10 @@
 
 import re
 
-from tomfit.data.drafting.columns import Guesses, own_key, words_in
+from tomfit.data.drafting.draft import OPEN, Draft
+from tomfit.data.drafting.guesses import Guesses, own_key
+from tomfit.data.drafting.headings import words_in
 from tomfit.data.drafting.sample import Sample
-from tomfit.data.drafting.writing import Draft
 from tomfit.tiger.rules import ACTIONS, LONE, SOUNDS
 
 # Tried in this order, on the words of a heading. Narrower patterns come first.
@@ -22,7 +23,7 @@ _HEADINGS = {
     "block": r"block|session|\brun\b",
     "round": r"round|step|trial",
 }
-_ABOUT_ANOTHER = {"rt", "time", "correct", "accuracy", "onset"}
+_ABOUT_ANOTHER = {"rt", "time", "correct", "onset", "previous"}
 _MEANINGS = {
     "actions": (
         ("action", "partner_action", "prediction"),
@@ -54,7 +55,6 @@ def draft_tiger_task(sample: Sample, data: dict[str, object]) -> Draft | None:
     guesses.columns |= {
         own_key(heading): [heading] for heading in guesses.frame if own_key(heading) in _HEADINGS
     }
-    guesses.columns |= {key: [f"{{{key}}}"] for key in _HEADINGS if f"{{{key}}}" in guesses.frame}
     for key, pattern in _HEADINGS.items():
         fitting = [
             heading
@@ -62,9 +62,18 @@ def draft_tiger_task(sample: Sample, data: dict[str, object]) -> Draft | None:
             if re.search(pattern, re.sub(r"[\W_]+", " ", heading).casefold())
             if key == "timed_out" or not words_in(heading) & _ABOUT_ANOTHER
         ]
-        guesses.settle(key, fitting[:1], "by its name")
-    draft.doubts |= guesses.doubts
-    data["columns"] = {key: guesses.columns[key][0] for key in guesses.doubts}
+        if key in guesses.columns:
+            continue
+        if all(guesses.are_equivalent([heading], fitting[:1]) for heading in fitting):
+            guesses.settle(key, fitting[:1], "by its name")
+        else:
+            guesses.leave_open(key, f"which holds the {key.replace('_', ' ')}", fitting)
+    data["columns"] = {key: guesses.columns[key][0] for key in guesses.doubts} | dict.fromkeys(
+        guesses.questions, OPEN
+    )
+    unfound = {"subject", "block"} - {*guesses.columns, *guesses.questions}
+    marks = [f"{{{key}}}" for key in unfound]
+    data["path"] = sample.paths_with({mark: mark for mark in marks if mark in guesses.frame})
     for setting, (keys, patterns) in _MEANINGS.items():
         words = {
             word
@@ -80,6 +89,6 @@ def draft_tiger_task(sample: Sample, data: dict[str, object]) -> Draft | None:
         }
         if any(word != name for word, name in meanings.items()):
             draft.guess(setting, meanings, "your word: the task's")
-    if "context" not in guesses.columns and "creak" in guesses.columns:
-        draft.guess("context", "cooperative", "CHECK THIS: or competitive")
+    if "context" not in guesses.columns | guesses.questions and "creak" in guesses.columns:
+        draft.guess("context", OPEN, "cooperative or competitive?")
     return draft

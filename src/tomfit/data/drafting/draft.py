@@ -1,23 +1,20 @@
-"""A draft, and its text as YAML with every guess marked."""
+"""A draft, and its text as YAML with every guess and every open choice marked."""
 
 import json
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tomfit.data.drafting.columns import Guesses
+from tomfit.data.drafting.guesses import Guesses
 from tomfit.errors import listed
-
-# Reads the trials under a `data` section, and returns what stops that, if anything.
-Trying = Callable[[dict[str, object]], str | None]
+from tomfit.settings.open_choices import OPEN as OPEN
 
 
 @dataclass
 class Draft:
     data: dict[str, object]
-    game: str
+    game: str | dict[str, object]
     guesses: Guesses
-    # Why a setting is only a guess.
+    # Why a setting is only a guess, or what has to be decided of an open one.
     doubts: dict[str, str] = field(default_factory=dict)
     can_fit_opponent: bool = False
 
@@ -29,11 +26,16 @@ def as_yaml(draft: Draft) -> str:
     guesses = draft.guesses
 
     def line(indent: int, key: str, value: object, doubt: str | None) -> str:
-        setting = f"{' ' * indent}{key}: {inline(value)}"
-        return f"{setting:44}  # GUESS: {doubt}" if doubt else setting
+        is_open = value is OPEN
+        setting = f"{' ' * indent}{key}: {OPEN if is_open else inline(value)}"
+        # A heading may span lines.
+        comment = "".join(letter if letter.isprintable() else " " for letter in doubt or "")
+        return (
+            f"{setting:44}  # {'CHOOSE' if is_open else 'GUESS'}: {comment}" if doubt else setting
+        )
 
     lines = [
-        "# A draft: confirm each GUESS, then run `tomfit check` on it.",
+        f"# A draft: replace each {OPEN}, confirm each GUESS, then run `tomfit check` on it.",
         "format_version: 1",
         "",
         "data:",
@@ -41,22 +43,20 @@ def as_yaml(draft: Draft) -> str:
     in_name = guesses.columns.get("subject") == ["{subject}"]
     for key, value in draft.data.items():
         if key == "columns" and isinstance(value, dict) and value:
+            doubts = guesses.doubts | guesses.questions
             lines += [
                 "  columns:",
-                *(line(4, *item, draft.doubts.get(item[0])) for item in value.items()),
+                *(line(4, *item, doubts.get(item[0])) for item in value.items()),
             ]
+        elif key == "path":
+            lines.append(line(2, key, value, "the subject is in the names" if in_name else None))
         elif key != "columns":
-            doubt = draft.doubts.get("subject" if key == "path" and in_name else key)
-            lines.append(line(2, key, value, doubt))
+            lines.append(line(2, key, value, draft.doubts.get(key)))
     if draft.can_fit_opponent:
         lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
     lines += ["", line(0, "game", draft.game, draft.doubts["game"])]
-    columns = draft.data["columns"]
-    assert isinstance(columns, dict)
-    if unused := [
-        inline(heading) for heading in guesses.unused if heading != columns.get("payoff")
-    ]:
-        lines += ["", f"# Not read: {listed(unused, 20)}"]
+    if guesses.unused:
+        lines += ["", f"# Not read: {listed(map(inline, guesses.unused), 20)}"]
     return "\n".join(lines) + "\n"
 
 
@@ -70,6 +70,8 @@ def inline(value: object) -> str:
         return "[" + ", ".join(map(inline, value)) + "]"
     if value is None:
         return "null"
+    if isinstance(value, float):
+        return f"{value:.12g}"
     text = str(value)
     is_plain = re.fullmatch(r"(\.*/|[A-Za-z_])[\w./-]*|0|-?[1-9]\d*", text, re.ASCII)
     is_word = text.casefold() in ("true", "false", "null", "yes", "no", "on", "off")

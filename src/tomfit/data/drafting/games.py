@@ -1,0 +1,198 @@
+"""Name the game only where the table shows which it is."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from tomfit.data.cells import in_natural_order
+from tomfit.data.drafting.draft import OPEN, Draft, inline
+from tomfit.data.drafting.guesses import Guesses
+from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, readings
+from tomfit.data.drafting.play import ROLE_WORDS, Play, records_of
+from tomfit.errors import listed
+from tomfit.games.catalogue import GAMES
+
+_PENNIES, _HANDS = GAMES["matching_pennies"], GAMES["rock_paper_scissors"]
+# The payoff check reads these too.
+_CHECKED_RESULTS = {"win", "won", "draw", "tie", "loss", "lose", "lost", "1", "0", "-1"}
+
+
+def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:
+    guesses = draft.guesses
+    role = next(iter(guesses.of("role")), None)
+    records = records_of(guesses, play, role)
+    matches = _matches(guesses, play, role, records)
+    for heading in possible_roles if not role and not matches else []:
+        tried = records_of(guesses, play, heading)
+        found = _matches(guesses, play, heading, tried)
+        if tried and len(found) == 1 and found[0].game is _PENNIES:
+            guesses.settle("role", [heading], "the outcomes depend on it")
+            role, records, matches = heading, tried, found
+            break
+
+    named = _by_words(guesses, play, role)
+    payoffs = {heading: record for heading, record in records.items() if record.kind == "payoff"}
+    evidence = f"it fits {listed(map(inline, records))}"
+    if named and named.meaning in [match.meaning for match in matches]:
+        _take(draft, named, evidence if records else "by the names of its actions or roles")
+    elif len(matches) == 1 and records and not named:
+        _take(draft, matches[0], evidence)
+    elif not matches and (custom := _as_recorded(play, payoffs, named)):
+        draft.game, draft.doubts["game"] = custom, f"as recorded in {listed(map(inline, payoffs))}"
+        if isinstance(custom["actions"], dict) and not role:
+            draft.data["role"] = NO_ROLE
+    else:
+        draft.game, draft.doubts["game"] = OPEN, _question(play, records, matches, named)
+    _map_payoff(draft, play, records)
+
+
+def _role_words(guesses: Guesses, role: str | None, records: dict[str, Record]) -> list[str]:
+    own = in_natural_order(guesses.values(role)) if role else [NO_ROLE]
+    recorded = (word for record in records.values() for word in record.cells["role"])
+    return [*dict.fromkeys([*own, *recorded])]
+
+
+def _matches(
+    guesses: Guesses, play: Play, role: str | None, records: dict[str, Record]
+) -> list[Match]:
+    """Return a match for each different thing that the table may mean."""
+    # With other words for the opponent's moves, nothing says which of them are the same move.
+    if len(play.actions) > max(len(set(moves) - {""}) for moves in (play.own, play.other)):
+        return []
+    roles = _role_words(guesses, role, records)
+    found: dict[bytes, Match] = {}
+    for match in readings(play.actions, roles, play.partners is not None):
+        if all(map(match.agrees_with, records.values())):
+            match = replace(
+                match, roles={word: match.roles[word] for word in _role_words(guesses, role, {})}
+            )
+            found.setdefault(match.meaning, match)
+    games = {match.game.name for match in found.values()}
+    # Who wins is the same in the first two. A loss or a coin speaks against coordinating.
+    unlikely = {"mod_3"} if _HANDS.name in games else set()
+    has_losses = any(record.cells["value"].min() < 0 for record in records.values())
+    if _PENNIES.name in games and (has_losses or play.actions == {"heads", "tails"}):
+        unlikely.add("coordination")
+    return [match for match in found.values() if match.game.name not in unlikely]
+
+
+def _by_words(guesses: Guesses, play: Play, role: str | None) -> Match | None:
+    """Other games have telling words too, but their payoffs differ from lab to lab."""
+    roles = _role_words(guesses, role, {})
+    if actions := by_name(play.actions, _HANDS):
+        return Match(_HANDS, actions, dict.fromkeys(roles, 0))
+    if len(play.actions) == 2 and set(roles) <= set(ROLE_WORDS):
+        actions = dict(zip(in_natural_order(play.actions), (0, 1), strict=True))
+        return Match(_PENNIES, actions, {word: ROLE_WORDS[word] for word in roles})
+    return None
+
+
+def _take(draft: Draft, match: Match, doubt: str) -> None:
+    game = match.game
+    draft.game, draft.doubts["game"] = game.name, doubt
+    actions = {word: game.seats[0].actions[index] for word, index in match.actions.items()}
+    if any(word != str(action) for word, action in actions.items()):
+        draft.guess("actions", actions, f"your word: the game's; {doubt}")
+    roles = {word: game.roles[index] for word, index in match.roles.items()}
+    if game.is_symmetric:
+        draft.guesses.columns.pop("role", None)
+    elif "role" not in draft.guesses.columns:
+        draft.guess("role", roles[NO_ROLE], doubt)
+    elif any(word != role for word, role in roles.items()):
+        draft.guess("roles", roles, doubt)
+
+
+def _tables(play: Play, payoffs: dict[str, Record]) -> dict[str, pd.DataFrame]:
+    """Return the whole payoff table of each role for which one is recorded."""
+    if not payoffs:
+        return {}
+    cells = pd.concat([record.cells for record in payoffs.values()]).drop_duplicates()
+    if cells.duplicated(["role", "own", "other"]).any():
+        return {}
+    tables = {}
+    for role, own in cells.groupby("role"):
+        table = own.pivot(index="own", columns="other", values="value")
+        table = table.loc[in_natural_order(table.index), in_natural_order(table.columns)]
+        if table.notna().all(axis=None) and {*table.index, *table.columns} == play.actions:
+            tables[str(role)] = table
+    return tables
+
+
+def _written(table: pd.DataFrame) -> list[list[float]]:
+    return table.to_numpy().tolist()
+
+
+def _as_recorded(
+    play: Play, payoffs: dict[str, Record], named: Match | None
+) -> dict[str, object] | None:
+    """Write the game out, if both players' payoffs are known."""
+    tables = _tables(play, payoffs)
+    if not tables or (named and named.game is _PENNIES):
+        return None
+    first, *others = tables.values()
+    is_square = [*first.index] == [*first.columns]
+    if others and [*others[0].index, *others[0].columns] == [*first.columns, *first.index]:
+        return {
+            "actions": {role: [*table.index] for role, table in tables.items()},
+            "payoffs": {role: _written(table) for role, table in tables.items()},
+        }
+    is_everyones = play.partners is not None and [*tables] == [NO_ROLE]
+    if is_square and not others and (is_everyones or _is_a_cycle(first, named)):
+        return {"actions": [*first.index], "payoffs": _written(first)}
+    return None
+
+
+def _is_a_cycle(table: pd.DataFrame, named: Match | None) -> bool:
+    """Say whether it is rock-paper-scissors with other stakes, such as 3, 0 and -1."""
+    values = table.to_numpy()
+    if len(values) != 3 or len(np.unique(values)) != 3:
+        return False
+    wins = np.sign(values - values[0, 0])
+    if named:
+        order = [named.actions[word] for word in table.index]
+        return np.array_equal(wins, _HANDS.seats[0].payoffs[np.ix_(order, order)])
+    return np.array_equal(wins, -wins.T) and not wins.sum(axis=0).any()
+
+
+def _question(
+    play: Play, records: dict[str, Record], matches: list[Match], named: Match | None
+) -> str:
+    actions = inline(in_natural_order(play.actions))
+    payoffs = {heading: record for heading, record in records.items() if record.kind == "payoff"}
+    shown = listed(map(inline, records))
+    if named:
+        return f"its words suggest {named.game.name}, but {shown} contradicts them. Which is right?"
+    if not records:
+        return (
+            f"no column shows who wins with {actions}. Give a game by name, with data.actions and "
+            f"data.role if they are needed, or as {{actions: {actions}, payoffs: ...}}"
+        )
+    if matches:
+        games = dict.fromkeys(
+            match.game.name
+            if match.game.is_symmetric or [*match.roles] != [NO_ROLE]
+            else f"{match.game.name} (with data.role: {match.game.roles[match.roles[NO_ROLE]]})"
+            for match in matches
+        )
+        return f"{shown} fits more than one reading, of {listed(games)}. Which was played?"
+    if any(record.cells["setting"].nunique() > 1 for record in records.values()):
+        return f"{shown} differs by group or condition. Write the game out, with payoffs_by"
+    for table in _tables(play, payoffs).values():
+        game = inline({"actions": [*table.index], "payoffs": _written(table)})
+        return f"the opponent's payoffs are not recorded. If the game is symmetric, it is {game}"
+    return f"{shown} fits no built-in game. Write yours as {{actions: {actions}, payoffs: ...}}"
+
+
+def _map_payoff(draft: Draft, play: Play, records: dict[str, Record]) -> None:
+    """Name the column that `check` holds against the game, whoever chooses that."""
+    guesses = draft.guesses
+    for outcome in play.outcomes:
+        is_checkable = outcome.kind == "payoff" or (
+            outcome.kind == "result"
+            and guesses.values(outcome.heading) <= _CHECKED_RESULTS
+            and draft.game in (_PENNIES.name, _HANDS.name)
+        )
+        if outcome.is_hers and outcome.heading in records and is_checkable:
+            return guesses.settle("payoff", [outcome.heading], "it follows from the two moves")
+    return None

@@ -1,0 +1,168 @@
+"""Sort the columns that divide a study into those of the subject, group, condition and block."""
+
+from collections.abc import Set
+
+import numpy as np
+
+from tomfit.data.drafting import headings as words
+from tomfit.data.drafting.design import IN_FILE_NAMES
+from tomfit.data.drafting.draft import inline
+from tomfit.data.drafting.guesses import Guesses, own_key
+from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in
+from tomfit.data.drafting.pairing import next_rows, pair_columns, partners
+
+_MOST_LEVELS = 12
+_MOVES = ("action", "opponent_action")
+_LEAST_STRETCH = 1.5
+_PLAIN = words.NUMBER | words.IDENTIFIER | words.FILLER
+
+
+def join_sessions(guesses: Guesses) -> None:
+    """Where subjects are numbered anew in each session or site, that is part of their name."""
+    subject = guesses.of("subject")
+    for heading in guesses.of("block") if subject else []:
+        are_others = _are_other_people(guesses, subject, heading)
+        if are_others:
+            guesses.columns["block"].remove(heading)
+            doubt = "subjects are numbered anew in each"
+            guesses.settle("subject", [heading, *guesses.of("subject")], doubt)
+        elif are_others is None:
+            each, remedy = heading, f"write {inline([heading, *subject])}"
+            if heading == IN_FILE_NAMES:
+                each, remedy = "file", "also change {block} in the path to {subject}"
+            question = f"{inline(subject[0])}; but if each {each} has other people, {remedy}"
+            guesses.leave_open("subject", question)
+            blocks = guesses.of("block")
+            guesses.leave_open("block", "null, or those that mark one person's blocks", blocks)
+            # The design holds either way, and tells the other columns.
+            guesses.columns |= {"subject": subject, "block": blocks}
+            return
+
+
+def _are_other_people(guesses: Guesses, subject: list[str], heading: str) -> bool | None:
+    found = words_in(heading)
+    if "treatment" in found and "ztree" in found:
+        return False
+    is_pair = found & (words.PAIR | {"group"}) and len(guesses.values(subject[0])) <= 2
+    if found & words.SITE or is_pair or own_key(heading) == "group":
+        return True
+    if not found & {"session", "date", "treatment"} and heading != IN_FILE_NAMES:
+        return False
+    for personal in guesses.named(words.PERSONAL):
+        if guesses.varies_within(personal, subject):
+            return not guesses.varies_within(personal, [*subject, heading])
+        if len(guesses.values(personal)) > 2:
+            return False
+    ids = guesses.values(subject[0])
+    is_counted = ids <= set(map(str, range(2 * len(ids) + 1)))
+    return None if is_counted and len(ids) > 1 else False
+
+
+def guess_stretches(guesses: Guesses) -> None:
+    """Find the condition, and blocks through which the rounds count on."""
+    if subject := guesses.of("subject"):
+        conditions = _named(guesses, words.CONDITION)
+        _guess_condition(
+            guesses, [one for one in conditions if guesses.varies_within(one, subject)]
+        )
+        if "block" not in guesses.questions:
+            _add_named_blocks(guesses)
+        return
+    for key, hints in [
+        ("condition", words.CONDITION),
+        ("group", words.GROUP),
+        ("block", words.BLOCK),
+    ]:
+        if found := _named(guesses, hints):
+            guesses.leave_open(key, f"null, or the column of the {key}", found)
+
+
+def guess_group(guesses: Guesses) -> None:
+    subject = guesses.of("subject")
+    between = [
+        heading
+        for heading in [*_named(guesses, words.GROUP), *_named(guesses, words.CONDITION)]
+        if subject and not guesses.varies_within(heading, subject)
+        if heading not in guesses.of("pair") and not _joins_partners(guesses, heading)
+    ]
+    if (
+        "opponent_action" in guesses.questions
+        and pair_columns(guesses)[0][-1:] == between[:1] != []
+    ):
+        guesses.leave_open("group", "null if it names the pair, or else", between)
+    elif between and all(guesses.are_equivalent([name], between[:1]) for name in between):
+        guesses.settle("group", between[:1], "it differs only between subjects")
+    elif between:
+        guesses.leave_open("group", "which groups are to be compared", [*between, "null"])
+
+
+def _joins_partners(guesses: Guesses, heading: str) -> bool:
+    """Say whether the two subjects of each level have each other's moves as the opponent's."""
+    if not {"action", "opponent_action"} <= set(guesses.columns):
+        return False
+    rows = partners(guesses, [heading])
+    own, other = (np.asarray(guesses.frame[guesses.of(key)[0]]) for key in _MOVES)
+    return (rows >= 0).mean() > 0.5 and (own[rows] == other)[rows >= 0].mean() > 0.95
+
+
+def _guess_condition(guesses: Guesses, named: list[str]) -> None:
+    subject, block = guesses.of("subject"), guesses.of("block")
+    hints = words.SETTING | words.OTHER
+    settings = [
+        heading
+        for heading in _named(guesses, hints, also={"type", "strategy"})
+        if heading not in subject and guesses.varies_within(heading, subject)
+        if words_in(heading).isdisjoint(words.IDENTIFIER | {"partner", "other"})
+        if _is_steady(guesses, heading)
+    ]
+    # The kind of opponent is the usual condition. Another setting is one if rounds restart with it.
+    opponents = [heading for heading in settings if words_in(heading) & words.OTHER]
+    needed = [heading for heading in settings if heading in block]
+    steady = [heading for heading in named if _is_steady(guesses, heading)]
+    if named and not steady:
+        question = "it changes from round to round. Write null, unless each has its own history"
+        guesses.leave_open("condition", question, named)
+    elif chosen := steady or opponents[:1] or needed[:1]:
+        guesses.settle("condition", chosen, "each is fitted apart; or list it under block")
+        guesses.columns["block"] = [heading for heading in block if heading not in chosen]
+    elif within := [name for name in settings if guesses.varies_within(name, subject + block)]:
+        question = "write null if play went on as it changed; otherwise each is fitted apart"
+        guesses.leave_open("condition", question, within)
+
+
+def _named(guesses: Guesses, hints: set[str], also: Set[str] = frozenset()) -> list[str]:
+    """Return the columns of a few levels whose headings say this and nothing else."""
+    return [
+        heading
+        for heading in [*guesses.unused, *guesses.of("block", "subject")]
+        if words_in(heading) & hints
+        and words_in(heading) <= hints | _PLAIN | also | {"experimental"}
+        if _has_levels(guesses, heading)
+    ]
+
+
+def _has_levels(guesses: Guesses, heading: str) -> bool:
+    return 2 <= len(guesses.values(heading)) <= _MOST_LEVELS
+
+
+def _is_steady(guesses: Guesses, heading: str) -> bool:
+    """Say whether a column keeps each value through one stretch of consecutive rounds."""
+    subject, block = guesses.of("subject"), guesses.of("condition", "block")
+    if not guesses.varies_within(heading, subject + block) or heading in block:
+        return True
+    codes, following = guesses.groups([*subject, *block, heading]), next_rows(guesses)
+    goes_on = following >= 0
+    changes = (codes[following] != codes)[goes_on].sum()
+    stretches = codes.max() - guesses.groups(subject + block).max()
+    return changes <= stretches and changes <= goes_on.sum() / _LEAST_STRETCH
+
+
+def _add_named_blocks(guesses: Guesses) -> None:
+    hints = words.BLOCK | {"match", "game"}
+    candidates = guesses.named(hints, but_not=KNOWN - hints - _PLAIN)
+    for heading in [*(["{block}"] if "{block}" in guesses.frame else []), *candidates]:
+        known = guesses.of("subject", "condition", "block")
+        is_telling = not unknown_words(heading) and heading not in known
+        if is_telling and guesses.varies_within(heading, known) and _is_steady(guesses, heading):
+            doubt = "learning restarts when it changes; if it marks only a pause, take it out"
+            guesses.settle("block", [*guesses.of("block"), heading], doubt)
