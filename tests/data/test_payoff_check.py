@@ -13,7 +13,9 @@ def check(folder, trials, game="matching_pennies", **data):
     return load_study(write_study(folder, trials, {"columns": {"payoff": "won"}} | data, game=game))
 
 
-@pytest.mark.parametrize("payoffs", [(1, 0), (1, -1), ("0,35", "0,10"), (1 / 3, -200)])
+@pytest.mark.parametrize(
+    "payoffs", [(1, 0), (1, -1), ("0,35", "0,10"), ("\uff11\uff0e\uff15", "0\u200b"), (1 / 3, -200)]
+)
 def test_any_positive_scale_and_shift_is_the_same_game(tmp_path, payoffs):
     trials = TRIALS.assign(won=np.where(MATCHED, *payoffs))
     assert len(check(tmp_path, trials).trials.frame) == 80

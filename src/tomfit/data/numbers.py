@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterable
 
 from tomfit.data.cells import EMPTY, BadCell
+from tomfit.games.labels import as_seen
 
 _COMMA_DECIMAL = re.compile(r"[-+]?(\d{1,3}(\.\d{3})+|\d*),\d+([eE][-+]?\d+)?")
 _POINT_DECIMAL = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d*)\.\d+([eE][-+]?\d+)?")
 _COMMA_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _POINT_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
 _ONE_GROUP = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_TIDY = str.maketrans("\u2212", "-", "\u00a0\u202f '$€£")
+_TIDY = str.maketrans("\u2212", "-", " '$€£")
 
 
 class NumberReader:
     """Reads the numbers of one table, whose cells together decide what a comma means."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        tidy = [text.translate(_TIDY) for text in texts]
+        tidy = [as_seen(text).translate(_TIDY) for text in texts]
         commas = [text for text in tidy if _COMMA_DECIMAL.fullmatch(text)]
         has_points = any(map(_POINT_DECIMAL.fullmatch, tidy))
         proves_comma = not all(map(_COMMA_GROUPED.fullmatch, commas))
@@ -35,7 +36,7 @@ class NumberReader:
         )
 
     def __call__(self, text: str) -> float:
-        tidy = text.translate(_TIDY)
+        tidy = as_seen(text).translate(_TIDY)
         if tidy.casefold() in EMPTY:
             return float("nan")
         if self._marks_may_group and _ONE_GROUP.fullmatch(tidy):
