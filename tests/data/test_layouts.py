@@ -186,3 +186,41 @@ def test_a_treatment_of_ztrees_without_the_games_variables_is_left_out_and_named
     found = trials.frame[["block", "action", "opponent_action"]].to_numpy().tolist()
     assert found == [["2", 0, 1], ["3", 1, 0]]
     assert trials.notes[0].startswith("A treatment of 1 rows was left out. trials.csv, line 3")
+
+
+def test_a_filter_does_not_shift_partners_who_have_no_rounds(tmp_path):
+    rows = [("a", "matcher", 0, 1), ("a", "matcher", 1, 0), ("a", "matcher", 0, 0)]
+    rows += [("b", "mismatcher", 0, 0), ("b", "mismatcher", 1, 0), ("b", "mismatcher", 1, 1)]
+    table = pd.DataFrame(rows, columns=["subject", "role", "action", "slow"]).assign(pair=1)
+    found = understood(tmp_path, table, columns={"round": None}, drop={"slow": 1})
+    assert found == [["a", 2, 0, 1, 1], ["a", 3, 0, 0, 1], ["b", 1, 1, 0, 0], ["b", 2, 1, 1, 1]]
+
+
+@pytest.mark.parametrize("counter", ["trial", None])
+def test_a_dropped_round_still_gives_the_move_before_it(tmp_path, counter):
+    table = "subject,trial,action,before\na,1,0,\na,2,0,1\na,3,0,0\na,4,0,1\n"
+    columns = {"round": counter, "previous_opponent_action": "before"}
+    found = understood(tmp_path, table, columns=columns, drop={"trial": 3}, role="matcher")
+    assert [(row[1], row[4]) for row in found] == [(1, 1), (2, 0), (4, -1)]
+
+
+def test_a_label_in_a_heading_may_have_a_dot_or_begin_another_heading(tmp_path):
+    table = "subject,0.5_move_1,0.5_opp_move_1,1_move_1,1_opp_move_1\na,0,1,1,0\n"
+    columns = {
+        "action": "{condition}_move_{round}",
+        "opponent_action": "{condition}_opp_move_{round}",
+    }
+    trials = read(tmp_path, table, columns=columns, role="matcher")
+    found = trials.frame[["condition", "action", "opponent_action"]].to_numpy().tolist()
+    assert found == [["0.5", 0, 1], ["1", 1, 0]]
+    assert trials.notes == ["The headings name these conditions: 0.5, 1."]
+
+
+def test_a_file_that_is_cut_off_inside_its_last_cell_is_refused(tmp_path):
+    with pytest.raises(TomfitError, match="line 7: the row cannot be read"):
+        read(tmp_path, CLEAN + 'b,3,mismatcher,0,"1')
+
+
+def test_half_an_emoji_in_json_is_no_fault(tmp_path):
+    records = [record | {"typed": "\ud83d", "id": 2**60 + 1} for record in RECORDS]
+    assert understood(tmp_path, json.dumps(records), keep={"id": 2**60 + 1}) == UNDERSTOOD

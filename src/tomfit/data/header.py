@@ -57,6 +57,8 @@ def find_slices(
             raise TomfitError(f'{place}: several columns are named "{name}".\nRename all but one.')
         if not found:
             problem = f'{place}: there is no column "{name}". {suggestion(name, cells)}'
+            if key == "opponent_action" and reading.columns.previous_opponent_action:
+                key = "previous_opponent_action"
             raise TomfitError(f"{problem}\n{_remedy(key, is_file)}")
         return found[0]
 
@@ -114,8 +116,13 @@ def _labels_of_slices(
     # A round that has only one of the two moves' columns is then reported, not skipped.
     moves = [name for key, names in wanted.items() if _is_move(key) for name in names]
     found: dict[tuple[str, ...], dict[str, str]] = {}
-    for labels in (_labels_in(cell, name) for name in moves for cell in cells):
-        if labels and set(labels) == set(marks):
+    templates = [name for names in wanted.values() for name in names if _MARK.search(name)]
+    for cell in cells:
+        # "b1_opp_choice" fits "{block}_choice" too, but fits "{block}_opp_choice" more closely.
+        fits = {name: said for name in templates if (said := _labels_in(cell, name))}
+        closest = max(fits, key=lambda name: len(_MARK.sub("", name)), default=None)
+        if closest in moves and set(fits[closest]) == set(marks):
+            labels = fits[closest]
             found.setdefault(tuple(heading_key(labels[mark]) for mark in marks), labels)
     return [*found.values()] or [dict.fromkeys(marks, "1")]
 
@@ -141,7 +148,7 @@ def _pattern(name: str) -> re.Pattern[str]:
         elif part in seen:
             parts.append(f"(?P={part})")
         else:
-            parts.append(r"(?P<round>\d{1,9})" if part == "round" else f"(?P<{part}>[^.]+?)")
+            parts.append(r"(?P<round>\d{1,9})" if part == "round" else f"(?P<{part}>.+?)")
             seen.add(part)
     return re.compile("".join(parts), re.IGNORECASE)
 

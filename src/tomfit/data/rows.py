@@ -3,7 +3,7 @@
 import numpy as np
 
 from tomfit.arrays import Flags
-from tomfit.data.cells import EMPTY, distinct_texts, is_empty, translate
+from tomfit.data.cells import EMPTY, distinct_texts, in_natural_order, is_empty, translate
 from tomfit.data.header import covariate_key, filter_key
 from tomfit.data.layouts.moves import with_moves_by_role, with_previous_moves_shifted
 from tomfit.data.layouts.partners import with_absences_checked, with_partners
@@ -30,6 +30,11 @@ def playable_rows(table: Table, reading: Reading) -> Table:
     is_by_pair = "pair" in table.frame and columns.form.pair_gives_feedback
     if "round" in table.frame:
         table, kept = _within_trial_loop(table, kept, None if is_by_pair else columns.form.feedback)
+    elif is_by_pair or columns.previous_opponent_action:
+        # These rows are matched with others by their number, so a round that is dropped counts too.
+        is_play = ~is_empty(table, "action")
+        is_play |= False if is_by_pair else ~is_empty(table, "opponent_action")
+        table = with_rows_numbered(table, kept | is_play)
     else:
         table = with_rows_numbered(table, kept)
     if is_by_pair:
@@ -41,6 +46,9 @@ def playable_rows(table: Table, reading: Reading) -> Table:
         table, alone = with_partners(table, kept)
     if columns.previous_opponent_action:
         table = with_previous_moves_shifted(table, kept)
+    for key in sorted(set(columns.in_headings) - {"round"}):
+        names = listed(in_natural_order(distinct_texts(table, key)), 30)
+        table = table.with_note(f"The headings name these {key}s: {names}.")
     if columns.in_headings:
         unplayed = kept & is_empty(table, "action") & is_empty(table, columns.form.feedback)
         if unplayed.any():
@@ -71,7 +79,7 @@ def _passes_filters(table: Table, reading: Reading) -> Flags:
                 same = {text for text in present if folded(text) == folded(value.strip())}
                 same = same or {text for text in present if label_key(text) == label_key(value)}
                 same = same or {text for text in present if not value and text.casefold() in EMPTY}
-                if not same:
+                if not same and (value or setting == "keep"):
                     raise TomfitError(
                         f'{table.name}: no row has "{value}" in the column "{heading}". '
                         f"{suggestion(value, sorted(present))}\nMend it in data.{setting}."

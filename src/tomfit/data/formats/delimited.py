@@ -1,7 +1,6 @@
 """CSV and TSV, as people and spreadsheets save them."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
@@ -71,6 +70,8 @@ def _top_rows(lines: dict[int, str], separator: str) -> dict[int, list[str]]:
         try:
             cells, count = next(reader), reader.line_num
         except csv.Error:
+            cells, count = [], 1
+        if len(cells) < 2:
             alone = csv.reader([texts[at]], delimiter=separator, skipinitialspace=True)
             cells, count = next(alone), 1
         rows[starts[at]] = cells
@@ -92,11 +93,10 @@ def _without_padding(text: str, separator: str) -> str:
     """Remove the spaces that align columns, or that stand outside a cell's quotes."""
     if separator == " ":
         return re.sub(r'(?m)("[^"]*")|^[ \t]+|[ \t]+$|( ) +', r"\1\2", text)
-    edge = re.escape(separator) + r"\n"
-    if '"' in text:
-        text = re.sub(rf'(?<![^{edge}]) +"', '"', text) if ' "' in text else text
-        text = re.sub(rf'" +(?![^{edge}])', '"', text) if '" ' in text else text
-    return text
+    if '"' not in text or not (' "' in text or '" ' in text):
+        return text
+    inside = f"[^{re.escape(separator)}\n]"
+    return re.sub(rf'(?<!{inside}) *+("[^"]*+(?:""[^"]*+)*+") *+(?!{inside})', r"\1", text)
 
 
 def _grid(
@@ -136,11 +136,12 @@ def _grid(
     count = len(cells) + len(others)
     lines, notes = np.arange(first_line, first_line + count), list[str]()
     spans_lines = count != text.count("\n") + (not text.endswith("\n"))
-    if spans_lines or any(row.count('"') % 2 for row in others.values()):
+    last = text[text.rfind("\n", 0, -1) + 1 :]
+    if spans_lines or any(row.count('"') % 2 for row in [last, *others.values()]):
         lines, notes = starting_lines(text, separator, first_line, name)
     lengths = np.full(len(cells), width, dtype=np.int32)
     if others:
-        rows = [next(csv.reader(io.StringIO(row), delimiter=separator)) for row in others.values()]
+        rows = [*csv.reader(others.values(), delimiter=separator)]
         cells = pa.concat_tables([cells, table_of(rows)], promote_options="default")
         lines = np.append(np.delete(lines, [*others]), lines[[*others]])
         lengths = np.append(lengths, [len(row) for row in rows])

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.formats import limits
-from tomfit.data.formats.sheet import Request, Sheet, choose_part, sheet_of
+from tomfit.data.formats.sheet import Request, Sheet, as_text, choose_part, sheet_of
 from tomfit.errors import TomfitError
 
 _FILLED = re.compile(r"\S")
@@ -18,7 +18,11 @@ _REMEDY = "Save an array of objects, or one whole object on each line."
 def read_json(text: str, request: Request) -> Sheet:
     documents = [*_documents(text, request.name)]
     values = [value for _, value in documents]
-    if len(values) == 1 and isinstance(values[0], dict):
+    if (
+        len(values) == 1
+        and isinstance(values[0], dict)
+        and sum(map(request.expects, values[0])) < 3
+    ):
         values = [_unwrapped(values[0], request)]
     is_by_line = all(isinstance(value, dict) for value in values)
     records = [*_records(values)]
@@ -28,21 +32,30 @@ def read_json(text: str, request: Request) -> Sheet:
     for line, record in zip(lines, records, strict=True):
         if not isinstance(record, dict):
             raise TomfitError(f"{request.name}, {unit} {line}: this is no JSON object.\n{_REMEDY}")
-    is_filled = np.array([*map(bool, records)], dtype=bool)
-    return sheet_of(pd.json_normalize(records)[is_filled], request, lines[is_filled], unit)
+    filled = [dict(_flattened(record)) for record in records if isinstance(record, dict) and record]
+    # As objects, long numbers stay exact beside empty cells.
+    frame = pd.DataFrame(filled, dtype=object)
+    return sheet_of(frame, request, lines[np.array([*map(bool, records)], dtype=bool)], unit)
+
+
+def _flattened(record: dict[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield as_text(prefix + key), value
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[int, object]]:
     """Yield each JSON value of the text, with the line on which it starts."""
-    # As text, a long number stays exact beside empty cells.
-    decoder = json.JSONDecoder(parse_int=str)
+    decoder = json.JSONDecoder()
     line, start, end = 1, 0, 0
     while found := _FILLED.search(text, end):
         line, start = line + text.count("\n", start, found.start()), found.start()
         try:
             value, end = decoder.raw_decode(text, start)
-        except (json.JSONDecodeError, RecursionError) as error:
-            cause = getattr(error, "msg", "it is nested too deeply")
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "it is too long or too deep")
             raise TomfitError(
                 f"{name}, line {getattr(error, 'lineno', line)}: this is not JSON ({cause}).\n"
                 f"{_REMEDY}"

@@ -1,6 +1,6 @@
 """What every format is read into."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from pathlib import Path
@@ -67,7 +67,10 @@ def as_text(value: object) -> str:
         return str(int(value))
     if isinstance(value, bytes):
         return value.decode(errors="replace").strip()
-    return value.isoformat() if isinstance(value, date | time) else str(value).strip()
+    if isinstance(value, date | time):
+        return value.isoformat()
+    # JavaScript can cut an emoji in half, which is then no text that can be stored.
+    return str(value).strip().encode(errors="backslashreplace").decode()
 
 
 def categorical(texts: Sequence[str]) -> pd.Categorical:
@@ -89,12 +92,15 @@ def sheet_of(frame: pd.DataFrame, request: Request, lines: Integers, unit: str =
         cells = frame.iloc[:, index]
         if cells.dtype == object:
             # Lists cannot be factorized, and True would pass for 1.
-            cells = cells.map(lambda cell: as_text(cell) if np.isscalar(cell) else cell)
-            cells = cells.map(str, na_action="ignore")
+            cells = cells.map(_flat_text, na_action="ignore")
         codes, distinct = pd.factorize(cells)
         # An empty cell has the code -1, and so the last text.
         columns[index] = recoded(codes, [*map(as_text, distinct), ""])
     return Sheet(request.name, header, columns, lines, unit)
+
+
+def _flat_text(cell: object) -> str:
+    return as_text(cell if isinstance(cell, Hashable) else str(cell))
 
 
 def choose_part(names: list[str], request: Request, kind: str) -> str:

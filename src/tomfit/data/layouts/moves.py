@@ -7,7 +7,7 @@ import pandas as pd
 from pandas.api.types import union_categoricals
 
 from tomfit.arrays import Flags, Integers
-from tomfit.data.cells import EMPTY, BadCell, round_number, translate
+from tomfit.data.cells import EMPTY, BadCell, is_empty, round_number, translate
 from tomfit.data.header import move_key
 from tomfit.data.layouts.rounds import shared_stretch
 from tomfit.data.section import Reading
@@ -33,6 +33,11 @@ def with_moves_by_role(table: Table, reading: Reading, kept: Flags) -> Table:
         own, played = np.zeros(len(table), dtype=np.int64), kept & is_move.any(axis=0)
         own[played] = _columns_of_roles(table, reading, [*action], played)
         if "pair" not in table.frame and reading.columns.form.feedback not in table.frame:
+            if not is_move[:, kept].all(axis=0).any():
+                raise TomfitError(
+                    f"{table.name}: no row has the moves of both roles.\n"
+                    "If each player has her own row, set data.columns.pair."
+                )
             table = table.with_columns(opponent_action=moves_in(1 - own))
         return table.with_columns(action=moves_in(own))
     for row in np.flatnonzero(kept & (is_move.sum(axis=0) > 1))[:1]:
@@ -72,10 +77,15 @@ def _columns_of_roles(table: Table, reading: Reading, roles: list[str], rows: Fl
 
 def with_previous_moves_shifted(table: Table, kept: Flags) -> Table:
     """Move each of the opponent's moves back to its own round. Her last one is not recorded."""
-    rows = np.flatnonzero(kept)
     keys = ["subject", *shared_stretch(table)]
-    stretches = table.frame.groupby(keys, observed=True).ngroup().to_numpy()[rows]
-    rounds = translate(table, "round", round_number, rows)
+    stretches = table.frame.groupby(keys, observed=True).ngroup().to_numpy()
+    # A row that the filter drops still has the move before it, unless its round is in doubt.
+    is_numbered = translate(table, "round", lambda text: label_key(text).isdecimal()).astype(bool)
+    rows = np.flatnonzero(kept | (is_numbered & ~is_empty(table, "opponent_action")))
+    stretches, rounds = stretches[rows], translate(table, "round", round_number, rows)
+    is_repeated = pd.MultiIndex.from_arrays([stretches, rounds]).duplicated()
+    is_sure = kept[rows] | ~np.isin(stretches, stretches[is_repeated])
+    rows, stretches, rounds = rows[is_sure], stretches[is_sure], rounds[is_sure]
     order = np.lexsort((rounds, stretches))
     follows = (np.diff(stretches[order]) == 0) & (np.diff(rounds[order]) == 1)
     sources = np.full(len(table), -1)

@@ -14,14 +14,13 @@ def shared_stretch(table: Table) -> list[str]:
     return [key for key in ("condition", block) if key in table.frame]
 
 
-def with_rows_numbered(table: Table, kept: Flags) -> Table:
+def with_rows_numbered(table: Table, counted: Flags) -> Table:
     """Count each block's rows in their order.
 
     Each file starts at 1, so that two files of one block are refused: their order is unknown.
     """
     keys = [table.frame[key] for key in ("file", "subject", *shared_stretch(table))]
-    # A partner whom the filter drops is counted too.
-    rows = table.frame.groupby([*keys, kept], sort=False, observed=True)
+    rows = table.frame.groupby([*keys, counted], sort=False, observed=True)
     return table.with_columns(round=rows.cumcount() + 1)
 
 
