@@ -158,8 +158,8 @@ def test_subjects_numbered_anew_in_each_session_are_not_taken_for_one_person(tmp
     table = played(blocks=2).rename(columns={"block": "session"})
     table["subject"] = table["subject"].str[1:]
     assert draft(tmp_path, table)["data"]["columns"]["subject"] == OPEN
-    ages = 20 + table.groupby(["subject", "session"]).ngroup()
-    assert draft(tmp_path, table.assign(age=ages))["data"]["columns"] == {
+    sexes = np.where(table.groupby(["subject", "session"]).ngroup() % 3, "f", "m")
+    assert draft(tmp_path, table.assign(sex=sexes))["data"]["columns"] == {
         "subject": ["session", "subject"]
     }
 
@@ -268,3 +268,53 @@ def test_otrees_app_that_nobody_played_is_passed_over(tmp_path):
     config = draft(tmp_path, export.join(pd.DataFrame(columns)))
     assert config["data"]["roles"] == {1: "mismatcher", 2: "matcher"}
     assert moves(read(tmp_path)) == moves(table)
+
+
+@pytest.mark.parametrize("heading", ["agent_points", "points_lost", "o_payoff", "p1_payoff"])
+def test_an_outcome_that_may_not_be_hers_settles_no_game(tmp_path, heading):
+    table = played().assign(**{heading: lambda table: paid(table, [[0, 1], [1, 0]])})
+    assert draft(tmp_path, table)["game"] == OPEN
+
+
+def test_winning_with_a_partner_may_be_coordination(tmp_path):
+    table = played().assign(outcome=lambda table: paid(table, [["win", "lose"], ["lose", "win"]]))
+    assert draft(tmp_path, table)["game"] == "matching_pennies"
+    table = table.rename(columns={"opponent_action": "partner_choice"})
+    assert draft(tmp_path, table)["game"] == OPEN
+
+
+def test_training_that_some_subjects_had_is_no_practice(tmp_path):
+    table = played().assign(training=lambda table: 1 * (table["subject"] > "s1"))
+    assert "drop" not in draft(tmp_path, table)["data"]
+
+
+def test_a_rare_action_that_is_paid_is_no_missed_move(tmp_path):
+    table = played(subjects=40)
+    table[["action", "opponent_action"]] += 1
+    table.loc[::20, "action"] = 0
+    assert draft(tmp_path, table)["data"]["missing"] == [0]
+    table["payoff"] = 3 * table["opponent_action"] - table["action"]
+    assert "missing" not in draft(tmp_path, table)["data"]
+
+
+def test_otrees_strangers_in_two_sessions_keep_one_history_each(tmp_path):
+    random, rows = np.random.default_rng(3), []
+    for session, step in np.ndindex(2, 12):
+        chosen = random.integers(2, size=4)
+        rows += [
+            {
+                "participant.id_in_session": number + 1,
+                "participant.code": f"k{session}{number}",
+                "player.id_in_group": seat % 2 + 1,
+                "player.decision": chosen[seat],
+                "player.payoff": [[25, 50], [12, 32]][chosen[seat]][chosen[seat ^ 1]],
+                "group.id_in_subsession": seat // 2 + 1,
+                "subsession.round_number": step + 1,
+                "session.code": f"z{session}",
+            }
+            for seat, number in enumerate(random.permutation(4))
+        ]
+    config = draft(tmp_path, pd.DataFrame(rows))
+    assert config["data"]["columns"]["pair"] == ["session.code", "group.id_in_subsession"]
+    assert config["game"] == {"actions": [0, 1], "payoffs": [[25, 50], [12, 32]]}
+    assert read(tmp_path).groupby(["subject", "block"]).size().tolist() == [12] * 8

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from tomfit.settings.faults import Place
 
 OPEN = "???"
-# Their values are the table's own words, whatever those are.
-_VERBATIM = ("missing", "keep", "drop")
 
 
 def open_choices(values: Mapping[str, object], place: Place = ()) -> Iterator[Place]:
@@ -16,7 +14,8 @@ def open_choices(values: Mapping[str, object], place: Place = ()) -> Iterator[Pl
     [('data', 'columns', 'round'), ('game',)]
     """
     for key, value in values.items():
-        if value == OPEN and key not in _VERBATIM:
+        # A table may well mark its missed moves so.
+        if value == OPEN and key != "missing":
             yield (*place, key)
         elif isinstance(value, Mapping) and key in ("data", "columns"):
             yield from open_choices(value, (*place, key))

@@ -15,7 +15,7 @@ from tomfit.data.section import ROUND
 _MEASURES = words.PAYOFF | words.OUTCOME | words.BELIEF | words.PERSONAL | words.PREVIOUS
 _MEASURES |= (words.TIME - {"date"}) | (words.DERIVED - {"total", "is"})
 _OF_A_SUBJECT = words.OWN | words.IDENTIFIER | words.NUMBER | words.FILLER
-_OF_A_BLOCK = words.BLOCK | words.MATCH | words.CONDITION | words.SETTING | words.SITE | {"group"}
+_OF_A_BLOCK = words.BLOCK | words.MATCH | words.CONDITION | words.SETTING | words.SITE | words.GROUP
 _MOST_CANDIDATES = 7
 _MOST_BLOCK_COLUMNS = 3
 IN_FILE_NAMES = "{subject}"
@@ -45,9 +45,14 @@ def _subject_rank(heading: str) -> int:
     found = words_in(heading)
     if is_placeholder(heading):
         return 0
-    if unknown_words(heading) or not found:
+    if unknown_words(heading) or found <= words.NUMBER:
         return 2 if found & words.SUBJECT and found & words.IDENTIFIER else 1
     return 4 if found & words.SUBJECT else 3
+
+
+def likeliest_subject(guesses: Guesses) -> list[str]:
+    """Go by the headings alone, before the rows are known that must give a regular design."""
+    return guesses.of("subject") or _people(guesses, np.ones(len(guesses.frame), dtype=bool))[:1]
 
 
 def _people(guesses: Guesses, is_played: Flags) -> list[str]:
@@ -63,7 +68,7 @@ def _people(guesses: Guesses, is_played: Flags) -> list[str]:
         found += [
             heading
             for heading in guesses.unused
-            if not words_in(heading) & KNOWN and _is_label(guesses, heading, is_played)
+            if words_in(heading) & KNOWN <= words.NUMBER and _is_label(guesses, heading, is_played)
             if len(guesses.values(heading)) > 1
         ]
     # A code keeps her real name out of the results.
@@ -151,10 +156,11 @@ def _subsets(headings: list[str]) -> Iterator[tuple[str, ...]]:
 
 
 def _choose(guesses: Guesses, designs: list[Design]) -> None:
-    def rank(design: Design) -> tuple[bool, int, bool, int, int]:
+    def rank(design: Design) -> tuple[bool, int, bool, bool, int, int]:
         # Rounds that restart show blocks that a running count hides.
-        order = design.counts_up, _round_rank(design.round), design.blocks
-        return not design.has_repeats, _subject_rank(design.subject[0]), *order
+        restarts = any(map(_is_plainly_a_block, design.block))
+        order = design.counts_up, design.counts_up and restarts, _round_rank(design.round)
+        return not design.has_repeats, _subject_rank(design.subject[0]), *order, design.blocks
 
     best, *others = sorted(designs, key=rank, reverse=True)
     rivals = [design for design in others if rank(design)[:2] == rank(best)[:2]]
@@ -172,8 +178,12 @@ def _choose(guesses: Guesses, designs: list[Design]) -> None:
     reason = "it counts up from row to row" if best.counts_up else "it gives a regular design"
     guesses.settle("round", [best.round], because(reason, counters))
     guesses.settle("block", best.block, "the rounds restart with it, and so does learning")
-    if any(design.subject[0] in people for design in rivals):
-        guesses.leave_open("subject", "which names the subject", [*best.subject, people[0]])
+    doubted = [design.subject[0] for design in rivals if design.subject[0] in people]
+    if _subject_rank(best.subject[0]) == 1:
+        # Its heading says little, so the subject may be what was taken for the block.
+        doubted += [heading for heading in best.block if not _is_plainly_a_block(heading)]
+    if doubted:
+        guesses.leave_open("subject", "which names the subject", [*best.subject, doubted[0]])
         guesses.leave_open("block", "what marks the blocks, in which learning restarts? Or null")
     turned = [design.round for design in rivals if design.round in best.block]
     if not best.counts_up and any(_round_rank(name) >= _round_rank(best.round) for name in turned):
@@ -181,15 +191,21 @@ def _choose(guesses: Guesses, designs: list[Design]) -> None:
         guesses.leave_open("block", "which marks the blocks", [turned[0], best.round])
 
 
+def _is_plainly_a_block(heading: str) -> bool:
+    found = words_in(heading)
+    return bool(found & (words.BLOCK | words.MATCH | words.CONDITION)) and "id" not in found
+
+
 def _by_headings_alone(guesses: Guesses, people: list[str], counters: list[str]) -> None:
     people = [heading for heading in people if words_in(heading) & KNOWN]
     likeliest = [name for name in people if _subject_rank(name) == _subject_rank(people[0])]
-    is_sure = likeliest and _subject_rank(people[0]) != 1
+    # A part of the files' names must prove itself, if there are rounds to try it on.
+    is_sure = likeliest and _subject_rank(people[0]) not in ((0, 1) if counters else (1,))
     if is_sure and all(guesses.are_equivalent([name], people[:1]) for name in likeliest):
         guesses.settle("subject", people[:1], "by its name")
     else:
-        where = "which column names the subject? Or write {subject} in the path"
-        guesses.leave_open("subject", "which names the subject" if people else where, people)
+        question = "remove this and write {subject} for her part of the path, or name her column"
+        guesses.leave_open("subject", question, [name for name in people if name != IN_FILE_NAMES])
     named = [heading for heading in counters if _round_rank(heading) == 2]
     if "trial_index" in guesses.frame and named in ([], ["trial_index"]):
         guesses.doubts["round"] = "jsPsych saves its rows in playing order"

@@ -9,25 +9,26 @@ from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import words_in
 
-_PRACTICE = re.compile(r"(.*[\W_])?(practi[cs]e|training|warm.?up|demo)([\W_\d].*)?")
+_PRACTICE = re.compile(
+    r"(?!post|after|pre|before|no)(.*[\W_])?(practi[cs]e|training|warm.?up|demo)([\W_\d].*)?"
+)
 _KIND_OF_ROW = {"type", "task", "phase", "part", "event", "screen", "routine", "name", "sender"}
 _KIND_OF_ROW |= {"tag", "label", "stage", "section", "stimulus"}
 _MOST_KINDS = 30
 _NO_MOVE = words.TIME | words.PREVIOUS | words.DERIVED | words.BELIEF | words.PAYOFF
 
 
-def practice_marks(guesses: Guesses) -> dict[str, list[str]]:
+def practice_marks(guesses: Guesses, subject: list[str]) -> dict[str, list[str]]:
     """Return the column and its values that mark practice rounds, if some do."""
+    people = guesses.groups(subject)
     for heading in guesses.frame:
         values = guesses.values(heading)
         marks = set(filter(_PRACTICE.fullmatch, values))
         if words_in(heading) & words.PRACTICE and len(values) <= 2:
-            marks |= values & {"1", "true", "yes"} if "0" not in values or "1" in values else set()
-        # Training that some subjects had, and others not, is a treatment.
-        is_treatment = words_in(heading) & (words.GROUP | words.CONDITION)
-        if is_treatment:
-            marks = {mark for mark in marks if "training" not in mark}
-        if marks and not guesses.frame[heading].isin(marks).all():
+            marks |= values & {"1", "true", "yes"}
+        is_marked = np.asarray(guesses.frame[heading].isin(marks))
+        # What covers all of a subject's rounds is a treatment, or says that she passed.
+        if is_marked.any() and np.isin(people[is_marked], people[~is_marked]).mean() > 0.8:
             return {heading: sorted(marks)}
     # z-Tree numbers its trial periods up to 0.
     if "ztree.session" in guesses.frame and "Period" in guesses.frame:

@@ -8,14 +8,17 @@ import pandas as pd
 from tomfit.data.cells import in_natural_order
 from tomfit.data.drafting.draft import OPEN, Draft, inline
 from tomfit.data.drafting.guesses import Guesses
+from tomfit.data.drafting.headings import words_in
 from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, readings
 from tomfit.data.drafting.play import ROLE_WORDS, Play, records_of
 from tomfit.errors import listed
 from tomfit.games.catalogue import GAMES
 
 _PENNIES, _HANDS = GAMES["matching_pennies"], GAMES["rock_paper_scissors"]
+_COORDINATION = GAMES["coordination"]
 # The payoff check reads these too.
 _CHECKED_RESULTS = {"win", "won", "draw", "tie", "loss", "lose", "lost", "1", "0", "-1"}
+_CHECKED_RESULTS |= {"true", "false"}
 
 
 def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:
@@ -36,11 +39,13 @@ def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:
     evidence = f"it fits {listed(map(inline, records))}"
     if named and named.meaning in [match.meaning for match in matches]:
         _take(draft, named, evidence if records else "by the names of its actions or roles")
-    elif len(matches) == 1 and records and not named:
+    elif len(matches) == 1 and _show_her_side(play, records) and not named:
         _take(draft, matches[0], evidence)
     elif not matches and (custom := _as_recorded(play, payoffs, named)):
         draft.game, draft.doubts["game"] = custom, f"as recorded in {listed(map(inline, payoffs))}"
-        if isinstance(custom["actions"], dict) and not role:
+        if isinstance(custom["actions"], list):
+            _drop_role(guesses)
+        elif not role:
             draft.data["role"] = NO_ROLE
     else:
         draft.game, draft.doubts["game"] = OPEN, _question(play, records, matches, named)
@@ -68,13 +73,33 @@ def _matches(
                 match, roles={word: match.roles[word] for word in _role_words(guesses, role, {})}
             )
             found.setdefault(match.meaning, match)
-    games = {match.game.name for match in found.values()}
-    # Who wins is the same in the first two. A loss or a coin speaks against coordinating.
-    unlikely = {"mod_3"} if _HANDS.name in games else set()
-    has_losses = any(record.cells["value"].min() < 0 for record in records.values())
-    if _PENNIES.name in games and (has_losses or play.actions == {"heads", "tails"}):
-        unlikely.add("coordination")
-    return [match for match in found.values() if match.game.name not in unlikely]
+    matches = [*found.values()]
+    games = {match.game.name for match in matches}
+    if _HANDS.name in games:
+        # The same moves win in both.
+        return [match for match in matches if match.game.name != "mod_3"]
+    others = [match for match in matches if match.game is not _COORDINATION]
+    if [(match.game, match.roles) for match in others] == [(_PENNIES, {NO_ROLE: 0})]:
+        # To gain by a match is also to coordinate.
+        coordinating = replace(others[0], game=_COORDINATION)
+        return others if _is_a_contest(guesses, play, records) else [*others, coordinating]
+    return matches
+
+
+def _is_a_contest(guesses: Guesses, play: Play, records: dict[str, Record]) -> bool:
+    outcomes = [outcome for outcome in play.outcomes if outcome.heading in records]
+    if any(not one.is_hers or "winner" in words_in(one.heading) for one in outcomes):
+        return True
+    other = guesses.of("opponent_action", "previous_opponent_action")
+    is_adversary = any(words_in(name) & {"opponent", "computer", "bot", "rival"} for name in other)
+    has_losses = any(one.kind != "payoff" or np.nanmin(one.values) < 0 for one in outcomes)
+    return (is_adversary and has_losses) or play.actions == {"heads", "tails"}
+
+
+def _show_her_side(play: Play, records: dict[str, Record]) -> bool:
+    """The opponent's payoffs alone say nothing of hers."""
+    outcomes = (outcome for outcome in play.outcomes if outcome.heading in records)
+    return any(outcome.is_hers or outcome.kind != "payoff" for outcome in outcomes)
 
 
 def _by_words(guesses: Guesses, play: Play, role: str | None) -> Match | None:
@@ -96,11 +121,17 @@ def _take(draft: Draft, match: Match, doubt: str) -> None:
         draft.guess("actions", actions, f"your word: the game's; {doubt}")
     roles = {word: game.roles[index] for word, index in match.roles.items()}
     if game.is_symmetric:
-        draft.guesses.columns.pop("role", None)
+        _drop_role(draft.guesses)
     elif "role" not in draft.guesses.columns:
         draft.guess("role", roles[NO_ROLE], doubt)
     elif any(word != role for word, role in roles.items()):
         draft.guess("roles", roles, doubt)
+
+
+def _drop_role(guesses: Guesses) -> None:
+    """A symmetric game needs no roles, unless they say which column has her move."""
+    if not guesses.roles_of_actions:
+        guesses.columns.pop("role", None)
 
 
 def _tables(play: Play, payoffs: dict[str, Record]) -> dict[str, pd.DataFrame]:
@@ -132,6 +163,8 @@ def _as_recorded(
         return None
     first, *others = tables.values()
     is_square = [*first.index] == [*first.columns]
+    if others and is_square and first.equals(others[0]):
+        return {"actions": [*first.index], "payoffs": _written(first)}
     if others and [*others[0].index, *others[0].columns] == [*first.columns, *first.index]:
         return {
             "actions": {role: [*table.index] for role, table in tables.items()},
@@ -163,12 +196,17 @@ def _question(
     shown = listed(map(inline, records))
     if named:
         return f"its words suggest {named.game.name}, but {shown} contradicts them. Which is right?"
+    if set(play.own).isdisjoint(set(play.other) - {""}) and play.partners is None:
+        return (
+            f"the two players' moves have different words, {actions}. Give a game, and the action "
+            "that each word means in data.actions"
+        )
     if not records:
         return (
-            f"no column shows who wins with {actions}. Give a game by name, with data.actions and "
-            f"data.role if they are needed, or as {{actions: {actions}, payoffs: ...}}"
+            f"no column clearly shows who wins with {actions}. Give a game by name, with "
+            f"data.actions and data.role if needed, or as {{actions: {actions}, payoffs: ...}}"
         )
-    if matches:
+    if matches and _show_her_side(play, records):
         games = dict.fromkeys(
             match.game.name
             if match.game.is_symmetric or [*match.roles] != [NO_ROLE]
@@ -178,6 +216,8 @@ def _question(
         return f"{shown} fits more than one reading, of {listed(games)}. Which was played?"
     if any(record.cells["setting"].nunique() > 1 for record in records.values()):
         return f"{shown} differs by group or condition. Write the game out, with payoffs_by"
+    if not _show_her_side(play, records):
+        return f"only the opponent's payoffs are recorded. Which game was played with {actions}?"
     for table in _tables(play, payoffs).values():
         game = inline({"actions": [*table.index], "payoffs": _written(table)})
         return f"the opponent's payoffs are not recorded. If the game is symmetric, it is {game}"
@@ -188,11 +228,10 @@ def _map_payoff(draft: Draft, play: Play, records: dict[str, Record]) -> None:
     """Name the column that `check` holds against the game, whoever chooses that."""
     guesses = draft.guesses
     for outcome in play.outcomes:
-        is_checkable = outcome.kind == "payoff" or (
-            outcome.kind == "result"
-            and guesses.values(outcome.heading) <= _CHECKED_RESULTS
-            and draft.game in (_PENNIES.name, _HANDS.name)
-        )
+        # A flag does not tell a tie from a loss.
+        games = [_PENNIES.name] if outcome.kind == "flag" else [_PENNIES.name, _HANDS.name]
+        is_legible = guesses.values(outcome.heading) <= _CHECKED_RESULTS
+        is_checkable = outcome.kind == "payoff" or (is_legible and draft.game in games)
         if outcome.is_hers and outcome.heading in records and is_checkable:
             return guesses.settle("payoff", [outcome.heading], "it follows from the two moves")
     return None

@@ -9,17 +9,18 @@ SUBJECT = {"subject", "participant", "person", "respondent", "volunteer", "worke
 IDENTIFIER = {"id", "code", "name", "label"}
 NUMBER = {"number", "index", "count", "this"}
 ROUND = {"round", "trial", "period", "step", "tick", "turn", "iteration"}
-BLOCK = {"block", "run", "session", "supergame", "part", "sequence", "framing"}
+BLOCK = {"block", "run", "session", "supergame", "part", "sequence"}
 # A block, a round or a pair, depending on the lab.
 MATCH = {"match", "game", "stage", "episode", "repetition", "interaction"}
-SITE = {"site", "lab", "cohort", "room", "school", "ztree"}
+SITE = {"site", "lab", "room", "school", "ztree"}
 PAIR = {"pair", "dyad", "couple", "team"}
-GROUP = {"group", "arm", "diagnosis"}
-CONDITION = {"condition", "treatment"}
+GROUP = {"group", "arm", "diagnosis", "cohort"}
+CONDITION = {"condition", "treatment", "drug"}
 # These may be conditions.
-SETTING = {"level", "stage", "opponent", "task", "context", "phase"}
+SETTING = {"level", "stage", "opponent", "task", "context", "phase", "framing"}
 MOVE = {"action", "choice", "decision", "move", "response", "strategy", "key", "play", "hand"}
-OWN = {"own", "self", "my", "human", "player", "agent", "you", "first", *SUBJECT}
+MOVE |= {"cooperate", "defect", "contribution"}
+OWN = {"own", "self", "my", "human", "player", "you", "first", *SUBJECT}
 OTHER = {"opponent", "other", "partner", "computer", "bot", "their", "rival", "second"}
 PREVIOUS = {"previous", "last", "lag"}
 ROLE = {"role", "side", "type", "position"}
@@ -33,9 +34,10 @@ PRACTICE = {"practice"}
 DERIVED = {
     *("correct", "confidence", "rating", "total", "mean", "rate", "probability", "history"),
     *("switch", "stay", "repeat", "same", "next", "optimal", "remaining", "timeout", "is"),
+    *("model", "simulated", "best"),
 }
 IN_MOST_HEADERS = SUBJECT | IDENTIFIER | ROUND | BLOCK | MOVE | PAYOFF | PAIR | CONDITION | {"role"}
-FILLER = {"in", "of", "the", "within", "per", "current", "subsession"}
+FILLER = {"in", "of", "the", "within", "current", "subsession", "prolific", "mturk"}
 KNOWN = {
     *(SUBJECT | IDENTIFIER | NUMBER | ROUND | BLOCK | MATCH | SITE | PAIR | GROUP | CONDITION),
     *(SETTING | MOVE | OWN | OTHER | PREVIOUS | ROLE | PAYOFF | OUTCOME | TIME | BELIEF),
@@ -43,22 +45,23 @@ KNOWN = {
 }
 
 _OTHER_FORMS = {
-    "subject": "sub sbj subjs ss pid sid uid vp vpn proband",
+    "subject": "s sub sbj subjs ss pid sid uid vp vpn proband",
     "participant": "pp ppt ppn ppnr pt ptcp ptp",
     "id": "identifier ident",
     "number": "num nr no n nb",
-    "index": "idx ix",
+    "index": "idx ix i",
     "count": "counter",
     "round": "rnd rd runde ronde",
     "trial": "trl tr t",
-    "period": "prd",
+    "period": "prd per",
     "iteration": "it",
     "repetition": "rep",
     "block": "blk bloc",
-    "session": "ses",
+    "session": "ses visit day wave",
     "supergame": "sg",
     "sequence": "seq",
     "group": "grp",
+    "diagnosis": "dx",
     "condition": "cnd",
     "treatment": "trt tx",
     "action": "act",
@@ -66,21 +69,22 @@ _OTHER_FORMS = {
     "decision": "dec",
     "move": "mv",
     "response": "resp rsp answer",
-    "key": "button",
+    "key": "button press",
     "play": "played",
+    "cooperate": "coop cooperated cooperation",
     "player": "plyr",
     "my": "mine me",
     "you": "your",
     "first": "p1 player1",
     "second": "p2 player2",
     "opponent": "opp op oppo enemy adversary",
-    "other": "oth",
-    "partner": "ptnr coplayer counterpart",
+    "other": "oth o",
+    "partner": "ptnr coplayer counterpart confederate confed",
     "computer": "comp cpu pc com machine",
     "bot": "ai robot tom",
     "their": "theirs them",
     "previous": "prv prior before",
-    "lag": "lagged",
+    "lag": "lagged l",
     "payoff": "pay payout",
     "reward": "rew rwd",
     "points": "point pts",
@@ -97,6 +101,14 @@ _OTHER_FORMS = {
     "switch": "switched changed",
     "practice": "practise training warmup demo",
 }
+_PHRASES = {
+    r"[tn]( ?- ?| ?minus ?| ?m| )1|l1": "previous",
+    r"part\W?id|response\W?id": "participant id",
+    r"co\W?player": "partner",
+    r"per (round|trial|period)": "",
+}
+# Two letters or one occur in too many words, such as "notes" and "item". These may begin one.
+_SHORT_STARTS = ("my", "pp", "p1", "p2", "ai", "id", "op", "o", "l", "i", "n")
 # These are recognised within a longer word too, such as rpschoice.
 _UNMISTAKABLE = re.compile("choice|decision|participant|opponent")
 _LEAST_ABBREVIATION = 4
@@ -129,7 +141,8 @@ def words_in(heading: str) -> frozenset[str]:
     text = re.sub(r"^.*\{round\}\.(?=group\.)|\{(round|block)\}(?<!^\{block\})", " ", text)
     text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", text).casefold()
     text = re.sub(r"\b(p|player)[\W_]([12])(?!\d)", r"\1\2", text.replace("_", " "))
-    text = re.sub(r"\b[tn] ?(-|minus|m) ?1\b|\bl1\b", "previous", text)
+    for phrase, word in _PHRASES.items():
+        text = re.sub(rf"(?<![^\W_])({phrase})(?![^\W_])", word, text)
     tokens = re.findall(r"(?:p|player)[12](?!\d)|[^\W\d]+", text)
     return frozenset(word for token in tokens for word in _meaning(token))
 
@@ -153,9 +166,12 @@ def _pieces(text: str) -> tuple[str, ...] | None:
         return (_FORMS[text],)
     cuts = [
         (_FORMS[text[:length]], *rest)
-        for length in range(len(text) - 1, 1, -1)
-        # Two letters occur in too many words, such as "notes" and "item".
-        if text[:length] in _FORMS and (length > 2 or text[:2] in ("my", "pp", "p1", "p2", "ai"))
-        if (rest := _pieces(text[length:])) and text[length:] not in ("t", "it", "me", "is")
+        for length in range(len(text) - 1, 0, -1)
+        if text[:length] in _FORMS and (length > 2 or text[:length] in _SHORT_STARTS)
+        if (rest := _pieces(text[length:])) and _may_end(text[length:], length)
     ]
     return min(cuts, key=len, default=None)
+
+
+def _may_end(rest: str, start_length: int) -> bool:
+    return len(rest) > 2 or (start_length > 1 and rest in ("id", "no", "nr", "n", "rt"))

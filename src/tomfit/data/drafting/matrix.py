@@ -3,8 +3,8 @@
 import numpy as np
 
 from tomfit.data.drafting import headings as words
-from tomfit.data.drafting.design import IN_FILE_NAMES, guess_design
-from tomfit.data.drafting.draft import OPEN, Draft
+from tomfit.data.drafting.design import IN_FILE_NAMES, guess_design, likeliest_subject
+from tomfit.data.drafting.draft import OPEN, Draft, inline
 from tomfit.data.drafting.filters import kinds_of_play, practice_marks, witness_of_play
 from tomfit.data.drafting.games import guess_game
 from tomfit.data.drafting.guesses import Guesses, is_placeholder, own_key
@@ -15,6 +15,7 @@ from tomfit.data.drafting.sample import Sample
 from tomfit.data.drafting.treatments import guess_group, guess_stretches, join_sessions
 from tomfit.data.section import ROUND, Columns
 
+_MOST_PRACTICE = 0.4
 _OPTIONAL = ("pair", "role", "block", "condition", "group")
 _READ_BY_DEFAULT = ("subject", "round", "action", "opponent_action", *_OPTIONAL)
 
@@ -36,7 +37,7 @@ def draft_matrix_game(sample: Sample, data: dict[str, object]) -> Draft:
         if play.missed:
             draft.guess("missing", sorted(play.missed), "these look like marks of a missed move")
         guess_game(draft, play, possible_roles)
-    _separate_roles(guesses)
+    _separate_roles(guesses, is_game_known=draft.game != OPEN)
     draft.data["columns"] = _columns(guesses)
     draft.can_fit_opponent = "pair" not in guesses.columns
     draft.data["path"] = sample.paths_with(_in_file_names(guesses))
@@ -54,10 +55,15 @@ def _guess_rounds(draft: Draft, sample: Sample) -> None:
     # z-Tree's quiz, say, lacks the game's columns.
     if witness and ROUND not in witness:
         keep(np.array([witness in header for header in sample.headers]))
-    for heading, marks in practice_marks(guesses).items():
+    for heading, marks in practice_marks(guesses, likeliest_subject(guesses)).items():
         name = heading.strip("{}") if is_placeholder(heading) else heading
-        draft.guess("drop", {name: marks}, "these look like practice rounds")
-        keep(~guesses.frame[heading].isin(marks))
+        is_marked = guesses.frame[heading].isin(marks)
+        if is_marked.mean() < _MOST_PRACTICE:
+            draft.guess("drop", {name: marks}, "these look like practice rounds")
+        else:
+            question = f"{inline({name: marks})} if these many rounds are practice, and else {{}}"
+            draft.guess("drop", OPEN, question)
+        keep(~is_marked)
 
     def played() -> np.ndarray:
         return guesses.filled(witness) if witness else np.ones(len(guesses.frame), dtype=bool)
@@ -80,19 +86,26 @@ def _guess_rounds(draft: Draft, sample: Sample) -> None:
         keep(guesses.filled(counter))
 
 
-def _separate_roles(guesses: Guesses) -> None:
+def _separate_roles(guesses: Guesses, is_game_known: bool) -> None:
     for role in guesses.of("role") if "subject" in guesses.columns else []:
-        if guesses.varies_within(role, guesses.of("subject", "condition", "block")):
-            question = guesses.questions.get("block")
-            guesses.settle("block", [*guesses.of("block"), role], "each role has its own history")
-            guesses.questions |= {"block": question} if question else {}
+        if not guesses.varies_within(role, guesses.of("subject", "condition", "block")):
+            continue
+        block = [*guesses.of("block"), role]
+        if "block" in guesses.questions:
+            guesses.questions["block"] += f" Roles change, so add {role}."
+        elif is_game_known or "role" in words_in(role):
+            guesses.settle("block", block, "each role has its own history")
+        else:
+            without = inline(block[:-1] or None)
+            question = f"{inline(block)} if the roles differ; else {without}, and role: null"
+            guesses.questions["block"] = question
 
 
 def _in_file_names(guesses: Guesses) -> dict[str, str]:
     """Say what the parts of the files' names that vary turned out to be."""
     labels = {}
-    for mark in (IN_FILE_NAMES, "{block}"):
-        for key in ("subject", "block"):
+    for mark in (IN_FILE_NAMES, "{block}", "{condition}"):
+        for key in ("subject", "block", "condition"):
             if mark in guesses.of(key):
                 labels[mark] = f"{{{key}}}"
     return labels

@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from tomfit.arrays import Integers
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in
-from tomfit.data.drafting.outcomes import explains_an_outcome
+from tomfit.data.drafting.outcomes import explains_an_outcome, outcomes_of, usual_values
 from tomfit.data.drafting.pairing import next_rows, pair_columns, partners
 
 _MISSED = re.compile(r"-9+|time.?out|miss(ed|ing)?|none|no.?response|[-.?]|\[\]")
@@ -48,7 +49,9 @@ def guess_moves(guesses: Guesses) -> None:
         if 1 <= len(actions_in(guesses, heading)) <= _MOST_ACTIONS
         if _said(heading) <= _OF_A_MOVE | words.BELIEF and _changes_in_play(guesses, heading)
     ]
-    lagged = [heading for heading in candidates if _is_lagged(guesses, heading, candidates)]
+    named = [heading for heading in candidates if words_in(heading) & KNOWN]
+    following = next_rows(guesses)
+    lagged = [name for name in candidates if _is_lagged(guesses, name, named, following)]
     beliefs = [heading for heading in candidates if words_in(heading) & words.BELIEF]
     current = [heading for heading in candidates if heading not in lagged + beliefs]
     columns = _Candidates(
@@ -83,11 +86,10 @@ def _changes_in_play(guesses: Guesses, heading: str) -> bool:
     return guesses.varies_within(heading, guesses.of("subject", "condition", "block"))
 
 
-def _is_lagged(guesses: Guesses, heading: str, candidates: list[str]) -> bool:
+def _is_lagged(guesses: Guesses, heading: str, named: list[str], following: Integers) -> bool:
     """Say whether a column holds the move of the round before."""
     if words_in(heading) & words.PREVIOUS:
         return True
-    following = next_rows(guesses)
     rows = np.flatnonzero(following >= 0)
     if not len(rows):
         return False
@@ -103,11 +105,11 @@ def _is_lagged(guesses: Guesses, heading: str, candidates: list[str]) -> bool:
     if len(later) > 1 and not is_move[is_first].any() and by_chance < 0.01:
         return True
     # An opponent who copies her last move has not lagged, so only one's own side counts.
-    for other in candidates:
+    for other in named:
         is_same_side = bool(words_in(other) & words.OTHER) == bool(words_in(heading) & words.OTHER)
         before, now = np.asarray(guesses.frame[other])[rows], cells[following[rows]]
         is_copy = (before == now).mean() > _NEARLY_ALL >= (before == cells[rows]).mean()
-        if is_copy and is_same_side and words_in(other) & KNOWN:
+        if is_copy and is_same_side:
             return True
     return False
 
@@ -143,7 +145,16 @@ def _guess_own(guesses: Guesses, hers: list[str], theirs: list[str]) -> None:
         if any(explains_an_outcome(guesses, name, _moves(guesses, one)) for one in theirs)
     ]
     best = _likeliest(guesses, explaining or pool, words.OWN)
-    if best and len(actions_in(guesses, best)) > 1:
+    # With a row for each player, player 1 is not always she.
+    has_seats = any(
+        words_in(name) <= words.ROLE | words.NUMBER | {"player"} and "2" in guesses.values(name)
+        for name in guesses.named(words.ROLE | {"player"})
+    )
+    if (
+        best
+        and len(actions_in(guesses, best)) > 1
+        and not (has_seats and "first" in words_in(best))
+    ):
         guesses.settle("action", [best], "by its name and its values")
     else:
         guesses.leave_open("action", "which column holds her move", pool or hers)
@@ -195,7 +206,9 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
     # Someone else's prediction can be her move, as when a machine plays pennies.
     last_resort = twins + fitting(columns.earlier) or fitting(columns.foreign_beliefs)
 
-    if best := _likeliest(guesses, explaining(named) or named, words.OTHER):
+    best = _likeliest(guesses, explaining(named) or named, words.OTHER)
+    # Player 2 is the opponent only if player 1 is she.
+    if best and (own or "second" not in words_in(best)):
         if explaining([best], lag=True) and not explaining([best]):
             doubt = "the outcomes show that it holds the move of the round before"
             guesses.settle("previous_opponent_action", [best], doubt)
@@ -223,20 +236,32 @@ def _moves(guesses: Guesses, heading: str, lag: bool = False) -> np.ndarray:
 def _is_the_only_way(guesses: Guesses, pool: list[str], columns: _Candidates) -> bool:
     # Without a design, neither a lag nor a column of pairs can be ruled out.
     has_design = not guesses.questions.keys() & {"subject", "round", "block"}
-    return has_design and len(pool) == 1 and pool[0] not in columns.earlier
+    if not has_design or len(pool) != 1 or pool[0] in columns.earlier:
+        return False
+    # An outcome would have followed from it.
+    return not outcomes_of(
+        guesses, _moves(guesses, guesses.of("action")[0]), _moves(guesses, pool[0])
+    )
 
 
 def _lags_by_one(heading: str) -> bool:
     return not re.search(r"(?<!p)(?<!player)[2-9]", re.sub(r"\{\w+\}", "", heading.casefold()))
 
 
-def missed_marks(own: pd.Series, other: pd.Series) -> set[str]:
-    """Return the words that mark a missed move. One that could be an action must be rare too."""
-    shares = pd.concat([own, other]).value_counts(normalize=True).drop("", errors="ignore")
+def missed_marks(guesses: Guesses, own: np.ndarray, other: np.ndarray) -> set[str]:
+    """Return the words that mark a missed move.
+
+    One that could be an action must be rare, and have one outcome whatever the other did.
+    """
+    shares = pd.Series([*own, *other]).value_counts(normalize=True).drop("", errors="ignore")
     marks = set(filter(_MISSED.fullmatch, shares.index))
     shares = shares.drop(list(marks))
+    outcomes = [outcome for outcome in outcomes_of(guesses, own, other) if outcome.is_hers]
     for word in {"-1", "0", "9", "99", "999", "x"} & set(shares.index):
-        usual = shares.drop(word)
-        if 2 <= len(usual) <= 3 and shares[word] < usual.min() / 5:
+        usual, rows = shares.drop(word), own == word
+        is_rare = 2 <= len(usual) <= 3 and shares[word] < usual.min() / 5
+        if is_rare and all(
+            usual_values(one.values[rows], [other[rows]]) is None for one in outcomes
+        ):
             marks.add(word)
     return marks

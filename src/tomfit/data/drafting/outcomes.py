@@ -1,6 +1,6 @@
 """Read what a sample records of each round's outcome: a payoff, or who won."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,7 +10,7 @@ from tomfit.arrays import Floats
 from tomfit.data.cells import BadCell
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
-from tomfit.data.drafting.headings import KNOWN, words_in
+from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in
 from tomfit.data.numbers import NumberReader
 
 _RESULTS = {
@@ -33,6 +33,8 @@ class Outcome:
     # NaN where it is not known.
     values: Floats
     is_hers: bool = True
+    # Whether the heading leaves no doubt of whose it is, and that more is better.
+    is_clear: bool = True
 
 
 def outcomes_of(guesses: Guesses, own: np.ndarray, other: np.ndarray) -> list[Outcome]:
@@ -40,8 +42,14 @@ def outcomes_of(guesses: Guesses, own: np.ndarray, other: np.ndarray) -> list[Ou
     found = []
     for heading in guesses.named(words.PAYOFF | words.OUTCOME, but_not=KNOWN - _OF_AN_OUTCOME):
         if len(guesses.values(heading)) > 1 and (outcome := _read(guesses, heading, own, other)):
-            found.append(outcome)
+            found.append(replace(outcome, is_clear=_is_clear(guesses, heading)))
     return sorted(found, key=lambda outcome: ["payoff", "result", "flag"].index(outcome.kind))
+
+
+def _is_clear(guesses: Guesses, heading: str) -> bool:
+    is_numbered = words_in(heading) & {"first", "second"}
+    is_first = any("first" in words_in(action) for action in guesses.of("action"))
+    return unknown_words(heading) <= {"who"} and (is_first or not is_numbered)
 
 
 def _read(guesses: Guesses, heading: str, own: np.ndarray, other: np.ndarray) -> Outcome | None:

@@ -49,7 +49,8 @@ def pair_columns(guesses: Guesses) -> tuple[list[str], bool]:
     if "subject" not in guesses.columns:
         return [], False
     free = [*guesses.unused, *guesses.of("subject")[:-1], *guesses.of("block")]
-    sessions = [heading for heading in free if words_in(heading) & _SESSION]
+    # oTree's id_in_session is her own number.
+    sessions = [name for name in free if words_in(name) & _SESSION and "in" not in words_in(name)]
     plain = words.IDENTIFIER | words.NUMBER | words.FILLER
     tiers = [words.PAIR, {"group"}, {"match", "game", "room"}, set()]
     for hints in tiers:
@@ -63,14 +64,10 @@ def pair_columns(guesses: Guesses) -> tuple[list[str], bool]:
                 if (partners(guesses, pair) != NO_ROW).mean() >= _LEAST_PAIRED:
                     found.append(pair)
                     break
-        if found and all(guesses.are_equivalent(pair, found[0]) for pair in found):
-            # With two subjects, any column that never changes joins them.
-            is_trivial = not hints and len(guesses.values(found[0][-1])) < 2
-            return (
-                ([], False)
-                if is_trivial
-                else (found[0], hints == words.PAIR or _is_otrees(found[0]))
-            )
+        is_one = found and all(guesses.are_equivalent(pair, found[0]) for pair in found)
+        # With two subjects, any column that never changes joins them.
+        if is_one and (hints or len(guesses.values(found[0][-1])) > 1):
+            return found[0], hints == words.PAIR or _is_otrees(found[0])
     return [], False
 
 

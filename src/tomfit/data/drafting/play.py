@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
-from tomfit.data.drafting.headings import words_in
+from tomfit.data.drafting.headings import unknown_words, words_in
 from tomfit.data.drafting.matching import NO_ROLE, OTHER_ROLE, Record
 from tomfit.data.drafting.moves import missed_marks
 from tomfit.data.drafting.outcomes import Outcome, outcomes_of, usual_values
 from tomfit.data.drafting.pairing import is_place_in_pair, next_rows, partners
 
 # The usual names for the roles of matching pennies.
-ROLE_WORDS = {"matcher": 0, "seeker": 0, "mismatcher": 1, "hider": 1}
+ROLE_WORDS = {"matcher": 0, "seeker": 0, "seek": 0, "mismatcher": 1, "hider": 1, "hide": 1}
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def play_in(guesses: Guesses) -> Play | None:
         other = np.append(np.asarray(frame[heading]), "")[next_rows(guesses)]
     if other is None:
         return None
-    missed = missed_marks(pd.Series(own), pd.Series(other))
+    missed = missed_marks(guesses, own, other)
     own, other = (np.where(np.isin(moves, [*missed]), "", moves) for moves in (own, other))
     return Play(own, other, missed, outcomes_of(guesses, own, other), rows)
 
@@ -71,6 +70,8 @@ def guess_role(guesses: Guesses, play: Play | None) -> list[str]:
     named = [
         heading for heading in found if "role" in words_in(heading) and words_in(heading) <= plain
     ]
+    # "agent_role" may be anyone's.
+    found = [name for name in found if not ("role" in words_in(name) and unknown_words(name))]
     named += [heading for heading in found if guesses.values(heading) <= set(ROLE_WORDS)]
     rest = [heading for heading in found if len(guesses.values(heading)) == 2]
     if play and play.partners is not None:
@@ -95,7 +96,7 @@ def records_of(guesses: Guesses, play: Play, role: str | None) -> dict[str, Reco
     others = np.select([roles == names[0]], [names[-1] if len(names) > 1 else OTHER_ROLE], names[0])
     settings = [np.full(count, "all"), guesses.groups(guesses.of("group", "condition")).astype(str)]
     records = {}
-    for outcome in play.outcomes:
+    for outcome in (outcome for outcome in play.outcomes if outcome.is_clear):
         seen = [roles, play.own, play.other] if outcome.is_hers else [others, play.other, play.own]
         if not outcome.is_hers and play.partners is not None:
             continue

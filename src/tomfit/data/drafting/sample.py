@@ -1,4 +1,4 @@
-"""The first rows of the user's files, with a row for each round."""
+"""Some rows of the user's files, with a row for each round."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.cells import EMPTY
-from tomfit.data.drafting.headings import BLOCK, IN_MOST_HEADERS, words_in
+from tomfit.data.drafting.headings import BLOCK, IN_MOST_HEADERS, SUBJECT, words_in
 from tomfit.data.drafting.wide import stacked
 from tomfit.data.formats import read_sheets
 from tomfit.data.formats.sheet import Request, Sheet, TaskFiles, recoded
@@ -57,7 +57,7 @@ def take_sample(given: Sequence[str], sheet: str | None, task_files: TaskFiles |
     for source in sources:
         request = Request(source.name, expects=_is_heading, part=sheet, task_files=task_files)
         for table in read_sheets(Path(source.path), request):
-            frame = _first_rows(table, source, max(_ROWS // len(sources), _LEAST_ROWS_OF_A_FILE))
+            frame = _some_rows(table, source, max(_ROWS // len(sources), _LEAST_ROWS_OF_A_FILE))
             earlier = by_stem.setdefault(Path(source.path).with_suffix(""), frame)
             if earlier is frame or not earlier.equals(frame):
                 frames.append(frame)
@@ -83,11 +83,14 @@ def _expanded(name: str) -> list[str]:
     if not Path(name).is_dir():
         return [name]
 
-    def ending_in(suffixes: Collection[str]) -> list[str]:
-        found = (path for path in Path(name).iterdir() if path.suffix.lower() in suffixes)
+    def ending_in(suffixes: Collection[str], pattern: str = "*") -> list[str]:
+        found = (path for path in Path(name).glob(pattern) if path.suffix.lower() in suffixes)
         return sorted(str(path) for path in found if not path.name.startswith((".", "~$")))
 
-    return ending_in(_TABLES) or ending_in(_TABLES_IF_ALONE) or [name]
+    # In a BIDS folder, the tables at the top describe the study.
+    in_bids = ending_in(_TABLES, "sub-*/**/*_events.*") or ending_in(_TABLES, "sub-*/**/*_beh.*")
+    at_top = ending_in(_TABLES) or ending_in(_TABLES_IF_ALONE)
+    return in_bids or at_top or ending_in(_TABLES, "*/**/*") or [name]
 
 
 def _finds(pattern: str, paths: list[str]) -> bool:
@@ -99,26 +102,46 @@ def _finds(pattern: str, paths: list[str]) -> bool:
 
 
 def _pattern_of(names: list[str]) -> str | None:
-    """Put {block} after a word such as "run", and {subject} for the first other that varies."""
+    """Put a mark for each part in which the names differ. The word before it may say which."""
     words = [re.split(r"([\W_]+|(?<=[^\W\d_])(?=\d))", name) for name in names]
     if len(set(map(len, words))) > 1:
         return None
     columns = list(zip(*words, strict=True))
+    said = {
+        column: words_in(columns[at - 2][0]) if at > 1 else frozenset()
+        for at, column in enumerate(columns[:-1])
+        if len(set(column)) > 1
+    }
     labels: dict[tuple[str, ...], str] = {}
-    for at, column in enumerate(columns):
-        if len(set(column)) > 1 and column not in labels:
-            is_block = at > 1 and words_in(columns[at - 2][0]) & BLOCK
-            label = "{block}" if is_block else "{subject}"
-            is_ending = at == len(columns) - 1
-            labels[column] = "*" if label in labels.values() or is_ending else label
-    return "".join(labels.get(column, column[0]) for column in columns)
+    for column in sorted(
+        said, key=lambda part: (not said[part] & SUBJECT, bool(said[part] & BLOCK))
+    ):
+        # A date, say, adds nothing to the subject.
+        if labels and len({*zip(*labels, column, strict=True)}) == len(
+            {*zip(*labels, strict=True)}
+        ):
+            continue
+        if not labels and not said[column] & BLOCK:
+            labels[column] = "{subject}"
+        elif not said[column] & BLOCK and not said[next(iter(labels))] & SUBJECT:
+            # Nothing says which of the two parts is the subject.
+            return None
+        else:
+            marks = ["{block}", "{condition}"]
+            if "session" in said[column] and any("run" in found for found in said.values()):
+                marks.reverse()
+            labels[column] = next((mark for mark in marks if mark not in labels.values()), "*")
+    return "".join(labels.get(part, part[0] if len(set(part)) == 1 else "*") for part in columns)
 
 
-def _first_rows(table: Sheet, source: Source, rows: int) -> pd.DataFrame:
+def _some_rows(table: Sheet, source: Source, rows: int) -> pd.DataFrame:
+    # The end too, since a study's later part may have had other roles or payoffs.
+    every = np.arange(len(table.lines))
+    chosen = every if len(every) <= rows else np.append(every[: rows // 2], every[-rows // 2 :])
     columns = {}
     for at, cells in table.columns.items():
         if table.header[at]:
-            cells = cells[:rows].remove_unused_categories()
+            cells = cells[chosen].remove_unused_categories()
             keys = ["" if key in EMPTY else key for key in map(_key, cells.categories)]
             columns[table.header[at]] = np.asarray(recoded(cells.codes, keys))
     named = {f"{{{key}}}": label for key, label in source.labels.items()}

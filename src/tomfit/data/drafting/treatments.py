@@ -7,13 +7,15 @@ import numpy as np
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.design import IN_FILE_NAMES
 from tomfit.data.drafting.draft import inline
-from tomfit.data.drafting.guesses import Guesses, own_key
+from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in
-from tomfit.data.drafting.pairing import next_rows, pair_columns, partners
+from tomfit.data.drafting.pairing import is_place_in_pair, next_rows, pair_columns, partners
 
 _MOST_LEVELS = 12
 _MOVES = ("action", "opponent_action")
 _LEAST_STRETCH = 1.5
+_WITHIN_SUBJECTS = words.BLOCK | words.MATCH | words.CONDITION | words.SETTING | words.OTHER
+_WITHIN_SUBJECTS |= words.ROUND | words.ROLE | words.PAIR
 _PLAIN = words.NUMBER | words.IDENTIFIER | words.FILLER
 
 
@@ -34,39 +36,54 @@ def join_sessions(guesses: Guesses) -> None:
             guesses.leave_open("subject", question)
             blocks = guesses.of("block")
             guesses.leave_open("block", "null, or those that mark one person's blocks", blocks)
+            if words_in(heading) & words.CONDITION:
+                question = (
+                    f"{heading}, if the same people return; otherwise null, and it is the group"
+                )
+                guesses.leave_open("condition", question)
             # The design holds either way, and tells the other columns.
             guesses.columns |= {"subject": subject, "block": blocks}
             return
 
 
 def _are_other_people(guesses: Guesses, subject: list[str], heading: str) -> bool | None:
-    found = words_in(heading)
-    if "treatment" in found and "ztree" in found:
-        return False
-    is_pair = found & (words.PAIR | {"group"}) and len(guesses.values(subject[0])) <= 2
-    if found & words.SITE or is_pair or own_key(heading) == "group":
+    """Say whether equal names in different levels of a column are different people, if known."""
+    found, ids = words_in(heading), guesses.values(subject[0])
+    if "ztree" in found:
+        return "session" in found
+    told = _told_by_age_or_sex(guesses, subject, heading)
+    if told in ("same", "others"):
+        return told == "others"
+    # Player 1 and player 2.
+    are_seats = ids <= {"0", "1", "2", "a", "b"} and not words_in(subject[0]) & words.SUBJECT
+    if found & (words.SITE | words.GROUP) or (are_seats and found & words.PAIR):
         return True
-    if not found & {"session", "date", "treatment"} and heading != IN_FILE_NAMES:
-        return False
-    for personal in guesses.named(words.PERSONAL):
-        if guesses.varies_within(personal, subject):
-            return not guesses.varies_within(personal, [*subject, heading])
-        if len(guesses.values(personal)) > 2:
-            return False
-    ids = guesses.values(subject[0])
+    is_within = found & _WITHIN_SUBJECTS and not found & {"session", "treatment"}
     is_counted = ids <= set(map(str, range(2 * len(ids) + 1)))
-    return None if is_counted and len(ids) > 1 else False
+    is_open = (is_counted and not is_within) or (are_seats and "block" not in found)
+    return None if told == "aged" or (is_open and len(ids) > 1) else False
+
+
+def _told_by_age_or_sex(guesses: Guesses, subject: list[str], heading: str) -> str | None:
+    """Return "others", "same", or "aged" where the same people may have grown older."""
+    verdicts = set()
+    for personal in guesses.named(words.PERSONAL, but_not=words.OTHER | words.GROUP):
+        if guesses.varies_within(personal, [*subject, heading]):
+            continue
+        if guesses.varies_within(personal, subject):
+            verdicts.add("aged" if "age" in words_in(personal) else "others")
+        elif len(guesses.values(personal)) > 2:
+            verdicts.add("same")
+    return next((verdict for verdict in ("others", "aged", "same") if verdict in verdicts), None)
 
 
 def guess_stretches(guesses: Guesses) -> None:
-    """Find the condition, and blocks through which the rounds count on."""
-    if subject := guesses.of("subject"):
-        conditions = _named(guesses, words.CONDITION)
-        _guess_condition(
-            guesses, [one for one in conditions if guesses.varies_within(one, subject)]
-        )
+    """Find blocks through which the rounds count on, and the condition."""
+    if "subject" in guesses.columns:
         if "block" not in guesses.questions:
             _add_named_blocks(guesses)
+        if "condition" not in guesses.questions:
+            _guess_condition(guesses)
         return
     for key, hints in [
         ("condition", words.CONDITION),
@@ -81,7 +98,10 @@ def guess_group(guesses: Guesses) -> None:
     subject = guesses.of("subject")
     between = [
         heading
-        for heading in [*_named(guesses, words.GROUP), *_named(guesses, words.CONDITION)]
+        for heading in [
+            *_named(guesses, words.GROUP, also={"age"}),
+            *_named(guesses, words.CONDITION),
+        ]
         if subject and not guesses.varies_within(heading, subject)
         if heading not in guesses.of("pair") and not _joins_partners(guesses, heading)
     ]
@@ -105,20 +125,28 @@ def _joins_partners(guesses: Guesses, heading: str) -> bool:
     return (rows >= 0).mean() > 0.5 and (own[rows] == other)[rows >= 0].mean() > 0.95
 
 
-def _guess_condition(guesses: Guesses, named: list[str]) -> None:
+def _guess_condition(guesses: Guesses) -> None:
     subject, block = guesses.of("subject"), guesses.of("block")
+    named = [
+        name for name in _named(guesses, words.CONDITION) if guesses.varies_within(name, subject)
+    ]
     hints = words.SETTING | words.OTHER
     settings = [
         heading
         for heading in _named(guesses, hints, also={"type", "strategy"})
-        if heading not in subject and guesses.varies_within(heading, subject)
+        if not unknown_words(heading) and guesses.varies_within(heading, subject)
         if words_in(heading).isdisjoint(words.IDENTIFIER | {"partner", "other"})
         if _is_steady(guesses, heading)
     ]
-    # The kind of opponent is the usual condition. Another setting is one if rounds restart with it.
+    # The kind of opponent is the usual condition. A stage is one if rounds restart with it.
     opponents = [heading for heading in settings if words_in(heading) & words.OTHER]
-    needed = [heading for heading in settings if heading in block]
+    needed = [
+        heading
+        for heading in settings
+        if heading in block or words_in(heading) & {"context", "framing"}
+    ]
     steady = [heading for heading in named if _is_steady(guesses, heading)]
+    named = [heading for heading in named if not unknown_words(heading)]
     if named and not steady:
         question = "it changes from round to round. Write null, unless each has its own history"
         guesses.leave_open("condition", question, named)
@@ -131,13 +159,12 @@ def _guess_condition(guesses: Guesses, named: list[str]) -> None:
 
 
 def _named(guesses: Guesses, hints: set[str], also: Set[str] = frozenset()) -> list[str]:
-    """Return the columns of a few levels whose headings say this and nothing else."""
+    """Return the columns of a few levels whose headings say this, and no other known thing."""
     return [
         heading
         for heading in [*guesses.unused, *guesses.of("block", "subject")]
-        if words_in(heading) & hints
-        and words_in(heading) <= hints | _PLAIN | also | {"experimental"}
-        if _has_levels(guesses, heading)
+        if words_in(heading) & hints and words_in(heading) & KNOWN <= hints | _PLAIN | also
+        if _has_levels(guesses, heading) and not is_place_in_pair(heading)
     ]
 
 

@@ -11,6 +11,7 @@ from tomfit.data.section import ROUND
 BLOCK = "{block}"
 _OTREE = re.compile(r"(\w+)\.(\d+)\.((?:player|group|subsession)\..+)")
 _OTREES_OWN = {"player.id_in_group", "player.role", "player.payoff"}
+_OF_A_BLOCK = words.BLOCK | words.MATCH
 # With fewer, the numbers may be those of the players.
 _LEAST_ROUNDS = 3
 
@@ -95,11 +96,17 @@ def _with_marks(name: str) -> tuple[str, dict[str, str]] | None:
     pieces = re.split(r"((?<!\bp)(?<!player)(?<!\d)\d+)", name)
     if len(pieces) == 3:
         return pieces[0] + ROUND + pieces[2], {ROUND: pieces[1]}
-    first_word = re.sub(r"(?i)\bb\b", "block", pieces[0].replace("_", " "))
-    if len(pieces) == 5 and words_in(first_word) & (words.BLOCK | words.MATCH):
-        template = pieces[0] + BLOCK + pieces[2] + ROUND + pieces[4]
-        return template, {ROUND: pieces[3], BLOCK: pieces[1]}
-    return None
+    if len(pieces) != 5:
+        return None
+    # The word before each number says which is the block's.
+    before = [re.findall(r"[^\W\d_]+", piece)[-1:] for piece in pieces[0:3:2]]
+    is_block = [word == ["b"] or bool(words_in("".join(word)) & _OF_A_BLOCK) for word in before]
+    if sum(is_block) != 1:
+        return None
+    first, second = (BLOCK, ROUND) if is_block[0] else (ROUND, BLOCK)
+    numbers = {first: pieces[1], second: pieces[3]}
+    template = pieces[0] + first + pieces[2] + second + pieces[4]
+    return template, {ROUND: numbers[ROUND], BLOCK: numbers[BLOCK]}
 
 
 def _is_move(heading: str) -> bool:

@@ -15,7 +15,7 @@ from tomfit.data.formats.text import decoded
 from tomfit.errors import TomfitError
 
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
-_R = re.compile(rb"RD[XAB][23]\n|[XB]\n\0|A\n[23]\n")
+_R = re.compile(rb"RD[XAB][23]\n|[XB]\n\0|A\n[23]\n\d{6}\n")
 _JSON = re.compile(r"\s*(\[\s*)*\{")
 
 
