@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-# The tests use the seeds below these.
-SEEDS = range(1_000, 2_000)
+# Lower seeds were looked at while the rules were written.
+SEEDS = range(3_000, 4_000)
 
 
 def main():

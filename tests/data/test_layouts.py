@@ -8,21 +8,13 @@ import pandas as pd
 import pyreadstat
 import pytest
 import rdata
-from studies import CLEAN, write_study
+from studies import CLEAN, UNDERSTOOD, write_study
 
 from tomfit import TomfitError
 from tomfit.config.study import load_study
 
 FRAME = pd.read_csv(io.StringIO(CLEAN))
 RECORDS = [row.dropna().to_dict() for _, row in FRAME.iterrows()]
-# Subject, round, role, action and the opponent's, as indices; -1 is missed.
-UNDERSTOOD = [
-    ["a", 1, 0, 0, 1],
-    ["a", 2, 0, 1, 1],
-    ["a", 3, 0, -1, 0],
-    ["b", 1, 1, 1, 0],
-    ["b", 2, 1, 0, 0],
-]
 
 
 def read(folder, table, **data):

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from ruamel.yaml import YAML
-from studies import CLEAN, write_study
+from studies import CLEAN, UNDERSTOOD, write_study
 
 from tomfit import TomfitError
 from tomfit.cli import main
@@ -20,14 +20,6 @@ from tomfit.data.formats import limits
 
 HEADER, *ROWS = CLEAN.splitlines(keepends=True)
 FRAME = pd.read_csv(io.StringIO(CLEAN))
-# Subject, round, role, action and the opponent's, as indices; -1 is missed.
-UNDERSTOOD = [
-    ["a", 1, 0, 0, 1],
-    ["a", 2, 0, 1, 1],
-    ["a", 3, 0, -1, 0],
-    ["b", 1, 1, 1, 0],
-    ["b", 2, 1, 0, 0],
-]
 
 
 def understood(folder, table=CLEAN, **data):

@@ -19,6 +19,14 @@ CLEAN = (
     "subject,round,role,action,opponent_action\n"
     "a,1,matcher,0,1\na,2,matcher,1,1\na,3,matcher,,0\nb,1,mismatcher,1,0\nb,2,mismatcher,0,0\n"
 )
+# Its subject, round, role, action and the opponent's, as indices; -1 is missed.
+UNDERSTOOD = [
+    ["a", 1, 0, 0, 1],
+    ["a", 2, 0, 1, 1],
+    ["a", 3, 0, -1, 0],
+    ["b", 1, 1, 1, 0],
+    ["b", 2, 1, 0, 0],
+]
 
 
 def write_study(folder, trials=CLEAN, data=None, **settings):

@@ -13,7 +13,7 @@ from tomfit.data.drafting.regularity import Design, regular_design, whole_number
 from tomfit.data.section import ROUND
 
 _MEASURES = words.PAYOFF | words.OUTCOME | words.BELIEF | words.PERSONAL | words.PREVIOUS
-_MEASURES |= (words.TIME - {"date"}) | (words.DERIVED - {"total", "is"})
+_MEASURES |= {"left"} | (words.TIME - {"date"}) | (words.DERIVED - {"total", "is"})
 _OF_A_SUBJECT = words.OWN | words.IDENTIFIER | words.NUMBER | words.FILLER
 _OF_A_BLOCK = words.BLOCK | words.MATCH | words.CONDITION | words.SETTING | words.SITE | words.GROUP
 _MOST_CANDIDATES = 7
@@ -89,7 +89,7 @@ def _counters(guesses: Guesses, is_played: Flags) -> dict[str, Floats]:
     for heading in [ROUND] if ROUND in guesses.frame else guesses.unused:
         said = words_in(heading)
         is_another = said & (KNOWN - words.NUMBER - words.MATCH - words.MOVE - {"id"})
-        is_out = said & (_MEASURES | words.PRACTICE | words.OTHER | {"left", "type"})
+        is_out = said & (_MEASURES | words.PRACTICE | words.OTHER | {"type"})
         # PsychoPy has several counters for each loop, of which thisN is the round.
         is_twin = heading.endswith((".thisRepN", ".thisTrialN", ".thisIndex"))
         is_twin &= f"{heading.rsplit('.', 1)[0]}.thisN" in guesses.frame
@@ -185,8 +185,14 @@ def _choose(guesses: Guesses, designs: list[Design]) -> None:
     if doubted:
         guesses.leave_open("subject", "which names the subject", [*best.subject, doubted[0]])
         guesses.leave_open("block", "what marks the blocks, in which learning restarts? Or null")
+        if not _round_rank(best.round):
+            guesses.leave_open("round", "which counts the rounds", [best.round, doubted[0]])
     turned = [design.round for design in rivals if design.round in best.block]
-    if not best.counts_up and any(_round_rank(name) >= _round_rank(best.round) for name in turned):
+    # A match that does not count up may be the block, whatever the round is called.
+    is_weak = _round_rank(best.round) == 1 and best.block
+    turned = [name for name in turned if _round_rank(name) >= _round_rank(best.round)]
+    turned += [best.block[-1]] if is_weak else []
+    if not best.counts_up and turned:
         guesses.leave_open("round", "which counts the rounds", [best.round, turned[0]])
         guesses.leave_open("block", "which marks the blocks", [turned[0], best.round])
 

@@ -196,7 +196,8 @@ def _question(
     shown = listed(map(inline, records))
     if named:
         return f"its words suggest {named.game.name}, but {shown} contradicts them. Which is right?"
-    if set(play.own).isdisjoint(set(play.other) - {""}) and play.partners is None:
+    theirs = set(play.other) - {""}
+    if theirs and theirs.isdisjoint(play.own) and play.partners is None:
         return (
             f"the two players' moves have different words, {actions}. Give a game, and the action "
             "that each word means in data.actions"

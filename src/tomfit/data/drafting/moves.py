@@ -203,12 +203,14 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
     if pair and len(own) == 1 and not named:
         partners_moves = np.append(_moves(guesses, own[0]), "")[partners(guesses, pair)]
         is_named_pair |= explains_an_outcome(guesses, own[0], partners_moves)
+    # Among four subjects, a role or a sex would pass for the pair.
+    is_telling = pair and (words_in(pair[-1]) & KNOWN or len(guesses.values(pair[-1])) > 2)
     # Someone else's prediction can be her move, as when a machine plays pennies.
     last_resort = twins + fitting(columns.earlier) or fitting(columns.foreign_beliefs)
 
     best = _likeliest(guesses, explaining(named) or named, words.OTHER)
     # Player 2 is the opponent only if player 1 is she.
-    if best and (own or "second" not in words_in(best)):
+    if best and (own or "second" not in words_in(best)) and not _may_lag_unseen(guesses, best):
         if explaining([best], lag=True) and not explaining([best]):
             doubt = "the outcomes show that it holds the move of the round before"
             guesses.settle("previous_opponent_action", [best], doubt)
@@ -216,7 +218,7 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
             guesses.settle("opponent_action", [best], "by its name and its values")
     elif not named and len(explaining(twins)) == 1:
         guesses.settle("opponent_action", explaining(twins), "the outcomes depend on it")
-    elif not named and pair and (is_named_pair or not (twins or columns.their_earlier)):
+    elif not named and pair and (is_named_pair or (is_telling and not (twins or columns.earlier))):
         guesses.settle("pair", pair, "it joins two subjects in each round")
     elif not named and not rivals and previous and _lags_by_one(previous):
         doubt = "it holds the move of the round before, not of this one"
@@ -226,6 +228,13 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
     else:
         question = "which column holds the other's move (or use pair or previous_opponent_action)"
         guesses.leave_open("opponent_action", question, named or last_resort)
+
+
+def _may_lag_unseen(guesses: Guesses, heading: str) -> bool:
+    """Without a design, its empty cells cannot be shown to be other than the first rounds."""
+    has_design = "subject" in guesses.columns and "round" not in guesses.questions
+    is_hers_filled = np.all([guesses.filled(own) for own in guesses.of("action")], axis=0)
+    return not has_design and (is_hers_filled & ~guesses.filled(heading)).mean() > 0.005
 
 
 def _moves(guesses: Guesses, heading: str, lag: bool = False) -> np.ndarray:

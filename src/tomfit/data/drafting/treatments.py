@@ -193,3 +193,7 @@ def _add_named_blocks(guesses: Guesses) -> None:
         if is_telling and guesses.varies_within(heading, known) and _is_steady(guesses, heading):
             doubt = "learning restarts when it changes; if it marks only a pause, take it out"
             guesses.settle("block", [*guesses.of("block"), heading], doubt)
+        elif is_telling and "round" in guesses.questions and guesses.varies_within(heading, known):
+            # Without rounds, rows that are out of order hide its stretches.
+            guesses.questions["block"] = f"{heading}, if learning restarts with it; or null"
+            return
