@@ -8,6 +8,9 @@ from studies import command, snakemake, tables_in
 import tomfit
 from tomfit.config.file import load_config
 
+# On one worker, so that the students are fitted once.
+pytestmark = pytest.mark.xdist_group("public_data")
+
 
 @pytest.fixture(scope="module")
 def out(public_data, tmp_path_factory):

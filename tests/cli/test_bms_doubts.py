@@ -185,3 +185,9 @@ def test_families_and_their_members_may_be_written_in_any_case(bms):
     expected, _ = bms(EVIDENCE, "--family", "A=rw,wsls", "--family", "b=bayes")
     assert answer["populations"] == expected["populations"]
     assert "families: A = a" in said
+
+
+@pytest.mark.filterwarnings("error::tomfit.TomfitWarning")
+def test_one_of_tomfits_own_strategies_may_win_by_far():
+    scores = EVIDENCE.assign(other_regarding=np.linspace(-24, -12, 12) - 0.3)
+    assert tomfit.bms(scores).table["frequency"].idxmax() == "other_regarding"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from tomfit.data.cells import in_natural_order
 from tomfit.data.drafting.draft import OPEN, Draft, inline
@@ -11,6 +10,7 @@ from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import words_in
 from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, readings
 from tomfit.data.drafting.play import ROLE_WORDS, Play, records_of
+from tomfit.data.drafting.recorded_game import as_recorded, payoff_tables, written
 from tomfit.errors import listed
 from tomfit.games.catalogue import GAMES
 
@@ -41,7 +41,7 @@ def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:
         _take(draft, named, evidence if records else "by the names of its actions or roles")
     elif len(matches) == 1 and _show_her_side(play, records) and not named:
         _take(draft, matches[0], evidence)
-    elif not matches and (custom := _as_recorded(play, payoffs, named)):
+    elif not matches and (custom := as_recorded(play, payoffs, named)):
         draft.game, draft.doubts["game"] = custom, f"as recorded in {listed(map(inline, payoffs))}"
         if isinstance(custom["actions"], list):
             _drop_role(guesses)
@@ -134,60 +134,6 @@ def _drop_role(guesses: Guesses) -> None:
         guesses.columns.pop("role", None)
 
 
-def _tables(play: Play, payoffs: dict[str, Record]) -> dict[str, pd.DataFrame]:
-    """Return the whole payoff table of each role for which one is recorded."""
-    if not payoffs:
-        return {}
-    cells = pd.concat([record.cells for record in payoffs.values()]).drop_duplicates()
-    if cells.duplicated(["role", "own", "other"]).any():
-        return {}
-    tables = {}
-    for role, own in cells.groupby("role"):
-        table = own.pivot(index="own", columns="other", values="value")
-        table = table.loc[in_natural_order(table.index), in_natural_order(table.columns)]
-        if table.notna().all(axis=None) and {*table.index, *table.columns} == play.actions:
-            tables[str(role)] = table
-    return tables
-
-
-def _written(table: pd.DataFrame) -> list[list[float]]:
-    return table.to_numpy().tolist()
-
-
-def _as_recorded(
-    play: Play, payoffs: dict[str, Record], named: Match | None
-) -> dict[str, object] | None:
-    """Write the game out, if both players' payoffs are known."""
-    tables = _tables(play, payoffs)
-    if not tables or (named and named.game is _PENNIES):
-        return None
-    first, *others = tables.values()
-    is_square = [*first.index] == [*first.columns]
-    if others and is_square and first.equals(others[0]):
-        return {"actions": [*first.index], "payoffs": _written(first)}
-    if others and [*others[0].index, *others[0].columns] == [*first.columns, *first.index]:
-        return {
-            "actions": {role: [*table.index] for role, table in tables.items()},
-            "payoffs": {role: _written(table) for role, table in tables.items()},
-        }
-    is_everyones = play.partners is not None and [*tables] == [NO_ROLE]
-    if is_square and not others and (is_everyones or _is_a_cycle(first, named)):
-        return {"actions": [*first.index], "payoffs": _written(first)}
-    return None
-
-
-def _is_a_cycle(table: pd.DataFrame, named: Match | None) -> bool:
-    """Say whether it is rock-paper-scissors with other stakes, such as 3, 0 and -1."""
-    values = table.to_numpy()
-    if len(values) != 3 or len(np.unique(values)) != 3:
-        return False
-    wins = np.sign(values - values[0, 0])
-    if named:
-        order = [named.actions[word] for word in table.index]
-        return np.array_equal(wins, _HANDS.seats[0].payoffs[np.ix_(order, order)])
-    return np.array_equal(wins, -wins.T) and not wins.sum(axis=0).any()
-
-
 def _question(
     play: Play, records: dict[str, Record], matches: list[Match], named: Match | None
 ) -> str:
@@ -219,8 +165,8 @@ def _question(
         return f"{shown} differs by group or condition. Write the game out, with payoffs_by"
     if not _show_her_side(play, records):
         return f"only the opponent's payoffs are recorded. Which game was played with {actions}?"
-    for table in _tables(play, payoffs).values():
-        game = inline({"actions": [*table.index], "payoffs": _written(table)})
+    for table in payoff_tables(play, payoffs).values():
+        game = inline({"actions": [*table.index], "payoffs": written(table)})
         return f"the opponent's payoffs are not recorded. If the game is symmetric, it is {game}"
     return f"{shown} fits no built-in game. Write yours as {{actions: {actions}, payoffs: ...}}"
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tomfit.data.drafting import headings as words
-from tomfit.data.drafting.design import IN_FILE_NAMES, guess_design, likeliest_subject
+from tomfit.data.drafting.candidates import IN_FILE_NAMES, likeliest_subject
+from tomfit.data.drafting.design import guess_design
 from tomfit.data.drafting.draft import OPEN, Draft, inline
 from tomfit.data.drafting.filters import kinds_of_play, practice_marks, witness_of_play
 from tomfit.data.drafting.games import guess_game

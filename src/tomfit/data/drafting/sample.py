@@ -1,7 +1,7 @@
 """Some rows of the user's files, with a row for each round."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.cells import EMPTY
-from tomfit.data.drafting.headings import BLOCK, IN_MOST_HEADERS, SUBJECT, words_in
+from tomfit.data.drafting.file_names import expanded, finds_exactly, pattern_of
+from tomfit.data.drafting.headings import IN_MOST_HEADERS, words_in
 from tomfit.data.drafting.wide import stacked
 from tomfit.data.formats import read_sheets
 from tomfit.data.formats.sheet import Request, Sheet, TaskFiles, recoded
@@ -19,10 +20,6 @@ from tomfit.games.labels import label_key
 
 _ROWS = 60_000
 _LEAST_ROWS_OF_A_FILE = 2_000
-_TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".parquet", ".jsonl", ".zip", ".mat", ".gz"}
-_TABLES |= {".dta", ".sav", ".rds", ".rdata", ".rda"}
-# Beside other tables, these are logs and descriptions.
-_TABLES_IF_ALONE = {".json", ".txt"}
 
 
 @dataclass(frozen=True)
@@ -40,15 +37,15 @@ class Sample:
         if self.pattern is None:
             return self.paths
         pattern = re.sub(r"\{\w+\}", lambda mark: labels.get(mark[0], "*"), self.pattern)
-        return [pattern] if labels or _finds(pattern, self.paths) else self.paths
+        return [pattern] if labels or finds_exactly(pattern, self.paths) else self.paths
 
 
 def take_sample(given: Sequence[str], sheet: str | None, task_files: TaskFiles | None) -> Sample:
-    paths = [name for path in given for name in _expanded(path)]
+    paths = [name for path in given for name in expanded(path)]
     sources, pattern = find_sources(paths, Path()), None
     if len(sources) > 1 and not sources[0].labels:
-        pattern = _pattern_of([source.name for source in sources])
-        if pattern and _finds(pattern, paths):
+        pattern = pattern_of([source.name for source in sources])
+        if pattern and finds_exactly(pattern, paths):
             sources = find_sources([pattern], Path())
         else:
             pattern = None
@@ -77,61 +74,6 @@ def take_sample(given: Sequence[str], sheet: str | None, task_files: TaskFiles |
 def _is_heading(cell: str) -> bool:
     # A title or a note may have the words of a heading too, but has more.
     return len(cell.split()) <= 3 and not words_in(cell[:80]).isdisjoint(IN_MOST_HEADERS)
-
-
-def _expanded(name: str) -> list[str]:
-    if not Path(name).is_dir():
-        return [name]
-
-    def ending_in(suffixes: Collection[str], pattern: str = "*") -> list[str]:
-        found = (path for path in Path(name).glob(pattern) if path.suffix.lower() in suffixes)
-        return sorted(str(path) for path in found if not path.name.startswith((".", "~$")))
-
-    # In a BIDS folder, the tables at the top describe the study.
-    in_bids = ending_in(_TABLES, "sub-*/**/*_events.*") or ending_in(_TABLES, "sub-*/**/*_beh.*")
-    at_top = ending_in(_TABLES) or ending_in(_TABLES_IF_ALONE)
-    return in_bids or at_top or ending_in(_TABLES, "*/**/*") or [name]
-
-
-def _finds(pattern: str, paths: list[str]) -> bool:
-    try:
-        found, meant = (find_sources(some, Path()) for some in ([pattern], paths))
-    except TomfitError:
-        return False
-    return {source.path for source in found} == {source.path for source in meant}
-
-
-def _pattern_of(names: list[str]) -> str | None:
-    """Put a mark for each part in which the names differ. The word before it may say which."""
-    words = [re.split(r"([\W_]+|(?<=[^\W\d_])(?=\d))", name) for name in names]
-    if len(set(map(len, words))) > 1:
-        return None
-    columns = list(zip(*words, strict=True))
-    said = {
-        column: words_in(columns[at - 2][0]) if at > 1 else frozenset()
-        for at, column in enumerate(columns[:-1])
-        if len(set(column)) > 1
-    }
-    labels: dict[tuple[str, ...], str] = {}
-    for column in sorted(
-        said, key=lambda part: (not said[part] & SUBJECT, bool(said[part] & BLOCK))
-    ):
-        # A date, say, adds nothing to the subject.
-        if labels and len({*zip(*labels, column, strict=True)}) == len(
-            {*zip(*labels, strict=True)}
-        ):
-            continue
-        if not labels and not said[column] & BLOCK:
-            labels[column] = "{subject}"
-        elif not said[column] & BLOCK and not said[next(iter(labels))] & SUBJECT:
-            # Nothing says which of the two parts is the subject.
-            return None
-        else:
-            marks = ["{block}", "{condition}"]
-            if "session" in said[column] and any("run" in found for found in said.values()):
-                marks.reverse()
-            labels[column] = next((mark for mark in marks if mark not in labels.values()), "*")
-    return "".join(labels.get(part, part[0] if len(set(part)) == 1 else "*") for part in columns)
 
 
 def _some_rows(table: Sheet, source: Source, rows: int) -> pd.DataFrame:

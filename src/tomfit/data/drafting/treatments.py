@@ -5,7 +5,7 @@ from collections.abc import Set
 import numpy as np
 
 from tomfit.data.drafting import headings as words
-from tomfit.data.drafting.design import IN_FILE_NAMES
+from tomfit.data.drafting.candidates import IN_FILE_NAMES
 from tomfit.data.drafting.draft import inline
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in

@@ -8,8 +8,9 @@ import pandas as pd
 from scipy.special import logsumexp
 
 from tomfit.arrays import Floats
+from tomfit.data.formats.sheet import heading_key
 from tomfit.data.scores.signs import NEARLY_ALL
-from tomfit.data.scores.table import Scores, score_key
+from tomfit.data.scores.table import OUR_MODEL, Scores, score_key
 from tomfit.errors import TomfitError
 
 _MEASURE = (
@@ -51,6 +52,8 @@ def note_stray_models(
     strays = []
     is_relative = _is_relative(written.drop(columns=named).to_numpy(dtype=float) * to_evidence)
     for name, values in columns.items():
+        if OUR_MODEL.fullmatch(heading_key(name)):
+            continue
         others = [other for key, other in columns.items() if key != name and key not in named]
         oddity = _oddity(values, others[:_MOST_COMPARED], to_evidence, is_relative)
         if oddity and name in named and is_wide:

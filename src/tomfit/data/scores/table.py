@@ -24,6 +24,8 @@ TO_LOG_EVIDENCE = {
     "vba_aic": 1.0,
     "vba_bic": 1.0,
 }
+# As `heading_key` gives them.
+OUR_MODEL = re.compile(r"(bayes )?tom\d+|nash|biased|\w+ regarding")
 _SYNONYMS = {
     "log_evidence": r"marginal|evidence|lme|free_energy",
     "max_log_likelihood": r"max_likelihood|log_likelihood|loglik",

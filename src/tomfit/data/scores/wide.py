@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from tomfit.data.formats.sheet import heading_key
-from tomfit.data.scores.table import Scores, score_key
+from tomfit.data.scores.table import OUR_MODEL, Scores, score_key
 from tomfit.errors import TomfitError, listed
 
 _NUMBER = r"(?i)[-+\u2212]?([\d.,' ]+(e[-+]?\d+)?|inf)"
-_OUR_MODEL = re.compile(r"(bayes )?tom\d+|nash|biased|\w+ regarding")
 _NUMBERED = re.compile(r"([^\W\d]*?)[-_ .]?\d+")
 _SUMMARIES = {"total", "sum", "mean", "average"}
 
@@ -92,7 +91,7 @@ def _kind(cells: pd.Series) -> str:
 def _lean(names: Iterable[object]) -> int:
     """Say how much some names look like those of models, rather than of subjects."""
     keys = [heading_key(name) for name in names]
-    if any(map(_OUR_MODEL.fullmatch, keys)):
+    if any(map(OUR_MODEL.fullmatch, keys)):
         return 2
     stems = {match[1] if match else None for match in map(_NUMBERED.fullmatch, keys)}
     if len(stems) > 1 or None in stems:
