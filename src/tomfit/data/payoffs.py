@@ -24,7 +24,7 @@ _MOST_ACTIONS_TO_PERMUTE = 5
 _MOST_TREATMENTS_TO_EXCHANGE = 6
 # Stakes may differ between these.
 _STRATUM = ["group", "condition", "role", TREATMENT]
-_OUTCOME_WORDS = {
+OUTCOME_WORDS = {
     **dict.fromkeys(["true", "win", "won"], 1.0),
     **dict.fromkeys(["draw", "tie"], 0.5),
     **dict.fromkeys(["false", "loss", "lose", "lost"], 0.0),
@@ -80,7 +80,7 @@ def payoff_outcomes(table: Table, trials: pd.DataFrame) -> pd.DataFrame:
 
     def position(text: str) -> int:
         values.append(
-            _OUTCOME_WORDS[text.casefold()] if text.casefold() in _OUTCOME_WORDS else read(text)
+            OUTCOME_WORDS[text.casefold()] if text.casefold() in OUTCOME_WORDS else read(text)
         )
         return len(values) - 1
 

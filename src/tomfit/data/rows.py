@@ -33,7 +33,8 @@ def playable_rows(table: Table, reading: Reading) -> Table:
     elif is_by_pair or columns.previous_opponent_action:
         # These rows are matched with others by their number, so a round that is dropped counts too.
         is_play = ~is_empty(table, "action")
-        is_play |= False if is_by_pair else ~is_empty(table, "opponent_action")
+        if not is_by_pair:
+            is_play |= ~is_empty(table, "opponent_action")
         table = with_rows_numbered(table, kept | is_play)
     else:
         table = with_rows_numbered(table, kept)

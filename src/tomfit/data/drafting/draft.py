@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.errors import listed
-from tomfit.settings.open_choices import OPEN as OPEN
+from tomfit.settings.open_choices import OPEN
 
 
 @dataclass

@@ -5,20 +5,21 @@ from dataclasses import replace
 import numpy as np
 
 from tomfit.data.cells import in_natural_order
-from tomfit.data.drafting.draft import OPEN, Draft, inline
+from tomfit.data.drafting.draft import Draft, inline
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import words_in
 from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, readings
 from tomfit.data.drafting.play import ROLE_WORDS, Play, records_of
 from tomfit.data.drafting.recorded_game import as_recorded, payoff_tables, written
+from tomfit.data.payoffs import OUTCOME_WORDS
 from tomfit.errors import listed
 from tomfit.games.catalogue import GAMES
+from tomfit.settings.open_choices import OPEN
 
 _PENNIES, _HANDS = GAMES["matching_pennies"], GAMES["rock_paper_scissors"]
 _COORDINATION = GAMES["coordination"]
 # The payoff check reads these too.
-_CHECKED_RESULTS = {"win", "won", "draw", "tie", "loss", "lose", "lost", "1", "0", "-1"}
-_CHECKED_RESULTS |= {"true", "false"}
+_CHECKED_RESULTS = {*OUTCOME_WORDS, "1", "0", "-1"}
 
 
 def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:

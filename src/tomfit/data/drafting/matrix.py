@@ -5,7 +5,7 @@ import numpy as np
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.candidates import IN_FILE_NAMES, likeliest_subject
 from tomfit.data.drafting.design import guess_design
-from tomfit.data.drafting.draft import OPEN, Draft, inline
+from tomfit.data.drafting.draft import Draft, inline
 from tomfit.data.drafting.filters import kinds_of_play, practice_marks, witness_of_play
 from tomfit.data.drafting.games import guess_game
 from tomfit.data.drafting.guesses import Guesses, is_placeholder, own_key
@@ -15,6 +15,7 @@ from tomfit.data.drafting.play import guess_role, play_in
 from tomfit.data.drafting.sample import Sample
 from tomfit.data.drafting.treatments import guess_group, guess_stretches, join_sessions
 from tomfit.data.section import ROUND, Columns
+from tomfit.settings.open_choices import OPEN
 
 _MOST_PRACTICE = 0.4
 _OPTIONAL = ("pair", "role", "block", "condition", "group")

@@ -9,6 +9,7 @@ from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import KNOWN, words_in
 from tomfit.data.drafting.regularity import whole_numbers
 from tomfit.data.layouts.partners import NO_ROW, partner_rows
+from tomfit.data.layouts.rounds import consecutive_rows
 
 _LEAST_PAIRED = 0.8
 _SESSION = words.SITE | {"session", "date", "treatment"}
@@ -27,10 +28,9 @@ def _rounds(guesses: Guesses) -> Integers:
 def next_rows(guesses: Guesses) -> Integers:
     """Return the row of the following round in the same block, or NO_ROW."""
     blocks, rounds = guesses.groups(guesses.of("subject", "condition", "block")), _rounds(guesses)
-    order = np.lexsort((rounds, blocks))
-    follows = (np.diff(blocks[order]) == 0) & (np.diff(rounds[order]) == 1)
+    earlier, later = consecutive_rows(blocks, rounds)
     found = np.full(len(blocks), NO_ROW)
-    found[order[:-1][follows]] = order[1:][follows]
+    found[earlier] = later
     return found
 
 

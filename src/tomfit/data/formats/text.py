@@ -2,8 +2,6 @@
 
 import io
 
-import chardet
-
 from tomfit.errors import TomfitError
 
 _ENCODINGS = [
@@ -15,6 +13,9 @@ _ENCODINGS = [
 
 def decoded(content: bytes, name: str) -> str:
     """Return the text, with every kind of line end as a line feed."""
+    # Every job imports the readers, and few of them read text.
+    import chardet
+
     found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     # Escaping keeps names from other code pages distinct.
     text = io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "backslashreplace")

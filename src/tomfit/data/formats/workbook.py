@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -29,15 +30,16 @@ def read_workbook(path: Path, request: Request) -> list[Sheet]:
         warnings.simplefilter("ignore")  # About styles and extensions, which do not matter here.
         try:
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            pages = {page.title: _filled_rows(page) for page in book.worksheets}
+            filled = [page.title for page in book.worksheets if next(_filled_rows(page), None)]
+            if not filled:
+                raise empty_file(request)
+            page = dict(_filled_rows(book[choose_part(filled, request, "sheets")]))
+        except TomfitError:
+            raise
         except Exception as error:  # openpyxl raises whatever its parser stumbles into.
             raise TomfitError(
                 f"{request.name}: the workbook is damaged ({error}).\nSave it again, or as CSV."
             ) from None
-    filled = [title for title, rows in pages.items() if rows]
-    if not filled:
-        raise empty_file(request)
-    page = pages[choose_part(filled, request, "sheets")]
     numbers, rows = np.array([*page]), [*page.values()]
     if is_ztree(rows[:MOST_TITLE_ROWS]):
         return ztree_tables(Grid(table_of(rows), numbers, "row"), replace(request, part=None))
@@ -45,11 +47,11 @@ def read_workbook(path: Path, request: Request) -> list[Sheet]:
     return joined_tables(Grid(table_of(rows[first:]), numbers[first:], "row"), request)
 
 
-def _filled_rows(page: Any) -> dict[int, list[str]]:
+def _filled_rows(page: Any) -> Iterator[tuple[int, list[str]]]:
     # Many programs declare a wrong size, which would cut the rows short.
     page.reset_dimensions()
     rows = ([*map(_shown, row)] for row in islice(page.iter_rows(), _EXCELS_ROWS))
-    return {number: cells for number, cells in enumerate(rows, start=1) if any(cells)}
+    return ((number, cells) for number, cells in enumerate(rows, start=1) if any(cells))
 
 
 def _shown(cell: Any) -> str:

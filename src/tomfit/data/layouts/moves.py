@@ -9,7 +9,7 @@ from pandas.api.types import union_categoricals
 from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import EMPTY, BadCell, is_empty, round_number, translate
 from tomfit.data.header import move_key
-from tomfit.data.layouts.rounds import shared_stretch
+from tomfit.data.layouts.rounds import consecutive_rows, shared_stretch
 from tomfit.data.section import Reading
 from tomfit.data.table import Table, located_through
 from tomfit.errors import TomfitError, listed
@@ -86,10 +86,9 @@ def with_previous_moves_shifted(table: Table, kept: Flags) -> Table:
     is_repeated = pd.MultiIndex.from_arrays([stretches, rounds]).duplicated()
     is_sure = kept[rows] | ~np.isin(stretches, stretches[is_repeated])
     rows, stretches, rounds = rows[is_sure], stretches[is_sure], rounds[is_sure]
-    order = np.lexsort((rounds, stretches))
-    follows = (np.diff(stretches[order]) == 0) & (np.diff(rounds[order]) == 1)
+    earlier, later = consecutive_rows(stretches, rounds)
     sources = np.full(len(table), -1)
-    sources[rows[order[:-1][follows]]] = rows[order[1:][follows]]
+    sources[rows[earlier]] = rows[later]
     moves = table.frame["opponent_action"].array.take(sources, allow_fill=True)
     return replace(
         table.with_columns(opponent_action=moves),

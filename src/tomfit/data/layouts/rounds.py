@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from tomfit.arrays import Flags
+from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import round_number, translate
 from tomfit.data.table import Table
 
@@ -12,6 +12,13 @@ def shared_stretch(table: Table) -> list[str]:
     """Return the columns within which rounds are counted, and which partners have in common."""
     block = "supergame" if "supergame" in table.frame else "block"
     return [key for key in ("condition", block) if key in table.frame]
+
+
+def consecutive_rows(stretches: Integers, rounds: Integers) -> tuple[Integers, Integers]:
+    """Return the rows whose next round is in their stretch, and the rows of those next rounds."""
+    order = np.lexsort((rounds, stretches))
+    follows = (np.diff(stretches[order]) == 0) & (np.diff(rounds[order]) == 1)
+    return order[:-1][follows], order[1:][follows]
 
 
 def with_rows_numbered(table: Table, counted: Flags) -> Table:

@@ -2,10 +2,11 @@
 
 import re
 
-from tomfit.data.drafting.draft import OPEN, Draft
+from tomfit.data.drafting.draft import Draft
 from tomfit.data.drafting.guesses import Guesses, own_key
 from tomfit.data.drafting.headings import words_in
 from tomfit.data.drafting.sample import Sample
+from tomfit.settings.open_choices import OPEN
 from tomfit.tiger.rules import ACTIONS, LONE, SOUNDS
 
 # Tried in this order, on the words of a heading. Narrower patterns come first.
