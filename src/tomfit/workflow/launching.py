@@ -34,9 +34,9 @@ def run_workflow(
     on_line: Callable[[str], None],
 ) -> None:
     check_is_ours(out, run)
-    with _terminated_as_interrupted(), claimed(out) as lock, ExitStack() as stack:
+    with _terminated_as_interrupted(), claimed(out), ExitStack() as stack:
         remove_damaged(run, out)
-        variables = stack.enter_context(started(run, out, cores, lock))
+        variables = stack.enter_context(started(run, out, cores))
         options = ["--cores", str(cores)]
         if run.submits_jobs:
             most_jobs = run.execution["max_jobs"]
@@ -45,7 +45,7 @@ def run_workflow(
 
         (out / LOGS).mkdir(exist_ok=True)
         log, failures = stack.enter_context((out / _LOG).open("wb", buffering=0)), Failures(out)
-        snakemake = stack.enter_context(snakemake_process(out, options, variables, [lock]))
+        snakemake = stack.enter_context(snakemake_process(out, options, variables))
         for line in snakemake.stdout or []:
             with suppress(OSError):  # A full disk is reported by whatever it stops.
                 log.write(line.encode())
@@ -59,7 +59,7 @@ def run_workflow(
 
 @contextmanager
 def snakemake_process(
-    out: Path, options: list[str], variables: Mapping[str, str], locks: list[int]
+    out: Path, options: list[str], variables: Mapping[str, str]
 ) -> Iterator[subprocess.Popen[str]]:
     command = watching_parent(
         *("snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
@@ -81,7 +81,6 @@ def snakemake_process(
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
-        pass_fds=locks,
         encoding="utf-8",
         errors="replace",
     ) as process:

@@ -1,6 +1,6 @@
 """Make a process end with the one that owns it, even if that is killed outright.
 
-python -m tomfit.workflow.parent_watch MODULE ARGUMENTS    runs a module so
+python -m tomfit.workflow.parent_watch MODULE ARGUMENTS    runs a module so, in the output folder
 """
 
 import os
@@ -12,6 +12,8 @@ from contextlib import suppress
 
 import psutil
 
+from tomfit.workflow.folder.layout import HELPERS
+from tomfit.workflow.folder.locks import locked
 from tomfit.workflow.variables import OWNER
 
 _POLL_SECONDS = 0.1
@@ -28,16 +30,27 @@ def as_owner() -> dict[str, str]:
 
 
 def end_with_owner() -> None:
-    if OWNER in os.environ:
-        threading.Thread(target=_watch, args=[int(os.environ[OWNER])], daemon=True).start()
-
-
-def _watch(owner_id: int) -> None:
+    """End at once if the owner has ended, and otherwise as soon as it does."""
+    if OWNER not in os.environ:
+        return
     with suppress(psutil.NoSuchProcess):
-        owner = psutil.Process(owner_id)
-        while owner.is_running() and owner.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_POLL_SECONDS)
+        owner = psutil.Process(int(os.environ[OWNER]))
+        if _is_alive(owner):
+            threading.Thread(target=_watch, args=[owner], daemon=True).start()
+            return
+    sys.exit("The run that started this process has ended.")
+
+
+def _watch(owner: psutil.Process) -> None:
+    while _is_alive(owner):
+        time.sleep(_POLL_SECONDS)
     end_with_children(os.getpid())
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def end_with_children(process_id: int) -> None:
@@ -51,7 +64,14 @@ def end_with_children(process_id: int) -> None:
                 process.kill()
 
 
+def _run_as_helper(module: str) -> None:
+    # The lock comes first. Then either the next run finds it held and waits, or the owner has
+    # already ended, and this process ends without having touched the folder.
+    with locked(HELPERS / f"{module}.lock"):
+        end_with_owner()
+        runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
 if __name__ == "__main__":
-    end_with_owner()
     del sys.argv[0]
-    runpy.run_module(sys.argv[0], run_name="__main__", alter_sys=True)
+    _run_as_helper(sys.argv[0])

@@ -55,7 +55,7 @@ class Launch:
                 raise TomfitError("tomfit's jobs run on this machine or on Slurm.\nChoose one.")
             check_one_cluster(self._config_path, self.run.execution["dask"], submits_jobs)
             run = self.run.model_copy(update={"submits_jobs": submits_jobs})
-            context = started(run, Path.cwd(), self._cores, self._lock, bool(self._forced))
+            context = started(run, Path.cwd(), self._cores, bool(self._forced))
             os.environ.update(self._until_exit.enter_context(context))
             os.environ[FORCED] = " ".join(self._forced)
 
@@ -112,7 +112,7 @@ class Launch:
         check_is_ours(out, self.run)
         if not self._workflow.output_settings.dryrun:
             try:
-                self._lock = self._until_exit.enter_context(claimed(out))
+                self._until_exit.enter_context(claimed(out))
             except TomfitError as error:
                 # One may still look at a folder that is in use, as with --dag or --summary.
                 self._refusal = error

@@ -21,9 +21,7 @@ def check_one_cluster(config_path: Path, dask: str | None, submits_jobs: bool) -
 
 
 @contextmanager
-def started(
-    run: Run, out: Path, cores: int, lock: int, is_forced: bool = False
-) -> Iterator[dict[str, str]]:
+def started(run: Run, out: Path, cores: int, is_forced: bool = False) -> Iterator[dict[str, str]]:
     """Record the run and provide its cluster. Give the variables that its jobs need."""
     write_record(out / RUN, run.model_dump(mode="json"))
     variables = {STARTED: str(out.resolve())}
@@ -31,7 +29,7 @@ def started(
         if run.submits_jobs:
             stack.enter_context(submitting(out))
         elif (place := run.execution["dask"]) and (is_forced or _lacks_fits(run, out)):
-            variables |= stack.enter_context(dask_cluster(place, out, cores, lock))
+            variables |= stack.enter_context(dask_cluster(place, out, cores))
         yield variables
 
 

@@ -17,7 +17,7 @@ _LOG = LOGS / "dask.log"
 
 
 @contextmanager
-def dask_cluster(place: str, out: Path, cores: int, lock: int) -> Iterator[dict[str, str]]:
+def dask_cluster(place: str, out: Path, cores: int) -> Iterator[dict[str, str]]:
     """Give the variables that send jobs' tasks to the cluster."""
     if place not in ("local", "slurm"):
         yield {SCHEDULER: place}
@@ -34,7 +34,6 @@ def dask_cluster(place: str, out: Path, cores: int, lock: int) -> Iterator[dict[
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stack.enter_context((out / _LOG).open("w")),
-            pass_fds=[lock],
             text=True,
         )
         stack.enter_context(host)

@@ -3,23 +3,21 @@
 Snakemake's own lock outlives a killed run, and must then be removed by hand. This one does not.
 """
 
-import fcntl
 import os
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+
+from filelock import Timeout
 
 from tomfit.errors import TomfitError
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.slurm import cancel_jobs
-from tomfit.workflow.folder.layout import WORK
+from tomfit.workflow.folder.layout import HELPERS, WORK
+from tomfit.workflow.folder.locks import locked
 from tomfit.workflow.folder.manifest import Manifest
 
 LOCK = WORK / "tomfit.lock"
-# The run's helpers share this one, so it stays locked until the last of a killed run's has ended.
-_HELPERS_LOCK = WORK / "helpers.lock"
 _PATIENCE_SECONDS = 60
 
 
@@ -34,31 +32,18 @@ def check_is_ours(out: Path, run: Run) -> None:
 
 
 @contextmanager
-def claimed(out: Path) -> Iterator[int]:
-    """Lock the folder, and give a descriptor for helpers to inherit. Locks die with processes."""
+def claimed(out: Path) -> Iterator[None]:
+    """Lock the folder, once the helpers of a killed run have ended."""
     (out / WORK).mkdir(parents=True, exist_ok=True)
-    with (out / LOCK).open("a") as lock, (out / _HELPERS_LOCK).open("a") as helpers:
-        if not (_locks(lock, 0) and _locks(helpers, _PATIENCE_SECONDS)):
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(locked(out / LOCK, 0))
+            for helper in (out / HELPERS).glob("*.lock"):
+                with locked(helper, _PATIENCE_SECONDS):
+                    pass
+        except Timeout:
             raise TomfitError(
                 f"Another run is writing to {out}.\nWait for it to end, or choose another folder."
-            )
-        cancel_jobs(out)
-        yield helpers.fileno()
-
-
-def _locks(file: IO[str], seconds: float) -> bool:
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() >= deadline:
-                return False
-            time.sleep(0.1)
-        except OSError as error:
-            raise TomfitError(
-                f"{file.name} cannot be locked: {error.strerror}.\n"
-                "Choose a folder on a file system that supports flock."
             ) from None
-        else:
-            return True
+        cancel_jobs(out)
+        yield

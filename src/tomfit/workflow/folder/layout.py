@@ -12,6 +12,8 @@ from tomfit.store.layout import STORE
 
 WORK = Path("work")
 LOGS = WORK / "logs"
+# A lock for each process that a run starts, held for as long as that process lives.
+HELPERS = WORK / "helpers"
 # What `publish` and `publish_table` leave in their folders: the hash of each file that they placed.
 PUBLISHED = "published.json"
 

@@ -1,7 +1,6 @@
 """The record of the results that tomfit wrote. It overwrites and deletes no other file."""
 
 import errno
-import fcntl
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +12,7 @@ from tomfit.files import read_record, remove_with_empty_folders, replacing, writ
 from tomfit.fingerprints import file_sha256
 from tomfit.store.run import Run
 from tomfit.workflow.folder.layout import WORK
+from tomfit.workflow.folder.locks import locked
 
 _MANIFEST = WORK / "published.json"
 _LOCK = WORK / "published.lock"
@@ -79,8 +79,7 @@ class Manifest:
 @contextmanager
 def own_turn(out: Path) -> Iterator[Manifest]:
     """Give the manifest to one job at a time: tables that are asked for by name come together."""
-    with (out / _LOCK).open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with locked(out / _LOCK):
         yield Manifest(out)
 
 

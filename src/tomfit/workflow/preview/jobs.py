@@ -18,7 +18,7 @@ def jobs_to_run(run: Run, out: Path) -> dict[str, int]:
     with stand_in_for(out, run) as stand_in:
         write_record(stand_in / RUN, run.model_dump(mode="json"))
         options = ["--dry-run", "--cores", "1", "--quiet", "rules"]
-        with snakemake_process(stand_in, options, {STARTED: str(stand_in)}, []) as snakemake:
+        with snakemake_process(stand_in, options, {STARTED: str(stand_in)}) as snakemake:
             output, _ = snakemake.communicate()
     if snakemake.returncode:
         raise RunFailed(f"Snakemake could not work out the jobs.\n{output}")
