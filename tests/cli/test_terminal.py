@@ -52,8 +52,10 @@ def test_errors_warnings_and_progress_reach_any_terminal(narrow, tmp_path):
     terminal = narrow()
     assert main(["bms", str(tmp_path / "s.csv"), "--method", "variational"]) == 0
     assert main(["check", "高.yaml"]) == 1
-    with progress(as_bar=True) as on_progress:
+    with progress(as_bar=True) as (on_progress, on_queue):
         on_progress(1, 2)
+        on_queue("Slurm: 1 queued ([Priority]), 0 running")
+    assert "1 queued ([Priority])" in terminal.shown
     assert r'"\u674e" and "\u96f7" have the same evidence' in terminal.shown
     assert r"\u9ad8.yaml" in terminal.shown
 

@@ -65,6 +65,7 @@ class Gate:
     def __init__(self, folder, stage="all"):
         self.folder = folder / "gate"
         self.folder.mkdir()
+        self.variables = {"GATE": str(self.folder)}
         self._closed = self.folder / f"closed to {stage}"
         self._closed.touch()
 
@@ -82,20 +83,25 @@ class Gate:
         return wait_for(waiting)
 
     @contextmanager
-    def started(self, *arguments, module="tomfit", cwd=None):
-        with subprocess.Popen(
-            [sys.executable, "-m", module, *map(str, arguments)],
-            cwd=cwd,
-            env=os.environ | {"GATE": str(self.folder)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            process_group=0,
-        ) as run:
-            try:
-                yield run
-            finally:
-                run.kill()
+    def started(self, *arguments, **options):
+        with started(*arguments, env=os.environ | self.variables, **options) as run:
+            yield run
+
+
+@contextmanager
+def started(*arguments, module="tomfit", python=sys.executable, **options):
+    with subprocess.Popen(
+        [python, "-m", module, *map(str, arguments)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        process_group=0,
+        **options,
+    ) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
 
 
 def ending_of(run):

@@ -41,9 +41,9 @@ def launch(path: Path, config: Config, options: Namespace) -> None:
         return
     say(f"Running {options.config or 'the bundled example, whose players are simulated'}.")
     cores = options.cores or (_LOGIN_NODE_CORES if submits_jobs else _all_cores())
-    with progress(as_bar=not options.verbose) as on_progress:
+    with progress(as_bar=not options.verbose) as (on_progress, on_queue):
         on_line = (lambda line: say(line.rstrip())) if options.verbose else (lambda line: None)
-        run_workflow(run, options.out, cores, profile, on_progress, on_line)
+        run_workflow(run, options.out, cores, profile, on_progress, on_queue, on_line)
     _summarise(run, config, options.out)
 
 

@@ -9,8 +9,8 @@ from typing import TextIO
 import pandas as pd
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-from rich.table import Table
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Column, Table
 
 
 def _console() -> Console:
@@ -39,21 +39,25 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress(as_bar: bool) -> Iterator[Callable[[int, int], None]]:
-    """Give a function that shows how many jobs of how many are done."""
+def progress(as_bar: bool) -> Iterator[tuple[Callable[[int, int], None], Callable[[str], None]]]:
+    """Give functions that show how many jobs of how many are done, and the state of the queue."""
     console = _console()
     if as_bar and console.is_terminal:
-        columns = "Jobs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        queue = TextColumn("{task.description}", markup=False, table_column=Column(overflow="fold"))
+        columns = "Jobs", BarColumn(20), MofNCompleteColumn(), TimeElapsedColumn(), queue
         with Progress(*columns, console=console, transient=True) as bar:
             task = bar.add_task("", total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+            yield (
+                lambda done, total: bar.update(task, completed=done, total=total),
+                lambda news: bar.update(task, description=_as_shown(news)),
+            )
         return
 
     def every_fifth(done: int, total: int) -> None:
         if done * 5 // total > (done - 1) * 5 // total:
             say(f"{done} of {total} jobs done")
 
-    yield every_fifth
+    yield every_fifth, say
 
 
 def _as_shown(cell: object) -> str:

@@ -23,6 +23,7 @@ _SLURM_STATE = re.compile(r"SLURM-job '(\S+)' failed.*status is: '(\w+)'")
 _REFUSAL = re.compile(r"sbatch failed\. The error message was '(.*?)'?\.?$")
 _SLURM_CAUSES = {
     "CANCELLED": "was cancelled.",
+    "FORGOTTEN": "left the queue without its files, and Slurm no longer knows why.",
     "TIMEOUT": "ran out of time. Lower execution.job_rounds, or raise execution.max_minutes.",
     "OUT_OF_MEMORY": "ran out of memory. Raise execution.max_memory_mb, or the profile's mem_mb.",
 }

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from tomfit.fingerprints import PACKAGE
 from tomfit.store.run import Run
+from tomfit.workflow.caches import cache_variables
 from tomfit.workflow.cluster.profiles import profile_options
+from tomfit.workflow.cluster.slurm_queue import QUEUE_NEWS
 from tomfit.workflow.failures import Failures
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
@@ -31,16 +33,17 @@ def run_workflow(
     cores: int,
     own_profile: Path | None,
     on_progress: Callable[[int, int], None],
+    on_queue: Callable[[str], None],
     on_line: Callable[[str], None],
 ) -> None:
     check_is_ours(out, run)
     with _terminated_as_interrupted(), claimed(out), ExitStack() as stack:
         remove_damaged(run, out)
-        variables = stack.enter_context(started(run, out, cores))
+        variables = stack.enter_context(started(run, out, cores, on_queue))
         options = ["--cores", str(cores)]
         if run.submits_jobs:
             most_jobs = run.execution["max_jobs"]
-            options = profile_options(BUNDLED / "workflow", own_profile, most_jobs, out)
+            options = profile_options(BUNDLED / "workflow", own_profile, most_jobs)
             options += ["--local-cores", str(cores)]
 
         (out / LOGS).mkdir(exist_ok=True)
@@ -50,7 +53,10 @@ def run_workflow(
             with suppress(OSError):  # A full disk is reported by whatever it stops.
                 log.write(line.encode())
             failures.note(line)
-            on_line(line)
+            if line.startswith(QUEUE_NEWS):
+                on_queue(line.rstrip())
+            else:
+                on_line(line)
             if step := _PROGRESS.match(line):
                 on_progress(int(step[1]), int(step[2]))
         if snakemake.wait():
@@ -69,7 +75,7 @@ def snakemake_process(
         *("--scheduler", "greedy"),
         *options,
     )
-    environment = os.environ | variables | as_owner()
+    environment = os.environ | variables | cache_variables(out) | as_owner()
     # Logs are UTF-8, whatever the terminal can show.
     environment["PYTHONIOENCODING"] = "utf-8:backslashreplace"
     # It would send the jobs of a local run to a cluster.

@@ -4,16 +4,17 @@ import atexit
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+
+from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
 from tomfit.errors import TomfitError, listed
 from tomfit.files import read_record
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.cluster.resources import Cost
-from tomfit.workflow.cluster.slurm import executor_settings
 from tomfit.workflow.failures import explain_encoding_error, explain_os_error
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
@@ -36,6 +37,7 @@ class Launch:
         atexit.register(self._until_exit.close)
         # Jobs end with the Snakemake that started them, here or on a compute node.
         os.environ.update(as_owner())
+        _mend_slurm_executor()
         with _plain_errors():
             if self._is_started:
                 self.out = Path(os.environ[STARTED])
@@ -55,7 +57,7 @@ class Launch:
                 raise TomfitError("tomfit's jobs run on this machine or on Slurm.\nChoose one.")
             check_one_cluster(self._config_path, self.run.execution["dask"], submits_jobs)
             run = self.run.model_copy(update={"submits_jobs": submits_jobs})
-            context = started(run, Path.cwd(), self._cores, bool(self._forced))
+            context = started(run, Path.cwd(), self._cores, _log, bool(self._forced))
             os.environ.update(self._until_exit.enter_context(context))
             os.environ[FORCED] = " ".join(self._forced)
 
@@ -136,13 +138,19 @@ class Launch:
     def _submits_jobs(self) -> bool:
         if self._is_started:
             return self.run.submits_jobs
-        if self._workflow.local_exec:
-            return False
-        # The executor is built before `onstart`, so its settings cannot wait until then.
-        if self._workflow.executor_plugin.name == "slurm":
-            with suppress(TomfitError):  # `start` says so if Slurm does not answer.
-                vars(self._workflow.executor_settings).update(executor_settings(Path.cwd()))
-        return True
+        return not self._workflow.local_exec
+
+
+def _mend_slurm_executor() -> None:
+    plugins = ExecutorPluginRegistry()
+    if plugins.is_installed("slurm"):  # It is not, on Windows.
+        from tomfit.workflow.cluster.executor import Executor
+
+        plugins.get_plugin("slurm").executor = Executor
+
+
+def _log(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 @contextmanager

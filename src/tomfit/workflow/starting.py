@@ -1,6 +1,6 @@
 """What happens just before a run's first job, under `tomfit run` and under plain `snakemake`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -21,7 +21,9 @@ def check_one_cluster(config_path: Path, dask: str | None, submits_jobs: bool) -
 
 
 @contextmanager
-def started(run: Run, out: Path, cores: int, is_forced: bool = False) -> Iterator[dict[str, str]]:
+def started(
+    run: Run, out: Path, cores: int, on_queue: Callable[[str], None], is_forced: bool = False
+) -> Iterator[dict[str, str]]:
     """Record the run and provide its cluster. Give the variables that its jobs need."""
     write_record(out / RUN, run.model_dump(mode="json"))
     variables = {STARTED: str(out.resolve())}
@@ -29,7 +31,7 @@ def started(run: Run, out: Path, cores: int, is_forced: bool = False) -> Iterato
         if run.submits_jobs:
             stack.enter_context(submitting(out))
         elif (place := run.execution["dask"]) and (is_forced or _lacks_fits(run, out)):
-            variables |= stack.enter_context(dask_cluster(place, out, cores))
+            variables |= stack.enter_context(dask_cluster(place, out, cores, on_queue))
         yield variables
 
 

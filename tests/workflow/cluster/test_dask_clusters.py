@@ -1,11 +1,13 @@
 """Tasks on real Dask workers, and the settings that choose where work runs."""
 
+import json
 import os
 import signal
 import socket
+import sys
 
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, Security
 from gated import (
     Gate,
     assert_same_fits,
@@ -16,6 +18,9 @@ from gated import (
     write_gated_study,
 )
 from studies import assert_same_tables, in_process, write_study
+
+from tomfit.errors import TomfitError
+from tomfit.workflow.cluster.slurm import check_can_submit
 
 pytestmark = pytest.mark.xdist_group("faults")
 
@@ -32,10 +37,23 @@ def test_a_local_cluster_gives_the_same_tables_though_a_worker_is_killed(undistu
     wait_for(lambda: not any(map(is_alive, workers)))
 
 
+def name_credentials_in_dasks_config(security, folder, monkeypatch):
+    certificate, key = folder / "certificate.pem", folder / "key.pem"
+    certificate.write_text(security.tls_client_cert)
+    key.write_text(security.tls_client_key)
+    files = {"ca-file": str(certificate), "client": {"cert": str(certificate), "key": str(key)}}
+    (folder / "dask.yaml").write_text(json.dumps({"distributed": {"comm": {"tls": files}}}))
+    monkeypatch.setenv("DASK_CONFIG", str(folder / "dask.yaml"))
+
+
+@pytest.mark.parametrize("protocol", ["tcp", "tls"])
 def test_a_running_schedulers_workers_get_the_users_strategy_and_are_left_running(
-    undisturbed, tmp_path
+    protocol, undisturbed, tmp_path, monkeypatch
 ):
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": protocol}
+    if protocol == "tls":
+        options["security"] = Security.temporary()
+        name_credentials_in_dasks_config(options["security"], tmp_path, monkeypatch)
     with (
         LocalCluster(
             n_workers=1, threads_per_worker=2, scheduler_kwargs={"dashboard": False}, **options
@@ -78,3 +96,10 @@ def test_a_cluster_that_cannot_be_used_is_refused_before_any_file_is_written(
     line = "run", write_study(tmp_path, execution=execution), "--out", tmp_path / "out"
     assert words in in_process(*line, "--profile", profile, succeeds=False)
     assert not (tmp_path / "out").exists()
+
+
+def test_windows_is_told_that_slurm_needs_a_login_node(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", "win32")
+        with pytest.raises(TomfitError, match="Slurm from Windows"):
+            check_can_submit(tmp_path)

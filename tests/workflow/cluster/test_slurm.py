@@ -1,11 +1,10 @@
-"""Both ways to use Slurm, against a real one."""
+"""Both ways to use a real Slurm with accounting, as an ordinary user.
 
-import json
-import os
+The site has MaxArraySize=0, and the user's home cannot be written. slow_cases.py has more.
+"""
+
 import re
-import subprocess
-import tempfile
-from pathlib import Path
+import stat
 
 import pytest
 from gated import (
@@ -16,162 +15,140 @@ from gated import (
     wait_for,
     write_gated_study,
 )
-from making import ROOT
-from one_node_slurm import running_slurm, why_slurm_cannot_run
-from studies import assert_same_tables, command, in_process, stored_fits
-
-import tomfit
+from one_node_slurm import ACCOUNT
+from studies import assert_same_tables, stored_fits
 
 pytestmark = pytest.mark.xdist_group("slurm")
 
 
-@pytest.fixture(scope="module")
-def slurm():
-    if reason := why_slurm_cannot_run():
-        pytest.fail(reason) if os.environ.get("CI") == "true" else pytest.skip(reason)
-    # Munge wants a short path that everyone may enter, which pytest's folders are not.
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        Path(folder).chmod(0o755)
-        with running_slurm(Path(folder)) as variables:
-            yield variables
+def submissions(out):
+    log = (out / "work" / "logs" / "snakemake.log").read_text()
+    return re.findall(r"submitted with SLURM jobid (\d+)", log)
 
 
-@pytest.fixture(autouse=True)
-def login_node(slurm, monkeypatch, tmp_path):
-    for name, value in slurm.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
-    site = {"scheduler-options": {"host": "127.0.0.1"}, "worker-extra-args": ["--host 127.0.0.1"]}
-    (tmp_path / "dask.yaml").write_text(json.dumps({"jobqueue": {"slurm": site}}))
-    monkeypatch.setenv("DASK_CONFIG", str(tmp_path / "dask.yaml"))
-
-
-def write_profile(folder, **settings):
-    folder.mkdir(parents=True)
-    polls = {"slurm-init-seconds-before-status-checks": 1, "seconds-between-status-checks": 1}
-    (folder / "config.yaml").write_text(json.dumps(polls | settings))
-    return folder
-
-
-def queue():
-    """Return each job's partition, cores, minutes and memory, by its id."""
-    line = ["squeue", "--noheader", "--format=%i %P %C %l %m"]
-    rows = map(str.split, subprocess.check_output(line, text=True).splitlines())
-    return {job: tuple(asked) for job, *asked in rows}
+def test_the_site_keeps_accounts_allows_no_arrays_and_listens_on_loopback(slurm):
+    settings = slurm.do("scontrol", "show", "config")
+    assert re.search(r"AccountingStorageType += accounting_storage/slurmdbd", settings)
+    assert re.search(r"MaxArraySize += 0\n", settings)
+    assert slurm.listening_addresses() == {"127.0.0.1"}
 
 
 def test_jobs_of_a_killed_run_are_not_doubled_and_a_cancelled_one_returns_with_more(
-    undisturbed, tmp_path
+    slurm, user, undisturbed
 ):
-    write_profile(tmp_path / "settings" / "snakemake" / "slurm")
+    user.write_profile("settings/snakemake/slurm")
+    user.variables["XDG_CONFIG_HOME"] = str(user.folder / "settings")
     execution = {"partition": "other", "job_cores": 2, "max_memory_mb": 2000}
-    config, gate = write_gated_study(tmp_path, execution=execution), Gate(tmp_path)
-    out = tmp_path / "my results"
+    config, gate = write_gated_study(user.folder, execution=execution), Gate(user.folder)
+    out = user.folder / "my results"
     line = "run", config, "--out", out, "--profile", "slurm"
-    with gate.started(*line) as run:
+    with user.started(*line, gate=gate) as run:
         orphans = gate.reached_by(2, run)
-    left, fits = queue(), stored_fits(out)
+    left, fits = slurm.queue(), stored_fits(out)
     assert list(left.values()) == [("other", "2", "6:00", "1201M")] * 2
 
-    with gate.started(*line) as run:
+    with user.started(*line, gate=gate) as run:
         waiting = gate.reached_by(2, run, but=orphans)
-        jobs = queue()
+        jobs = slurm.queue()
         assert len(jobs) == 2
         assert not jobs.keys() & left.keys()
-        subprocess.run(["scancel", min(jobs)], check=True)
+        slurm.do("scancel", min(jobs))
         gate.reached_by(1, run, but=orphans | waiting)
-        (retry,) = queue().keys() - jobs.keys()
-        assert queue()[retry] == ("other", "2", "11:00", "2000M")
+        (retry,) = slurm.queue().keys() - jobs.keys()
+        assert slurm.queue()[retry] == ("other", "2", "11:00", "2000M")
         gate.open()
         assert ending_of(run)[0] == 0
     assert_same_tables(undisturbed, out)
     assert fits
     assert fits.items() <= stored_fits(out).items()
-    submitted = (out / "work" / "logs" / "snakemake.log").read_text().count("submitted with SLURM")
-    assert submitted == 3
-    assert "Nothing would run" in in_process("run", config, "--out", out, "--dry-run")
+    assert len(submissions(out)) == 3
+    assert (out / "work" / "cache").is_dir()
+    assert "Nothing would run" in user.command("run", config, "--out", out, "--dry-run")
 
 
-def test_a_job_out_of_time_is_named_with_its_log_and_the_same_command_finishes(
-    undisturbed, tmp_path
-):
-    resources = {"default-resources": {"slurm_partition": "other"}}
-    profile = write_profile(tmp_path / "mine", retries=0, **resources)
-    config, gate, out = write_gated_study(tmp_path), Gate(tmp_path), tmp_path / "out"
-    copy_without_simulations(undisturbed, out)
-    line = "run", config, "--out", out, "--profile", profile
-    with gate.started(*line) as run:
-        gate.reached_by(1, run)
-        ((job, asked),) = queue().items()
-        assert asked[0] == "other"
-        subprocess.run(["scontrol", "update", f"JobId={job}", "EndTime=now+1"], check=True)
+def test_neither_a_limit_on_submitted_jobs_nor_preemption_uses_up_a_retry(slurm, user, undisturbed):
+    slurm.limit_submitted_jobs(1)
+    config = write_gated_study(user.folder, execution={"account": ACCOUNT})
+    gate, out, profile = Gate(user.folder), user.folder / "out", user.write_profile(retries=0)
+    with user.started("run", config, "--out", out, "--profile", profile, gate=gate) as run:
+        first = gate.reached_by(1, run)
+        assert list(slurm.queue().values()) == [("debug", "1", "6:00", "1101M")]
+        with slurm.node_taken():
+            log = out / "work" / "logs" / "snakemake.log"
+            wait_for(lambda: "1 queued (Resources)" in log.read_text())
+        gate.reached_by(1, run, but=first)
+        gate.open()
         status, printed = ending_of(run)
-    assert status == 1
-    assert f"Slurm job {job} ran out of time" in printed
-    assert "DUE TO TIME LIMIT" in Path(re.search(r"\(log: (.*)\)", printed)[1]).read_text()
-    in_process(*line)
-    assert_same_fits(undisturbed, out)
+    assert status == 0, printed
+    assert "1 queued (Resources), 0 running, 1 not yet submitted (AssocMaxSubmitJob" in printed
+    assert "0 queued, 1 running" in printed
+    jobs = submissions(out)
+    wait_for(lambda: slurm.endings(jobs) == ["PREEMPTED", "COMPLETED", "COMPLETED"])
+    asked = slurm.do("sacct", "-Xn", f"--jobs={','.join(jobs)}", "--format=Timelimit,ReqMem")
+    assert asked.split() == ["00:06:00", "1101M"] * 3
     assert_same_tables(undisturbed, out)
 
 
 @pytest.mark.parametrize("dask", [None, "slurm"])
-def test_a_partition_that_slurm_refuses_is_named(dask, undisturbed, tmp_path):
-    options = [] if dask else ["--profile", write_profile(tmp_path / "mine", retries=0)]
-    config = write_gated_study(tmp_path, execution={"partition": "absent", "dask": dask})
-    copy_without_simulations(undisturbed, tmp_path / "out")
-    line = "run", config, "--out", tmp_path / "out", *options
-    assert "invalid partition specified: absent" in in_process(*line, succeeds=False)
+def test_a_partition_that_slurm_refuses_is_named(dask, user, undisturbed):
+    options = [] if dask else ["--profile", user.write_profile(retries=0)]
+    config = write_gated_study(user.folder, execution={"partition": "absent", "dask": dask})
+    copy_without_simulations(undisturbed, user.folder / "out")
+    line = "run", config, "--out", "out", *options
+    assert "invalid partition specified: absent" in user.command(*line, succeeds=False)
 
 
-def test_a_folder_whose_name_a_shell_would_expand_is_refused(tmp_path):
-    line = "run", write_gated_study(tmp_path), "--out", tmp_path / "$HOME", "--profile", "slurm"
-    assert "cannot use a path with '$'" in command(*line, succeeds=False).stderr
+def test_a_folder_whose_name_a_shell_would_expand_is_refused(user):
+    line = "run", write_gated_study(user.folder), "--out", "$HOME", "--profile", "slurm"
+    assert "cannot use a path with '$'" in user.command(*line, succeeds=False)
 
 
-def test_dask_workers_in_slurm_jobs_give_the_same_tables_though_one_is_cancelled(
-    undisturbed, tmp_path
+def test_dask_workers_wait_at_a_limit_return_when_cancelled_and_keep_their_key_private(
+    slurm, user, undisturbed
 ):
-    execution = {"dask": "slurm", "max_jobs": 1, "partition": "other", "max_minutes": 30}
-    config, gate = write_gated_study(tmp_path, execution=execution), Gate(tmp_path)
-    with gate.started("run", config, "--out", tmp_path / "my results") as run:
-        gate.reached_by(1, run)
-        ((job, asked),) = queue().items()
-        assert asked[:3] == ("other", "1", "30:00")
-        subprocess.run(["scancel", job], check=True)
-        wait_for(lambda: job not in queue())
-        gate.open()
-        assert ending_of(run)[0] == 0
-    assert_same_tables(undisturbed, tmp_path / "my results")
-    assert not queue()
-
-
-def test_the_tiger_tasks_sampling_goes_to_slurm(tmp_path):
-    stored = ROOT / "tests" / "stored" / "format_1" / "tiger"
-    out, profile = tmp_path / "out", write_profile(tmp_path / "mine")
-    in_process("run", stored / "config.yaml", "--out", out, "--profile", profile)
-    log = (out / "work" / "logs" / "snakemake.log").read_text()
-    assert sorted(re.findall(r"submitted with SLURM.*rule_(\w+)/", log)) == ["fit", "sample"]
-    found, expected = (tomfit.load(one).evidence for one in (out, stored / "results"))
-    assert found["log_evidence"].tolist() == pytest.approx(expected["log_evidence"], abs=0.1)
-
-
-@pytest.mark.parametrize("way", ["executor", "profile"])
-def test_plain_snakemake_submits_the_jobs(way, undisturbed, tmp_path):
-    if way == "executor":
-        options = ["--executor", "slurm", "--jobs", 2, "--seconds-between-status-checks", 1]
-        options += ["--slurm-init-seconds-before-status-checks", 1]
-    else:
-        site = {"executor": "slurm", "jobs": 2, "set-resources": {"recover": {"runtime": 17}}}
-        options = ["--profile", write_profile(tmp_path / "site", **site)]
-    config = write_gated_study(tmp_path, execution={"partition": "other"})
-    gate, out = Gate(tmp_path), tmp_path / "out"
+    slurm.limit_submitted_jobs(1)
+    execution = {"dask": "slurm", "max_jobs": 2, "partition": "other", "max_minutes": 30}
+    config, gate = write_gated_study(user.folder, execution=execution), Gate(user.folder)
+    out = user.folder / "my results"
     copy_without_simulations(undisturbed, out)
-    line = *options, "--configfile", config, "--config", f"out={out}"
-    with gate.started(*line, module="snakemake", cwd=ROOT) as run:
+    with user.started("run", config, "--out", out, gate=gate) as run:
         gate.reached_by(1, run)
-        minutes = "6:00" if way == "executor" else "17:00"
-        assert list(queue().values()) == [("other", "1", minutes, "1101M")]
+        ((job, asked),) = slurm.queue().items()
+        assert asked[:3] == ("other", "1", "30:00")
+        assert "tls://127.0.0.1:" in slurm.do("scontrol", "write", "batch_script", job, "-")
+        credentials = out / "work" / "credentials"
+        modes = [
+            stat.S_IMODE(path.stat().st_mode) for path in [credentials, *credentials.iterdir()]
+        ]
+        assert modes == [0o700, 0o600, 0o600]
+        slurm.do("scancel", job)
+        wait_for(lambda: job not in slurm.queue())
         gate.open()
-        assert ending_of(run)[0] == 0
+        status, printed = ending_of(run)
+    assert status == 0, printed
+    assert "1 running, 1 not yet submitted (AssocMaxSubmitJobLimit)" in printed
+    assert_same_fits(undisturbed, out)
+    assert_same_tables(undisturbed, out)
+    assert not slurm.queue()
+    assert not credentials.exists()
+
+
+def test_plain_snakemake_submits_the_jobs(slurm, user, undisturbed):
+    # Snakemake opens its cache before it reads the Snakefile.
+    user.variables["XDG_CACHE_HOME"] = str(user.folder / "cache")
+    config = write_gated_study(user.folder, execution={"partition": "other"})
+    gate, out = Gate(user.folder), user.folder / "out"
+    copy_without_simulations(undisturbed, out)
+    line = [
+        *("--snakefile", user.installation / "Snakefile", "--executor", "slurm", "--jobs", 2),
+        *("--seconds-between-status-checks", 1, "--slurm-init-seconds-before-status-checks", 1),
+        *("--configfile", config, "--config", f"out={out}"),
+    ]
+    with user.started(*line, module="snakemake", gate=gate) as run:
+        gate.reached_by(1, run)
+        assert list(slurm.queue().values()) == [("other", "1", "6:00", "1101M")]
+        gate.open()
+        status, printed = ending_of(run)
+    assert status == 0, printed
     assert_same_fits(undisturbed, out)
     assert_same_tables(undisturbed, out)

@@ -7,6 +7,14 @@ retries: 2
 keep-going: true
 # For a file written on a node to show on a shared disk.
 latency-wait: 60
+# All but source-cache, which is in the home folder. Compute nodes may be unable to write there.
+shared-fs-usage:
+  - input-output
+  - persistence
+  - software-deployment
+  - software-deployment-cache
+  - sources
+  - storage-local-copies
 slurm-init-seconds-before-status-checks: 10
 slurm-pass-command-as-script: true
 # `tomfit clean` removes logs; the executor would also remove files that it did not write.

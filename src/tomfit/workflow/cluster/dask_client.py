@@ -1,23 +1,45 @@
 """Send a job's tasks to a Dask scheduler."""
 
+import os
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, Security
 
 from tomfit.errors import TomfitError
 from tomfit.study.dask_tasks import CLUSTER
 
 
+def _security(address: str) -> Security:
+    """Return Dask's own settings. For a cluster that tomfit started, they name its credentials."""
+    security = Security()
+    if not address.startswith("tls://"):
+        return security
+    files = security.get_tls_config_for_role("client")
+    for setting, name in [("ca-file", "ca_file"), ("client.cert", "cert"), ("client.key", "key")]:
+        path = files[name]
+        if not path and name != "key":  # The key may be in the certificate's file.
+            cause = "is not set"
+        elif path and not os.access(path, os.R_OK):
+            cause = f"names {path}, which cannot be read"
+        else:
+            continue
+        raise TomfitError(
+            f"The Dask scheduler at {address} needs credentials, but "
+            f"distributed.comm.tls.{setting} {cause}.\nGive the file's full path in Dask's config."
+        )
+    return security
+
+
 @contextmanager
 def tasks_sent_to(address: str) -> Iterator[None]:
     try:
-        client = Client(address, set_as_default=False)
+        client = Client(address, security=_security(address), set_as_default=False)
     except (OSError, TypeError) as error:
         raise TomfitError(
             f"The Dask scheduler at {address} cannot be reached: {str(error).splitlines()[0]}\n"
-            "Start it, or correct execution.dask in the config."
+            "Start it, or correct execution.dask in the config or Dask's security settings."
         ) from None
 
     def compute(fits: list) -> list:

@@ -1,6 +1,5 @@
 """Talk to Slurm: check that it can run a folder's jobs, and find and cancel those."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ from pathlib import Path
 from tomfit.errors import TomfitError, listed
 from tomfit.files import read_record, write_record
 from tomfit.fingerprints import PACKAGE, fingerprint
+from tomfit.workflow.cluster.slurm_queue import users_jobs
 from tomfit.workflow.folder.layout import LOGS, WORK
 
 SLURM_LOGS = LOGS / "slurm"
@@ -27,6 +27,11 @@ def job_name(out: Path) -> str:
 
 
 def check_can_submit(out: Path) -> None:
+    if sys.platform == "win32":
+        raise TomfitError(
+            "Jobs cannot be sent to Slurm from Windows.\nRun this on a cluster's login node, or "
+            "leave out --profile and `dask: slurm` to run it here."
+        )
     if not shutil.which("sbatch"):
         raise TomfitError("Slurm's sbatch is not on the PATH.\nRun this on a cluster's login node.")
     # Snakemake's executor and dask-jobqueue put these paths into shell scripts, barely quoted.
@@ -39,20 +44,11 @@ def check_can_submit(out: Path) -> None:
             raise TomfitError(f"{path}: Slurm jobs cannot use a path with {found[0]!r}.\n{remedy}")
 
 
-def executor_settings(out: Path) -> dict[str, object]:
-    """Return what Snakemake's executor must be told, so that its jobs can be found again."""
-    settings = {"jobname_prefix": job_name(out), "logdir": out.resolve() / SLURM_LOGS}
-    if "accounting_storage/slurmdbd" not in _ask("scontrol", "show", "config"):
-        # The executor would wait for ever to hear from sacct.
-        settings["status_command"] = "squeue"
-    return settings
-
-
 @contextmanager
 def submitting(out: Path) -> Iterator[None]:
     """Note that jobs are being submitted, so that they are cancelled even after a kill."""
     check_can_submit(out)
-    queued_jobs(out)  # Says so if Slurm cannot be reached.
+    users_jobs()  # Says so if Slurm cannot be reached.
     (out / SLURM_LOGS).mkdir(parents=True, exist_ok=True)
     write_record(out / _SUBMITTED, {"name": job_name(out)})
     try:
@@ -67,7 +63,7 @@ def cancel_jobs(out: Path) -> None:
     if read_record(out / _SUBMITTED) != {"name": job_name(out)}:
         return
     deadline, cancelled = time.monotonic() + _PATIENCE_SECONDS, set[str]()
-    while jobs := queued_jobs(out):
+    while jobs := _queued_jobs(out):
         if new := jobs - cancelled:
             # This fails for a job that has just ended; the queue says what matters.
             subprocess.run(["scancel", *new], capture_output=True, check=False)
@@ -81,22 +77,6 @@ def cancel_jobs(out: Path) -> None:
     (out / _SUBMITTED).unlink()
 
 
-def queued_jobs(out: Path) -> set[str]:
-    rows = _ask("squeue", "--all", "--noheader", f"--user={os.getuid()}", "--format=%i %j")
+def _queued_jobs(out: Path) -> set[str]:
     name = job_name(out)
-    return {row.split()[0] for row in rows.splitlines() if row.partition(" ")[2].startswith(name)}
-
-
-def _ask(*command: str) -> str:
-    # These would hide jobs from the answer.
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("SQUEUE_")}
-    try:
-        return subprocess.run(
-            command, capture_output=True, text=True, errors="replace", env=environment, check=True
-        ).stdout
-    except (OSError, subprocess.CalledProcessError) as error:
-        cause = (getattr(error, "stderr", "") or str(error)).strip().splitlines()[-1]
-        raise TomfitError(
-            f"Slurm did not answer {command[0]}: {cause}\n"
-            "Run the same command on a node of the cluster, once `squeue` works there."
-        ) from None
+    return {job.id for job in users_jobs() if job.name.startswith(name) and not job.has_ended}
