@@ -1,6 +1,7 @@
 """A real Slurm with one node, on loopback, in a folder of its own. It is set up as a site's is."""
 
 import os
+import re
 import shlex
 import shutil
 import socket
@@ -73,6 +74,15 @@ def why_slurm_cannot_run():
         packages = "slurm-wlm, slurmdbd, mariadb-server and munge"
         return f"Slurm is not installed (Debian: {packages}), so clusters are not tested"
     return "starting a Slurm node needs root, so clusters are not tested" if os.getuid() else None
+
+
+def snakemakes_log(out):
+    return (out / "work" / "logs" / "snakemake.log").read_text()
+
+
+def submissions(out):
+    """Return the ids of the jobs that the folder's last run submitted."""
+    return re.findall(r"submitted with SLURM jobid (\d+)", snakemakes_log(out))
 
 
 def free_ports(count):
@@ -157,11 +167,6 @@ class Slurm:
         finally:
             self._start("slurmctld", "-D")
             self._wait_for(lambda: self._answer("sinfo"))
-
-    def set(self, name, old, new):
-        path = self._folder / "slurm.conf"
-        path.write_text(path.read_text().replace(f"\n{name}={old}\n", f"\n{name}={new}\n"))
-        self.do("scontrol", "reconfigure")
 
     def listening_addresses(self):
         processes = [psutil.Process(daemon.pid) for daemon in self._daemons.values()]

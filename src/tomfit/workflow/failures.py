@@ -20,7 +20,10 @@ _JOB_ID = re.compile(r"\s+jobid: (\d+)")
 _FINISHED = re.compile(r"Finished jobid: (\d+)")
 _LOGS = re.compile(r"log: (work/logs/\S+?\.log)(?:, (.*?))? \(check log")
 _SLURM_STATE = re.compile(r"SLURM-job '(\S+)' failed.*status is: '(\w+)'")
-_REFUSAL = re.compile(r"sbatch failed\. The error message was '(.*?)'?\.?$")
+_REFUSAL = re.compile(
+    r"(?:sbatch failed\. The error message was '|Job submission failed with exception: )"
+    r"(.*?)(?: Available accounts:)?'?\.?$"
+)
 _SLURM_CAUSES = {
     "CANCELLED": "was cancelled.",
     "FORGOTTEN": "left the queue without its files, and Slurm no longer knows why.",

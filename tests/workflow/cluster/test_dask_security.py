@@ -75,7 +75,7 @@ def test_a_client_that_trusts_the_scheduler_but_has_a_key_of_its_own_is_refused(
 
 
 def test_only_the_owner_can_read_the_credentials(cluster):
-    paths = [cluster.key.parent, *cluster.key.parent.iterdir()]
+    paths = [cluster.key.parent, *cluster.key.parent.glob("*.pem")]
     assert [stat.S_IMODE(path.stat().st_mode) for path in paths] == [0o700, 0o600, 0o600]
 
 

@@ -15,15 +15,10 @@ from gated import (
     wait_for,
     write_gated_study,
 )
-from one_node_slurm import ACCOUNT
+from one_node_slurm import ACCOUNT, snakemakes_log, submissions
 from studies import assert_same_tables, stored_fits
 
 pytestmark = pytest.mark.xdist_group("slurm")
-
-
-def submissions(out):
-    log = (out / "work" / "logs" / "snakemake.log").read_text()
-    return re.findall(r"submitted with SLURM jobid (\d+)", log)
 
 
 def test_the_site_keeps_accounts_allows_no_arrays_and_listens_on_loopback(slurm):
@@ -74,8 +69,7 @@ def test_neither_a_limit_on_submitted_jobs_nor_preemption_uses_up_a_retry(slurm,
         first = gate.reached_by(1, run)
         assert list(slurm.queue().values()) == [("debug", "1", "6:00", "1101M")]
         with slurm.node_taken():
-            log = out / "work" / "logs" / "snakemake.log"
-            wait_for(lambda: "1 queued (Resources)" in log.read_text())
+            wait_for(lambda: "1 queued (Resources)" in snakemakes_log(out))
         gate.reached_by(1, run, but=first)
         gate.open()
         status, printed = ending_of(run)
@@ -118,7 +112,7 @@ def test_dask_workers_wait_at_a_limit_return_when_cancelled_and_keep_their_key_p
         assert "tls://127.0.0.1:" in slurm.do("scontrol", "write", "batch_script", job, "-")
         credentials = out / "work" / "credentials"
         modes = [
-            stat.S_IMODE(path.stat().st_mode) for path in [credentials, *credentials.iterdir()]
+            stat.S_IMODE(path.stat().st_mode) for path in [credentials, *credentials.glob("*.pem")]
         ]
         assert modes == [0o700, 0o600, 0o600]
         slurm.do("scancel", job)

@@ -55,4 +55,6 @@ def security_variables(folder: Path) -> dict[str, str]:
     }
     for role in ("SCHEDULER", "WORKER", "CLIENT"):
         settings |= {f"COMM__TLS__{role}__CERT": certificate, f"COMM__TLS__{role}__KEY": key}
-    return {f"DASK_DISTRIBUTED__{name}": value for name, value in settings.items()}
+    variables = {f"DASK_DISTRIBUTED__{name}": value for name, value in settings.items()}
+    # Dask imports from its scratch folder, which by default has one name for all users.
+    return variables | {"DASK_TEMPORARY_DIRECTORY": str(folder)}

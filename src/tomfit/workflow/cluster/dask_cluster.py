@@ -28,9 +28,9 @@ def dask_cluster(
         yield {SCHEDULER: place}
         return
     with ExitStack() as stack:
+        credentials = stack.enter_context(private_folder(out, for_other_nodes=place == "slurm"))
         if place == "slurm":
             stack.enter_context(submitting(out))
-        credentials = stack.enter_context(private_folder(out, for_other_nodes=place == "slurm"))
         security = security_variables(credentials)
         (out / LOGS).mkdir(exist_ok=True)
         # In a process of its own, whose noise goes to a log, and which can be ended at once.
