@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
@@ -168,6 +169,33 @@ class Slurm:
             self._start("slurmctld", "-D")
             self._wait_for(lambda: self._answer("sinfo"))
 
+    @contextmanager
+    def controller_busy(self):
+        """It takes requests, and answers them only afterwards."""
+        self._daemons["slurmctld"].send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._daemons["slurmctld"].send_signal(signal.SIGCONT)
+
+    def add_cluster(self, name):
+        """Add a cluster to the site. Its node never starts, so its jobs stay in the queue."""
+        folder = self._folder / name
+        folder.mkdir()
+        text = (self._folder / "slurm.conf").read_text()
+        own = {
+            "ClusterName": name,
+            "StateSaveLocation": folder,
+            "SlurmctldPidFile": folder / "slurmctld.pid",
+            **dict(zip(["SlurmctldPort", "SlurmdPort"], free_ports(2), strict=True)),
+        }
+        for setting, value in own.items():
+            text = re.sub(rf"(?m)^{setting}=.*", f"{setting}={value}", text)
+        (folder / "slurm.conf").write_text(text)
+        self._add_to_accounting(name)
+        self._start("env", f"SLURM_CONF={folder}/slurm.conf", "slurmctld", "-D")
+        self._wait_for(lambda: "debug" in self._answer("sinfo", f"--clusters={name}"))
+
     def listening_addresses(self):
         processes = [psutil.Process(daemon.pid) for daemon in self._daemons.values()]
         connections = [link for process in processes for link in process.net_connections()]
@@ -204,9 +232,13 @@ class Slurm:
         self._wait_for((self._folder / "db" / "sock").exists)
         self._start("slurmdbd", "-D")
         self._wait_for(lambda: self._answer("sacctmgr", "list", "cluster"))
-        self.do("sacctmgr", "-i", "add", "cluster", "local")
-        self.do("sacctmgr", "-i", "add", "account", ACCOUNT)
-        self.do("sacctmgr", "-i", "add", "user", USER, f"account={ACCOUNT}")
+        self._add_to_accounting("local")
+
+    def _add_to_accounting(self, cluster):
+        add, there = ("sacctmgr", "-i", "add"), f"cluster={cluster}"
+        self.do(*add, "cluster", cluster)
+        self.do(*add, "account", ACCOUNT, there)
+        self.do(*add, "user", USER, f"account={ACCOUNT}", there)
 
     def _start(self, *line):
         output = {"stdout": self._log, "stderr": self._log}

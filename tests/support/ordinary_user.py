@@ -51,12 +51,7 @@ class User:
 
     def __init__(self, folder, installation, variables):
         self.folder, self.installation = folder, installation
-        # Dask's scheduler and workers would listen on every interface.
-        site = {
-            "scheduler-options": {"host": "127.0.0.1"},
-            "worker-extra-args": ["--host 127.0.0.1"],
-        }
-        (folder / "dask.yaml").write_text(json.dumps({"jobqueue": {"slurm": site}}))
+        self.set_dask_site({})
         self.variables = variables | {
             "HOME": str(installation),
             "LOGNAME": USER,
@@ -64,6 +59,15 @@ class User:
             "OPENBLAS_NUM_THREADS": "1",
             "DASK_CONFIG": str(folder / "dask.yaml"),
         }
+
+    def set_dask_site(self, settings):
+        # Dask's scheduler and workers would listen on every interface.
+        loopback = {
+            "scheduler-options": {"host": "127.0.0.1"},
+            "worker-extra-args": ["--host 127.0.0.1"],
+        }
+        site = {"jobqueue": {"slurm": loopback | settings}}
+        (self.folder / "dask.yaml").write_text(json.dumps(site))
 
     def write_profile(self, name="profile", **settings):
         (self.folder / name).mkdir(parents=True)

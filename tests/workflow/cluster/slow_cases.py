@@ -3,7 +3,6 @@
 As in test_slurm.py, the user is not root and cannot write to a home folder.
 """
 
-import json
 import re
 import shutil
 from contextlib import contextmanager
@@ -20,7 +19,7 @@ from gated import (
     write_gated_study,
 )
 from making import ROOT
-from one_node_slurm import snakemakes_log, submissions
+from one_node_slurm import free_ports, snakemakes_log, submissions
 from studies import assert_same_tables
 
 import tomfit
@@ -190,6 +189,78 @@ def test_jobs_run_on_while_the_controller_restarts(slurm, user, out, undisturbed
     assert len(submissions(out)) == 1
 
 
+@pytest.mark.parametrize("slurm", [{"MessageTimeout": 3}], indirect=True, ids=["impatient"])
+@pytest.mark.parametrize("execution", [{}, {"dask": "slurm", "max_jobs": 1}], ids=["jobs", "dask"])
+def test_a_job_that_a_busy_controller_takes_too_late_is_not_doubled(
+    execution, slurm, user, out, undisturbed
+):
+    # The real sbatch, held back until the controller is busy.
+    sbatch = user.folder / "sbatch"
+    sbatch.write_text(
+        "#!/bin/sh\n"
+        f'(cd "{user.folder}"; touch called; until [ -e go ]; do sleep 0.1; done)\n'
+        f'{shutil.which("sbatch")} "$@" || {{ touch "{user.folder}/failed"; exit 1; }}\n'
+    )
+    sbatch.chmod(0o755)
+    user.variables["PATH"] = f"{user.folder}:{user.variables['PATH']}"
+    gate = Gate(user.folder)
+    with user.started(*run_line(user, {"retries": 0}, **execution), gate=gate) as run:
+        wait_for((user.folder / "called").exists)
+        with slurm.controller_busy():
+            (user.folder / "go").touch()
+            wait_for((user.folder / "failed").exists)
+        if not execution:
+            wait_for(lambda: submissions(out))
+        gate.reached_by(1, run)
+        assert len(slurm.queue()) == 1
+        assert_finishes(run, gate, undisturbed, out)
+    states = slurm.do("squeue", "--noheader", "--states=all", "--sort=i", "--format=%T").split()
+    assert states == (["CANCELLED"] if execution else ["CANCELLED", "COMPLETED"])
+
+
+@pytest.mark.parametrize("slurm", [UNUSED], indirect=True, ids=["unused"])
+@pytest.mark.parametrize("way", ["resource", "extra", "dask"])
+def test_jobs_on_another_cluster_are_followed_and_cancelled(way, slurm, user, out):
+    def states():
+        return slurm.do("squeue", "--clusters=far", "-h", "--states=all", "--format=%T").split()
+
+    slurm.add_cluster("far")
+    if way == "dask":
+        user.variables["SBATCH_CLUSTERS"] = "far"
+        line = run_line(user, dask="slurm", max_jobs=1)
+    else:
+        resources = {"slurm_cluster": "far"} if way == "resource" else {"slurm_extra": "'-M far'"}
+        line = run_line(user, {"default-resources": resources})
+    with user.started(*line) as run:
+        next(line for line in run.stdout if "1 queued (" in line)  # With the reason of squeue.
+        run.terminate()
+        ending_of(run)
+    assert states()[-1:] == ["CANCELLED"]
+    assert "PENDING" not in states()
+
+
+def test_a_job_that_the_site_renames_is_still_followed(slurm, user, out, undisturbed):
+    gate = Gate(user.folder)
+    with user.started(*run_line(user, {"retries": 0}), gate=gate) as run:
+        (job,) = wait_for(slurm.queue)
+        slurm.do("scontrol", "update", f"JobId={job}", "JobName=renamed")
+        gate.reached_by(1, run)
+        assert_finishes(run, gate, undisturbed, out)
+
+
+def test_workers_use_the_sites_contact_address(slurm, user, out, undisturbed):
+    (port,) = free_ports(1)
+    user.set_dask_site(
+        {"scheduler-options": {"host": f"127.0.0.1:{port}", "contact_address": f"localhost:{port}"}}
+    )
+    gate = Gate(user.folder)
+    with user.started(*run_line(user, dask="slurm", max_jobs=1), gate=gate) as run:
+        gate.reached_by(1, run)
+        (job,) = slurm.queue()
+        assert f"tls://localhost:{port}" in slurm.do("scontrol", "write", "batch_script", job, "-")
+        assert_finishes(run, gate, undisturbed, out)
+
+
 def test_a_cluster_may_be_named(slurm, user, out, undisturbed):
     profile = {"default-resources": {"slurm_cluster": "local"}}
     gate = Gate(user.folder)
@@ -211,9 +282,7 @@ def test_a_first_run_without_a_home_keeps_its_caches_with_the_results(execution,
 
 
 def test_dask_workers_that_never_start_end_the_run(user, out):
-    settings = json.loads((user.folder / "dask.yaml").read_text())
-    settings["jobqueue"]["slurm"]["job-script-prologue"] = ["exit 1"]
-    (user.folder / "dask.yaml").write_text(json.dumps(settings))
+    user.set_dask_site({"job-script-prologue": ["exit 1"]})
     printed = user.command(*run_line(user, dask="slurm", max_jobs=1), succeeds=False)
     assert "workers keep ending before they reach the scheduler" in printed
 

@@ -1,6 +1,8 @@
 """Only a run's own processes can use its Dask cluster. All of it listens on loopback."""
 
 import os
+import socket
+import ssl
 import stat
 from contextlib import suppress
 from pathlib import Path
@@ -16,6 +18,7 @@ from distributed.comm.core import CommClosedError, FatalCommClosedError
 from gated import Gate, copy_without_simulations, ending_of, write_gated_study
 
 from tomfit.errors import TomfitError
+from tomfit.study.dask_tasks import CLUSTER
 from tomfit.workflow.cluster.dask_client import tasks_sent_to
 
 pytestmark = pytest.mark.xdist_group("faults")
@@ -72,6 +75,27 @@ def test_a_client_that_trusts_the_scheduler_but_has_a_key_of_its_own_is_refused(
         tls_client_key=own.tls_client_key,
     )
     assert_refused(cluster.address, security)
+
+
+def test_a_client_that_speaks_tls_but_shows_no_certificate_is_refused(cluster):
+    context = ssl.create_default_context(cafile=cluster.certificate)
+    address = "127.0.0.1", int(cluster.address.rpartition(":")[2])
+    context.check_hostname = False
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    with (
+        context.wrap_socket(socket.create_connection(address, timeout=20)) as link,
+        pytest.raises(ssl.SSLError, match="CERTIFICATE_REQUIRED"),
+    ):
+        link.recv(1)
+
+
+def test_credentials_may_stand_in_dasks_config_as_text(cluster):
+    certificate = Path(cluster.certificate).read_text()
+    client = {"cert": certificate, "key": cluster.key.read_text()}
+    settings = {"distributed.comm.tls.ca-file": certificate, "distributed.comm.tls.client": client}
+    with dask.config.set(settings), tasks_sent_to(cluster.address):
+        # Connecting is the test: the worker waits at the gate, and would take no task.
+        assert CLUSTER.get() is not None
 
 
 def test_only_the_owner_can_read_the_credentials(cluster):

@@ -7,6 +7,8 @@ import re
 import stat
 
 import pytest
+from distributed import Client
+from distributed.comm.core import CommClosedError
 from gated import (
     Gate,
     assert_same_fits,
@@ -109,7 +111,9 @@ def test_dask_workers_wait_at_a_limit_return_when_cancelled_and_keep_their_key_p
         gate.reached_by(1, run)
         ((job, asked),) = slurm.queue().items()
         assert asked[:3] == ("other", "1", "30:00")
-        assert "tls://127.0.0.1:" in slurm.do("scontrol", "write", "batch_script", job, "-")
+        script = slurm.do("scontrol", "write", "batch_script", job, "-")
+        with pytest.raises(CommClosedError):
+            Client(re.search(r"tls://(127\.0\.0\.1:\d+)", script)[1], set_as_default=False)
         credentials = out / "work" / "credentials"
         modes = [
             stat.S_IMODE(path.stat().st_mode) for path in [credentials, *credentials.glob("*.pem")]

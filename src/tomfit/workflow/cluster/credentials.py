@@ -49,6 +49,7 @@ def security_variables(folder: Path) -> dict[str, str]:
     settings = {
         "COMM__REQUIRE_ENCRYPTION": "True",
         "COMM__TLS__CA_FILE": certificate,
+        "CLIENT__SECURITY_LOADER": "None",
         # Dask's web pages ask for no credentials.
         "SCHEDULER__HTTP__ROUTES": "[]",
         "WORKER__HTTP__ROUTES": "[]",

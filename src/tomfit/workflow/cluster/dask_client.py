@@ -5,23 +5,23 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 
+import dask
 from distributed import Client, KilledWorker, Security
 
 from tomfit.errors import TomfitError
 from tomfit.study.dask_tasks import CLUSTER
 
 
-def _security(address: str) -> Security:
-    """Return Dask's own settings. For a cluster that tomfit started, they name its credentials."""
-    security = Security()
-    if not address.startswith("tls://"):
-        return security
-    files = security.get_tls_config_for_role("client")
+def _check_credentials(address: str) -> None:
+    """Dask's own settings name them, for a cluster that tomfit started too."""
+    if not address.startswith("tls://") or dask.config.get("distributed.client.security-loader"):
+        return
+    files = Security().get_tls_config_for_role("client")
     for setting, name in [("ca-file", "ca_file"), ("client.cert", "cert"), ("client.key", "key")]:
         path = files[name]
         if not path and name != "key":  # The key may be in the certificate's file.
             cause = "is not set"
-        elif path and not os.access(path, os.R_OK):
+        elif path and "\n" not in path and not os.access(path, os.R_OK):  # Dask takes PEM text.
             cause = f"names {path}, which cannot be read"
         else:
             continue
@@ -29,13 +29,13 @@ def _security(address: str) -> Security:
             f"The Dask scheduler at {address} needs credentials, but "
             f"distributed.comm.tls.{setting} {cause}.\nGive the file's full path in Dask's config."
         )
-    return security
 
 
 @contextmanager
 def tasks_sent_to(address: str) -> Iterator[None]:
     try:
-        client = Client(address, security=_security(address), set_as_default=False)
+        _check_credentials(address)
+        client = Client(address, set_as_default=False)
     except (OSError, TypeError) as error:
         raise TomfitError(
             f"The Dask scheduler at {address} cannot be reached: {str(error).splitlines()[0]}\n"

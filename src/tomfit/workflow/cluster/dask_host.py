@@ -52,7 +52,7 @@ def _serve_on_slurm(
     execution: dict[str, Any], credentials: Path, tell: Callable[[str], None]
 ) -> None:
     cluster = _slurm_cluster(execution, credentials)
-    jobs = WorkerJobs(cluster.job_script(), execution["max_jobs"] or _WORKER_JOBS)
+    jobs = WorkerJobs(_worker_script(cluster), execution["max_jobs"] or _WORKER_JOBS)
     told, had_workers, has_begun = "", False, False
     while True:
         if (news := jobs.replenish(had_workers)) != told:
@@ -67,6 +67,13 @@ def _serve_on_slurm(
             time.sleep(1)
 
 
+def _worker_script(cluster: Any) -> str:
+    """A site may name another address for workers than the one at which the scheduler listens."""
+    address = cluster.scheduler.address
+    contact = (cluster.scheduler.contact_address or address).rpartition("://")[2]
+    return cluster.job_script().replace(address, f"tls://{contact}")
+
+
 def _slurm_cluster(execution: dict[str, Any], credentials: Path) -> Any:
     """Return a cluster that has a scheduler and a script for workers, but no workers."""
     from dask_jobqueue import SLURMCluster
@@ -76,7 +83,7 @@ def _slurm_cluster(execution: dict[str, Any], credentials: Path) -> Any:
         return dask.config.get(f"jobqueue.slurm.{key}", None)
 
     cores, minutes, megabytes = map(execution.get, ("job_cores", "max_minutes", "max_memory_mb"))
-    encrypted = {"protocol": "tls://", "security": Security()}
+    private = {"protocol": "tls://", "security": Security(), "dashboard": False}
     # In the script, since a site may keep the submitting shell's variables from its jobs.
     variables = security_variables(credentials) | {"PYTHONSAFEPATH": "1"}
     exports = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
@@ -92,7 +99,7 @@ def _slurm_cluster(execution: dict[str, Any], credentials: Path) -> Any:
         else theirs("memory") or f"{_MEGABYTES_A_CORE * execution['job_cores']}MiB",
         walltime=str(minutes or _WORKER_MINUTES),
         protocol="tls://",
-        scheduler_options=_NO_DASHBOARD | (theirs("scheduler-options") or {}) | encrypted,
+        scheduler_options=_NO_DASHBOARD | (theirs("scheduler-options") or {}) | private,
         worker_extra_args=[
             *("--name $SLURM_JOB_ID", "--no-dashboard", "--dashboard-address 127.0.0.1:0"),
             *(theirs("worker-extra-args") or []),

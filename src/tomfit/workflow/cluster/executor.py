@@ -11,20 +11,23 @@ pyproject.toml caps the plugin at the newest release tested.
 """
 
 import os
-from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+import re
+from collections import deque
+from collections.abc import AsyncIterator, Iterable
 from contextlib import suppress
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 import snakemake_executor_plugin_slurm as plugin
 from snakemake_interface_executor_plugins.executors.base import SubmittedJobInfo
 
 from tomfit.errors import TomfitError
-from tomfit.workflow.cluster.slurm import SLURM_LOGS, job_name
+from tomfit.workflow.cluster.slurm import SLURM_LOGS, job_name, note_cluster
 from tomfit.workflow.cluster.slurm_queue import (
     SlurmJob,
     accounted_endings,
+    cancel,
     queue_news,
     reason_to_wait,
     silence_news,
@@ -40,6 +43,8 @@ class Executor(plugin.Executor):
     def __init__(self, workflow: Any, logger: Any) -> None:
         # Set first, since the base class starts the thread that asks for the jobs' states.
         self._unsubmitted: deque[Any] = deque()
+        self._submitted_ids: set[str] = set()
+        self._submitting = RLock()
         self._refusal = self._news = ""
         self._settings = settings = workflow.executor_settings
         # So that the folder's jobs can be found again after a kill.
@@ -49,10 +54,16 @@ class Executor(plugin.Executor):
         super().__init__(workflow, logger)
 
     def run_job(self, job: Any) -> None:
-        if self._unsubmitted:
-            self._unsubmitted.append(job)
-        else:
-            super().run_job(job)
+        with self._submitting:
+            if self._unsubmitted:
+                self._unsubmitted.append(job)
+            else:
+                super().run_job(job)
+
+    def report_job_submission(self, job_info: SubmittedJobInfo, register_job: bool = True) -> None:
+        self._submitted_ids.add(str(job_info.external_jobid))
+        note_cluster(Path.cwd(), _cluster_of(job_info.job))
+        super().report_job_submission(job_info, register_job)
 
     def report_job_error(self, job_info: SubmittedJobInfo, msg: Any = None, **details: Any) -> None:
         was_refused = job_info.external_jobid is None
@@ -80,18 +91,23 @@ class Executor(plugin.Executor):
         if news != self._news and (is_waiting or self._news):
             self._news = news
             self.logger.info(news)
-        self._submit_until_refused()
+        if not silence:
+            self._submit_until_refused()
 
     def _look_up(
         self, active_jobs: list[SubmittedJobInfo]
     ) -> tuple[list[SlurmJob], dict[Any, str]]:
         """Return the jobs that are in the queue, and how each of the others ended."""
-        by_cluster: dict[str | None, dict[str, Any]] = defaultdict(dict)
+        by_cluster: dict[str | None, dict[str, Any]] = {
+            _cluster_of(job): {} for job in self._unsubmitted.copy()
+        }
         for job_info in active_jobs:
-            by_cluster[_cluster_of(job_info.job)][str(job_info.external_jobid)] = job_info.job
+            jobs = by_cluster.setdefault(_cluster_of(job_info.job), {})
+            jobs[str(job_info.external_jobid)] = job_info.job
         queue, endings = [], {}
         for cluster, jobs in by_cluster.items():
-            known = {job.id: job for job in users_jobs(cluster) if job.name == self.run_uuid}
+            known = {job.id: job for job in users_jobs(cluster)}
+            self._cancel_strays(known.values(), cluster)
             forgotten = jobs.keys() - known.keys()
             accounted = accounted_endings(self.run_uuid, forgotten, cluster) if forgotten else {}
             for job_id, job in jobs.items():
@@ -102,6 +118,12 @@ class Executor(plugin.Executor):
                 else:
                     queue.append(known[job_id])
         return queue, endings
+
+    def _cancel_strays(self, jobs: Iterable[SlurmJob], cluster: str | None) -> None:
+        """A busy controller may take a job for which sbatch reports a time-out."""
+        with self._submitting:
+            ours = [job for job in jobs if job.name == self.run_uuid and not job.has_ended]
+            cancel([job for job in ours if job.id not in self._submitted_ids], cluster)
 
     def _conclude(self, job_info: SubmittedJobInfo, ending: str) -> None:
         log = (job_info.aux or {})["slurm_logfile"]
@@ -120,10 +142,11 @@ class Executor(plugin.Executor):
             self.report_job_error(job_info, words, aux_logs=[str(log)])
 
     def _submit_until_refused(self) -> None:
-        while count := len(self._unsubmitted):
-            super().run_job(self._unsubmitted.popleft())
-            if len(self._unsubmitted) >= count:
-                return
+        with self._submitting:
+            while count := len(self._unsubmitted):
+                super().run_job(self._unsubmitted.popleft())
+                if len(self._unsubmitted) >= count:
+                    return
 
     def _pace(self, is_unchanged: bool) -> None:
         pause = shortest = self._settings.init_seconds_before_status_checks
@@ -134,6 +157,8 @@ class Executor(plugin.Executor):
 
 
 def _cluster_of(job: Any) -> str | None:
+    if extra := re.search(r"(?<![\w-])-M ?([\w,.-]+)", job.resources.get("slurm_extra") or ""):
+        return extra[1]
     named = map(job.resources.get, ("cluster", "clusters", "slurm_cluster"))
     return next(filter(None, named), os.environ.get("SBATCH_CLUSTERS"))
 

@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from pathlib import Path
 from tomfit.errors import TomfitError, listed
 from tomfit.files import read_record, write_record
 from tomfit.fingerprints import PACKAGE, fingerprint
-from tomfit.workflow.cluster.slurm_queue import users_jobs
+from tomfit.workflow.cluster.slurm_queue import SlurmJob, cancel, users_jobs
 from tomfit.workflow.folder.layout import LOGS, WORK
 
 SLURM_LOGS = LOGS / "slurm"
@@ -57,26 +56,36 @@ def submitting(out: Path) -> Iterator[None]:
         cancel_jobs(out)
 
 
+def note_cluster(out: Path, cluster: str | None) -> None:
+    """Note that a job went to this cluster of the site, where it would otherwise be missed."""
+    record = read_record(out / _SUBMITTED) or {}
+    if cluster and cluster not in (known := record.get("clusters", [])):
+        write_record(out / _SUBMITTED, record | {"clusters": [*known, cluster]})
+
+
 def cancel_jobs(out: Path) -> None:
     """Cancel the folder's jobs, and wait until none can write to it any more."""
+    record = read_record(out / _SUBMITTED) or {}
     # A copy of the folder has the note, but not the jobs.
-    if read_record(out / _SUBMITTED) != {"name": job_name(out)}:
-        return
+    if record.get("name") == job_name(out):
+        for cluster in [*record.get("clusters", []), None]:
+            _cancel_on(cluster, out)
+        (out / _SUBMITTED).unlink()
+
+
+def _cancel_on(cluster: str | None, out: Path) -> None:
     deadline, cancelled = time.monotonic() + _PATIENCE_SECONDS, set[str]()
-    while jobs := _queued_jobs(out):
-        if new := jobs - cancelled:
-            # This fails for a job that has just ended; the queue says what matters.
-            subprocess.run(["scancel", *new], capture_output=True, check=False)
-            cancelled |= new
+    while jobs := _queued_jobs(out, cluster):
+        cancel([job for job in jobs if job.id not in cancelled], cluster)
+        cancelled = {job.id for job in jobs}
         if time.monotonic() > deadline:
             raise TomfitError(
-                f"Slurm has not ended these jobs of {out}: {listed(sorted(jobs))}.\n"
+                f"Slurm has not ended these jobs of {out}: {listed(sorted(cancelled))}.\n"
                 "Run the same command again when they have left the queue."
             )
         time.sleep(1)
-    (out / _SUBMITTED).unlink()
 
 
-def _queued_jobs(out: Path) -> set[str]:
+def _queued_jobs(out: Path, cluster: str | None) -> list[SlurmJob]:
     name = job_name(out)
-    return {job.id for job in users_jobs() if job.name.startswith(name) and not job.has_ended}
+    return [job for job in users_jobs(cluster) if job.name.startswith(name) and not job.has_ended]

@@ -1,10 +1,11 @@
-"""Read Slurm's queue. The states are those of squeue(1), under JOB STATE CODES."""
+"""Read Slurm's queue, and cancel jobs. The states are the JOB STATE CODES of squeue(1)."""
 
 import os
 import re
 import subprocess
 from collections import Counter
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tomfit.errors import TomfitError
@@ -15,7 +16,7 @@ QUEUE_NEWS = "Slurm: "
 # A job in any other state, even one that a later Slurm adds, may still write files.
 _ENDED = {
     *("BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED"),
-    *("NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "REVOKED", "TIMEOUT"),
+    *("NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"),
 }
 _RUNNING = {"COMPLETING", "CONFIGURING", "RESIZING", "RUNNING", "SIGNALING", "STAGE_OUT"}
 # The name comes last, since it may hold the separator.
@@ -23,7 +24,8 @@ _FIELDS = "JobArrayID:|,State:|,PreemptTime:|,Reason:|,Name:"
 
 # sbatch gives the limit's name, and then a sentence that is the same for every limit.
 _PASSING_REFUSAL = re.compile(
-    r"(Assoc|QOS)\w*SubmitJob\w*|MaxSubmitJobsPerAccount|Unable to contact slurm controller"
+    r"(Assoc|QOS)\w*SubmitJob\w*|MaxSubmitJobsPerAccount"
+    r"|Unable to contact slurm controller|Socket timed out|in standby mode"
 )
 _OWN_LIMITS = ("AssocMaxSubmitJobLimit", "QOSMaxSubmitJobPerUserLimit")
 
@@ -44,13 +46,23 @@ def users_jobs(cluster: str | None = None) -> list[SlurmJob]:
     """Return the user's jobs, with those that ended in the last minutes (the site's MinJobAge)."""
     options = ["--me", "--all", "--array", "--states=all", "--noheader", f"--Format={_FIELDS}"]
     jobs = []
-    for row in _rows("squeue", *options, *_on(cluster), columns=5):
+    for row in _rows("squeue", *options, *(_on(cluster) or ["--federation"]), columns=5):
         job_id, state, preempted_at, reason, name = row
+        if state == "REVOKED":  # Another cluster of the federation runs it, and has its row.
+            continue
         # With a GraceTime, a pre-empted job is asked to stop, and so ends as one that failed.
         if state == "FAILED" and preempted_at[:1].isdigit():
             state = "PREEMPTED"
         jobs.append(SlurmJob(job_id, name, state, reason))
     return jobs
+
+
+def cancel(jobs: Collection[SlurmJob], cluster: str | None) -> None:
+    # By name too, since another cluster may use the same id.
+    for name in {job.name for job in jobs}:
+        ids = [job.id for job in jobs if job.name == name]
+        with suppress(TomfitError):  # It fails for a job that has just ended.
+            _rows("scancel", f"--name={name}", *_on(cluster), *ids, columns=1)
 
 
 def accounted_endings(name: str, ids: Iterable[str], cluster: str | None) -> dict[str, str]:
@@ -109,7 +121,7 @@ def _rows(*command: str, columns: int) -> list[list[str]]:
     environment = {
         name: value
         for name, value in os.environ.items()
-        if not name.startswith(("SQUEUE_", "SACCT_", "SLURM_TIME_FORMAT"))
+        if not name.startswith(("SQUEUE_", "SACCT_", "SCANCEL_", "SLURM_TIME_FORMAT"))
     }
     try:
         answer = subprocess.run(
