@@ -36,6 +36,8 @@ rule tally:
         ancient(SHARDS),
     output:
         outputs_of("tally"),
+    params:
+        job=job_command,
     log:
         "work/logs/tally.log",
     shell:

@@ -1,8 +1,9 @@
 # A job writes to work/NAME/KEY. The key is a hash of all that the files depend on, imported code
 # included, so a change gives new names, and Snakemake makes whatever is absent.
-import shlex
 import sys
 from pathlib import Path
+
+from tomfit.workflow.file_lists import write_file_list
 
 SHARDS = [f"work/store/{shard}/trials.parquet" for shard in RUN.shards]
 
@@ -61,14 +62,18 @@ def own_environment(wildcards):
     return sys.prefix if Path(sys.prefix, "conda-meta").is_dir() else None
 
 
-def stage(*names, with_inputs=True):
-    """Return the command that runs these analyses or stages."""
-    python = shlex.quote(sys.executable).replace("{", "{{").replace("}", "}}")
-    inputs = "--input {input:q}" if with_inputs else ""
+def job_command(wildcards, input, output):
+    """Snakemake quotes these words for the system's shell, and asks for them as the job starts."""
+    files = write_file_list(input, output).as_posix()
     # -P keeps files in the output folder from standing in for libraries.
+    return [sys.executable, "-P", "-m", "tomfit.workflow.job", "--files", files]
+
+
+def stage(*names):
+    """Return the command that runs these analyses or stages."""
     return (
-        f"{python} -P -m tomfit.workflow.job {' '.join(names)} --threads {{threads}} "
-        f"--wildcards={{wildcards}} {inputs} --output {{output:q}} >{{log:q}} 2>&1"
+        f"{{params.job:q}} {' '.join(names)} --threads {{threads}} "
+        "--wildcards={wildcards} >{log:q} 2>&1"
     )
 
 

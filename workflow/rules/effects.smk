@@ -5,6 +5,8 @@ rule regress:
         every_part("fit", "evidence.parquet"),
     output:
         outputs_of("effects"),
+    params:
+        job=job_command,
     log:
         "work/logs/regress.log",
     localrule: True

@@ -7,13 +7,15 @@ rule check_trials:
         ancient(users_files()),
     output:
         SHARDS,
+    params:
+        job=job_command,
     log:
         "work/logs/check_trials.log",
     localrule: True
     conda:
         own_environment
     shell:
-        stage("check_trials", with_inputs=False)
+        stage("check_trials")
 
 
 rule fit:
@@ -23,6 +25,8 @@ rule fit:
     output:
         "work/fit/{key}_{part}/evidence.parquet",
         "work/fit/{key}_{part}/parameters.parquet",
+    params:
+        job=job_command,
     log:
         "work/logs/fit/{key}_{part}.log",
     threads: threads_of("fit")
@@ -42,6 +46,8 @@ rule combine:
     output:
         table("evidence"),
         table("parameters"),
+    params:
+        job=job_command,
     log:
         "work/logs/combine.log",
     localrule: True
@@ -57,6 +63,8 @@ rule compare:
         table("evidence"),
     output:
         outputs_of("group"),
+    params:
+        job=job_command,
     log:
         "work/logs/compare.log",
     localrule: True
@@ -74,6 +82,8 @@ rule replay:
         table("absolute_fit"),
     output:
         outputs_of("players"),
+    params:
+        job=job_command,
     log:
         "work/logs/replay.log",
     localrule: True

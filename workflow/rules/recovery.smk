@@ -6,6 +6,8 @@ rule describe:
         every_part("fit", "parameters.parquet"),
     output:
         "work/describe/{key}/recorded.json",
+    params:
+        job=job_command,
     log:
         "work/logs/describe/{key}.log",
     localrule: True
@@ -21,6 +23,8 @@ rule recover:
         fitted_players,
     output:
         "work/recover/{key}_{part}/pieces.json",
+    params:
+        job=job_command,
     log:
         "work/logs/recover/{key}_{part}.log",
     threads: threads_of("recover")
@@ -38,6 +42,8 @@ rule assess:
         simulated_fits("assess"),
     output:
         expand("work/assess/{{key}}/{file}", file=RUN.tables["recovery"]),
+    params:
+        job=job_command,
     log:
         "work/logs/assess/{key}.log",
     localrule: True
@@ -53,6 +59,8 @@ rule simulate_studies:
         simulated_fits("simulate_studies"),
     output:
         "work/simulate_studies/{key}/power.parquet",
+    params:
+        job=job_command,
     log:
         "work/logs/simulate_studies/{key}.log",
     localrule: True
@@ -70,6 +78,8 @@ rule collect:
     output:
         outputs_of("recovery"),
         outputs_of("power"),
+    params:
+        job=job_command,
     log:
         "work/logs/collect.log",
     localrule: True

@@ -11,6 +11,8 @@ rule report:
         f"work/report/{KEY}/report.html",
         directory(f"work/report/{KEY}/figures"),
         directory(f"work/report/{KEY}/tables"),
+    params:
+        job=job_command,
     log:
         "work/logs/report.log",
     localrule: True
@@ -27,6 +29,8 @@ rule publish:
         rules.report.output,
     output:
         f"work/publish/{KEY}/published.json",
+    params:
+        job=job_command,
     log:
         "work/logs/publish.log",
     localrule: True
@@ -42,6 +46,8 @@ rule publish_table:
         lambda wildcards: table(wildcards.name),
     output:
         "work/publish_table/{key}_{name}/published.json",
+    params:
+        job=job_command,
     log:
         "work/logs/publish_table/{key}_{name}.log",
     localrule: True

@@ -17,6 +17,8 @@ rule sample:
         ancient(SHARDS),
     output:
         expand("work/sample/{{key}}/{file}", file=FIT_FILES),
+    params:
+        job=job_command,
     log:
         "work/logs/sample/{key}.log",
     resources:
@@ -35,6 +37,8 @@ rule tiger:
         every_case("sample", FIT_FILES),
     output:
         outputs_of("tiger"),
+    params:
+        job=job_command,
     log:
         "work/logs/tiger.log",
     localrule: True

@@ -1,6 +1,6 @@
 """What every rule runs, in the output folder.
 
-python -m tomfit.workflow.job NAME... --wildcards key=KEY --input FILE... --output FILE...
+python -m tomfit.workflow.job --files LIST NAME... --wildcards key=KEY
 
 A name is an analysis, one of its further stages, or a stage of the workflow itself.
 """
@@ -21,6 +21,7 @@ from tomfit.fingerprints import package_fingerprint
 from tomfit.store.layout import STORE
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.failures import explain_os_error
+from tomfit.workflow.file_lists import read_file_list
 from tomfit.workflow.folder.damage import SIZES, note_sizes
 from tomfit.workflow.parent_watch import end_with_owner
 from tomfit.workflow.variables import FORCED, SCHEDULER
@@ -41,8 +42,9 @@ _OWN_STAGES = {
 
 def main(options: Namespace) -> None:
     end_with_owner()
-    run = _current_run(options.output)
-    folders = {_folder_of(path) for path in options.output if not path.is_relative_to(STORE)}
+    inputs, outputs = read_file_list(options.files)
+    run = _current_run(outputs)
+    folders = {_folder_of(path) for path in outputs if not path.is_relative_to(STORE)}
     for folder in folders:
         (folder / SIZES).unlink(missing_ok=True)
 
@@ -60,8 +62,8 @@ def main(options: Namespace) -> None:
             run,
             name,
             wildcards=dict(pair.split("=") for pair in options.wildcards.split(",") if pair),
-            inputs=options.input,
-            outputs=options.output,
+            inputs=inputs,
+            outputs=outputs,
             cores=options.threads,
             is_forced=name in os.environ.get(FORCED, "").split(),
             build_config=_config,
@@ -71,8 +73,9 @@ def main(options: Namespace) -> None:
         with _tasks_sent(name in run.workloads):
             stage(job)
     for folder in folders:
-        outputs = [path for path in options.output if path.is_relative_to(folder)]
-        note_sizes(folder, [*files_in(outputs), *stored])
+        own = [path for path in outputs if path.is_relative_to(folder)]
+        note_sizes(folder, [*files_in(own), *stored])
+    options.files.unlink(missing_ok=True)
 
 
 def _folder_of(output: Path) -> Path:
@@ -128,8 +131,7 @@ def _options() -> Namespace:
     parser.add_argument("names", nargs="+")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--wildcards", default="")
-    parser.add_argument("--input", type=Path, nargs="*", default=[])
-    parser.add_argument("--output", type=Path, nargs="+")
+    parser.add_argument("--files", type=Path, required=True)
     return parser.parse_args()
 
 
