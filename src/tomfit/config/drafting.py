@@ -7,7 +7,7 @@ from pathlib import Path
 from tomfit.config.games import GAMES, AnyData, AnyModels
 from tomfit.data.drafting.draft import Draft, as_yaml
 from tomfit.data.drafting.sample import take_sample
-from tomfit.data.paths import find_sources
+from tomfit.data.paths import find_sources, with_slashes
 from tomfit.errors import TomfitError, listed
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import as_list
@@ -25,12 +25,18 @@ def draft_config(given: Sequence[str], sheet: str | None, folder: Path) -> tuple
         data["sheet"] = sheet
     draft = next(found for kind in GAMES if (found := kind.draft(sample, data)))
     problem = _problem(draft)
-    paths = [
-        path if Path(path).is_absolute() else os.path.relpath(path, folder)
-        for path in map(str, as_list(draft.data["path"]))
-    ]
+    paths = [with_slashes(_seen_from(folder, str(path))) for path in as_list(draft.data["path"])]
     draft.data["path"] = paths[0] if len(paths) == 1 else paths
     return as_yaml(draft), problem
+
+
+def _seen_from(folder: Path, path: str) -> str:
+    if Path(path).is_absolute():
+        return path
+    try:
+        return os.path.relpath(path, folder)
+    except ValueError:  # They are on different drives.
+        return str(Path(path).absolute())
 
 
 def _problem(draft: Draft) -> str | None:

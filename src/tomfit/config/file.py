@@ -83,10 +83,10 @@ def _read_file(path: Path) -> tuple[dict[str, Any], bytes]:
         raise TomfitError(f"{path}: {error.strerror}.\nGive the path of a YAML config.") from None
     except MarkedYAMLError as error:
         line = (error.problem_mark or error.context_mark).line + 1
-        raise TomfitError(
-            f"{path}, line {line}: {error.problem}.\n"
-            "Check the indentation, brackets and quotes, and that no key is repeated."
-        ) from None
+        remedy = "Check the indentation, brackets and quotes, and that no key is repeated."
+        if "escape" in str(error.problem):
+            remedy = "In double quotes a backslash starts an escape. Write paths with / instead."
+        raise TomfitError(f"{path}, line {line}: {error.problem}.\n{remedy}") from None
     except (YAMLError, ValueError, TypeError):
         raise TomfitError(f"{path}: this is not YAML text.\nSave the config as UTF-8.") from None
     if not isinstance(values, dict):

@@ -26,7 +26,7 @@ class Source:
 def find_sources(patterns: Sequence[str], folder: Path) -> list[Source]:
     sources: dict[Path, Source] = {}
     for pattern in patterns:
-        written = os.path.expanduser(Path(pattern))  # noqa: PTH111 (Path's raises)
+        written = with_slashes(os.path.expanduser(Path(pattern)))  # noqa: PTH111 (Path's raises)
         # A name that exists is no pattern, even if it holds brackets.
         found = {written: {}} if (folder / written).is_file() else _matches(written, folder)
         if not found:
@@ -40,14 +40,24 @@ def find_sources(patterns: Sequence[str], folder: Path) -> list[Source]:
     return list(sources.values())
 
 
+def with_slashes(path: str) -> str:
+    """Spell a path as every system reads it, so that configs and keys can move between them."""
+    return path.replace(os.sep, "/")
+
+
 def _matches(pattern: str, folder: Path) -> dict[str, dict[str, str]]:
     plain = re.sub(rf"(\*?{_LABEL.pattern})+\*?", "*", pattern)
     names = glob.glob(plain, root_dir=folder, recursive=True)  # noqa: PTH207 (may be absolute)
-    names = sorted(name for name in names if (folder / name).is_file())
+    names = sorted(with_slashes(name) for name in names if _may_be_table(folder / name))
     if not _LABEL.search(pattern):
         return {name: {} for name in names}
     matches = map(_as_regex(pattern).fullmatch, names)
     return {match.string: match.groupdict() for match in matches if match}
+
+
+def _may_be_table(path: Path) -> bool:
+    # Excel keeps ~$NAME beside a workbook that is open.
+    return path.is_file() and not path.name.startswith("~$")
 
 
 def _as_regex(pattern: str) -> re.Pattern[str]:

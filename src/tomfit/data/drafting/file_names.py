@@ -20,7 +20,7 @@ def expanded(name: str) -> list[str]:
 
     def ending_in(suffixes: Collection[str], pattern: str = "*") -> list[str]:
         found = (path for path in Path(name).glob(pattern) if path.suffix.lower() in suffixes)
-        return sorted(str(path) for path in found if not path.name.startswith((".", "~$")))
+        return sorted(path.as_posix() for path in found if not path.name.startswith((".", "~$")))
 
     # In a BIDS folder, the tables at the top describe the study.
     in_bids = ending_in(_TABLES, "sub-*/**/*_events.*") or ending_in(_TABLES, "sub-*/**/*_beh.*")
