@@ -55,12 +55,14 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def end_with_children(process_id: int) -> None:
     """Kill a process and all that it started. Jobs write whole files or none, so none is harmed."""
+    # Windows denies access to a process that is already ending, as all are after Ctrl-C.
     with suppress(psutil.NoSuchProcess):
         parent = psutil.Process(process_id)
         if process_id != os.getpid():
-            parent.suspend()
+            with suppress(psutil.AccessDenied):
+                parent.suspend()
         for process in [*parent.children(recursive=True), parent]:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
                 process.kill()
 
 

@@ -14,6 +14,7 @@ from tomfit.errors import TomfitError
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.slurm import cancel_jobs
 from tomfit.workflow.folder.layout import HELPERS, WORK
+from tomfit.workflow.folder.limits import check_has_drive, check_leaves_room
 from tomfit.workflow.folder.locks import locked
 from tomfit.workflow.folder.manifest import Manifest
 
@@ -25,6 +26,7 @@ def check_is_ours(out: Path, run: Run) -> None:
     """Refuse a folder in which a run would overwrite files that tomfit did not write."""
     if out.exists() and not out.is_dir():
         raise TomfitError(f"{out} is a file.\nGive a folder for the results.")
+    check_has_drive(out.absolute())
     work = out / WORK
     is_unused = not os.path.lexists(work) or (work.is_dir() and not any(work.iterdir()))
     foreign = [] if is_unused or (out / LOCK).exists() else [str(WORK)]
@@ -45,5 +47,6 @@ def claimed(out: Path) -> Iterator[None]:
             raise TomfitError(
                 f"Another run is writing to {out}.\nWait for it to end, or choose another folder."
             ) from None
+        check_leaves_room(out)
         cancel_jobs(out)
         yield

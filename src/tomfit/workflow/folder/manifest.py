@@ -47,6 +47,8 @@ class Manifest:
         With a run they are all of its results, and earlier ones of other names are removed.
         """
         self.check_can_write(files)
+        outdated = [*filter(self._is_ours, self.hashes.keys() - files.keys())] if run else []
+        self._check_none_is_open([*files, *outdated])
         digests = {name: file_sha256(path) for name, path in files.items()}
         new = {name: [digest] for name, digest in digests.items()}
         # Written ahead: wherever a kill falls, each file is known in its old or its new form.
@@ -54,7 +56,7 @@ class Manifest:
         write_record(self._out / _MANIFEST, {"hashes": both, "run": self._run})
         record: dict[str, object]
         if run:
-            for name in filter(self._is_ours, self.hashes.keys() - new.keys()):
+            for name in outdated:
                 remove_with_empty_folders(self._out / name, self._out)
             record = {"hashes": new, "run": run.model_dump(mode="json")}
         else:
@@ -63,6 +65,15 @@ class Manifest:
             _move(path, self._out / name)
         write_record(self._out / _MANIFEST, record)
         return digests
+
+    def _check_none_is_open(self, names: Iterable[str]) -> None:
+        """Look at all before any is replaced, or the results would be a mixture of two runs."""
+        if held := sorted(name for name in names if _is_held(self._out / name)):
+            raise TomfitError(
+                f"{listed(held)} in {self._out.absolute()} cannot be replaced while open in "
+                "another program, such as Excel.\n"
+                "Close it there, and run the same command again. The earlier results are unchanged."
+            )
 
     def _is_ours(self, name: str) -> bool:
         path = self._out / name
@@ -81,6 +92,17 @@ def own_turn(out: Path) -> Iterator[Manifest]:
     """Give the manifest to one job at a time: tables that are asked for by name come together."""
     with locked(out / _LOCK):
         yield Manifest(out)
+
+
+def _is_held(path: Path) -> bool:
+    """Renaming a file to its own name changes nothing, but Windows refuses it for an open file."""
+    try:
+        path.rename(path)
+    except FileNotFoundError:
+        return False
+    except PermissionError:
+        return True
+    return False
 
 
 def _move(source: Path, target: Path) -> None:
