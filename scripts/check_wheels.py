@@ -34,14 +34,18 @@ def has_wheels(system: str, version: str, scratch: Path) -> bool:
         *("uv", "pip", "install", "--quiet", "--dry-run", "--target", scratch / "empty"),
         *("--python-platform", system, "--python-version", version),
         *("--only-binary", ":all:", "--no-binary", FROM_SOURCE),
-        *("--requirements", scratch / "requirements.txt"),
+        *("--requirements", scratch / "pylock.toml"),
     ]
     return subprocess.run(line).returncode == 0
 
 
 def main(scratch: Path) -> None:
-    export = ["uv", "export", "--locked", "--no-dev", "--all-extras", "--no-emit-project"]
-    (scratch / "requirements.txt").write_bytes(subprocess.check_output(export, cwd=ROOT))
+    export = [
+        *("uv", "export", "--quiet", "--locked", "--no-dev", "--all-extras", "--no-emit-project"),
+        # This form lists the lock's own wheels, so no index is asked.
+        *("--output-file", scratch / "pylock.toml"),
+    ]
+    subprocess.run(export, cwd=ROOT, check=True)
     versions = admitted_versions()
     for system in SYSTEMS:
         for version in versions:
