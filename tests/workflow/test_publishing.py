@@ -28,7 +28,7 @@ def publish(tmp_path, monkeypatch):
 
 def results():
     paths = [path for path in Path().rglob("*") if path.is_file() and path.parts[0] != "work"]
-    return {str(path): path.read_text() for path in paths}
+    return {path.as_posix(): path.read_text() for path in paths}
 
 
 def test_subfolders_are_published_and_only_tomfits_own_files_leave_them(publish):
@@ -48,6 +48,26 @@ def test_a_users_file_in_the_way_stops_publishing_before_anything_is_replaced(mi
     with pytest.raises(TomfitError, match=r"tables/new\.csv, which tomfit did not write"):
         publish({"report.html": "2", "tables/new.csv": "2"})
     assert results() == {"report.html": "1", mine: "mine"}
+
+
+@pytest.mark.parametrize("held", ["tables/replaced.csv", "tables/removed.csv"])
+def test_an_open_result_stops_publishing_before_anything_is_replaced(held, monkeypatch, publish):
+    def rename_as_on_windows(source, target):
+        if source == Path(held):
+            raise PermissionError
+        return rename(source, target)
+
+    rename = Path.rename
+    earlier = {"report.html": "1", "tables/replaced.csv": "1", "tables/removed.csv": "1"}
+    later = {"report.html": "2", "tables/replaced.csv": "2"}
+    publish(earlier)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", rename_as_on_windows)
+        with pytest.raises(TomfitError, match=f"{held} in .* such as Excel"):
+            publish(later)
+    assert results() == earlier
+    publish(later)
+    assert results() == later
 
 
 def test_publishing_that_stops_halfway_still_knows_both_old_and_new_files(monkeypatch, publish):
