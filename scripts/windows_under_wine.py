@@ -1,0 +1,158 @@
+"""Install tomfit for Windows under Wine, run the bundled example, and compare it with Linux.
+
+uv run python scripts/windows_under_wine.py
+
+The example runs twice: undisturbed, and again after a kill. It needs micromamba, and Debian's
+wine, wine64 and binutils-mingw-w64-x86-64. All that it installs goes into a temporary folder.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+ROOT = Path(__file__).absolute().parents[1]
+PYTHON = "3.12"
+LINKER = "x86_64-w64-mingw32-ld"
+TOLERANCE = 1e-9
+# Spaces, accents and what cmd.exe takes for syntax, in the paths of Python and of the results.
+HOME = "Zoë's lab (100%) & co^"
+# Wine's Python does not start unless its three streams are pipes.
+PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+
+
+def start(*line: object, cwd: Path = ROOT) -> subprocess.Popen[str]:
+    return subprocess.Popen([*map(str, line)], cwd=cwd, text=True, errors="replace", **PIPES)
+
+
+def call(*line: object, cwd: Path = ROOT, status: int = 0) -> str:
+    process = start(*line, cwd=cwd)
+    printed, _ = process.communicate()
+    if process.returncode != status or "Traceback" in printed:
+        sys.exit(f"{printed}\n{line} ended with status {process.returncode}.")
+    return printed
+
+
+def set_up_wine(scratch: Path, drive: Path) -> Path:
+    """Return Windows' own build of Python."""
+    call("winecfg", "-v", "win10")
+    # Wheels built with Rust need this library, which Wine 8 lacks.
+    (scratch / "random.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+    library = drive / "windows" / "system32" / "bcryptprimitives.dll"
+    call(LINKER, "--shared", "--entry=0", "-o", library, scratch / "random.def")
+
+    python = drive / "python"
+    call(
+        *("micromamba", "create", "--yes", "--platform", "win-64", "--prefix", python),
+        *("--override-channels", "--channel", "conda-forge", f"python={PYTHON}"),
+    )
+    # Wine would take the first for Lib, and cannot answer the second's questions.
+    shutil.rmtree(python / "lib")
+    (python / "DLLs" / "_wmi.pyd").unlink()
+    return python / "python.exe"
+
+
+def install(python: Path, environment: Path, scratch: Path) -> None:
+    call("wine", python, "-m", "venv", environment.name, cwd=environment.parent)
+    lock = scratch / "pylock.toml"
+    call("uv", "export", "--locked", "--no-dev", "--no-emit-project", "--output-file", lock)
+    call(
+        *("uv", "pip", "install", "--requirements", lock),
+        *("--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON),
+        *("--target", environment / "Lib" / "site-packages"),
+    )
+    # Windows' pip installs tomfit itself, since only it makes tomfit.exe.
+    call("uv", "build", "--wheel", "--out-dir", scratch)
+    (wheel,) = scratch.glob("tomfit-*.whl")
+    pip = "wine", environment / "Scripts" / "python.exe", "-m", "pip"
+    call(*pip, "install", "--no-index", "--no-deps", wheel.name, cwd=scratch)
+
+
+def wait_until(is_so: Callable[[], bool], seconds: float, failure: str) -> None:
+    deadline = time.monotonic() + seconds
+    while not is_so():
+        if time.monotonic() > deadline:
+            sys.exit(failure)
+        time.sleep(0.1)
+
+
+def run_line(out: Path) -> list[object]:
+    tomfit = out.parent / "venv" / "Scripts" / "tomfit.exe"
+    return ["wine", tomfit, "run", "--out", out.name, "--cores", 2]
+
+
+def kill_while_fitting(out: Path) -> None:
+    with start(*run_line(out), cwd=out.parent) as run:
+        wait_until(lambda: any(out.glob("work/store/*/evidence.parquet")), 600, "No fit came.")
+        run.kill()
+    wait_until(lambda: "python" not in call("wine", "tasklist"), 10, "Jobs outlived the kill.")
+    if (out / "report.html").exists():
+        sys.exit("The run ended before the kill.")
+
+
+def run_with_a_result_open(python: Path, out: Path) -> None:
+    """Like Excel, Windows' Python lets nobody replace a file that it has open."""
+    (out / "report.html").unlink()
+    hold = "file = open('tables/evidence.csv'); print(flush=True); input()"
+    with start("wine", python, "-c", hold, cwd=out) as holder:
+        holder.stdout.readline()
+        printed = call(*run_line(out), cwd=out.parent, status=1)
+        holder.communicate("\n")
+    if "tables/evidence.csv" not in printed or (out / "report.html").exists():
+        sys.exit(f"{printed}\nThe open result did not stop the run before it placed anything.")
+    call(*run_line(out), cwd=out.parent)
+
+
+def compare(out: Path, linux: Path, began: float) -> None:
+    found, expected = (pd.read_parquet(folder / "evidence.parquet") for folder in (out, linux))
+    pd.testing.assert_frame_equal(found, expected, rtol=0, atol=TOLERANCE)
+    difference = np.abs(found["log_evidence"] - expected["log_evidence"]).max()
+    print(
+        f"{out.name}: {len(found):,} log-evidences differ from Linux's by at most "
+        f"{difference:.1e} ({time.monotonic() - began:.0f} s since the start).",
+        flush=True,
+    )
+
+
+def main(scratch: Path) -> None:
+    began, linux = time.monotonic(), scratch / "linux"
+    drive = Path(os.environ["WINEPREFIX"], "drive_c")
+    python, home = set_up_wine(scratch, drive), drive / HOME
+    home.mkdir()
+    install(python, home / "venv", scratch)
+    call(sys.executable, "-m", "tomfit", "run", "--out", linux, "--cores", 2)
+
+    undisturbed, killed = home / "first run", home / "after a kill"
+    call(*run_line(undisturbed), cwd=home)
+    compare(undisturbed, linux, began)
+    kill_while_fitting(killed)
+    call(*run_line(killed), cwd=home)
+    compare(killed, linux, began)
+    run_with_a_result_open(python, killed)
+    print(f"An open result was named, and left alone ({time.monotonic() - began:.0f} s in all).")
+
+
+if __name__ == "__main__":
+    if absent := [name for name in ("wine", "micromamba", LINKER) if not shutil.which(name)]:
+        sys.exit(f"Not installed: {', '.join(absent)}.\n\n{__doc__}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with TemporaryDirectory() as folder:
+        os.environ.update(
+            WINEPREFIX=f"{folder}/wine",
+            WINEDEBUG="-all",
+            # Microsoft's own C library, and no offers to download .NET or a browser.
+            WINEDLLOVERRIDES="ucrtbase=n,b;mscoree,mshtml=",
+            CONDA_OVERRIDE_WIN="10",
+            LC_ALL="C.UTF-8",
+        )
+        try:
+            main(Path(folder))
+        finally:
+            subprocess.run(["wineserver", "--kill"])
