@@ -23,6 +23,7 @@ from tomfit.store.model_code import model_code
 from tomfit.store.run import RUN, Run
 from tomfit.tiger.hierarchy.stage import SAMPLING_CODE
 from tomfit.workflow import job
+from tomfit.workflow.file_lists import write_file_list
 
 RIVALS = ["win_stay_lose_shift", "q_learning", "fictitious_play", "rule"]
 QUICK = {"tolerance": 1.0, "recovery": {"players": 1, "studies": 0}}
@@ -80,13 +81,13 @@ def files_executed():
 
 def run_job(name, inputs, outputs, wildcards=""):
     """Run a job in this process, and return the files that it executed, but for plumbing."""
-    paths = {"input": [*map(Path, inputs)], "output": [*map(Path, outputs)]}
+    files = write_file_list(inputs, outputs)
     # Checking the config runs every analysis's checks. Building what it names is the job's own.
     config = Config.from_run(Run.of(read_record(RUN)))
     for built in ("built_game", "built_strategies"):
         vars(config).pop(built)
     with patch.object(job, "_config", lambda run: config), files_executed() as executed:
-        job.main(Namespace(names=[name], wildcards=wildcards, threads=1, **paths))
+        job.main(Namespace(names=[name], wildcards=wildcards, threads=1, files=files))
     return without_plumbing(executed)
 
 
