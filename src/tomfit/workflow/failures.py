@@ -39,6 +39,8 @@ class RunFailed(TomfitError):
 def explain_os_error(error: OSError) -> str:
     place = f"{error.filename}: " if error.filename else ""
     remedy = _FULL_DISK if error.errno in _NO_ROOM else "Check the path, its rights and the disk."
+    if error.errno == errno.EACCES:  # Also what Windows says of a file that is in use.
+        remedy = "Check the path and its rights. Close the file if it is open, as in Excel."
     return f"{place}{error.strerror or error}.\n{remedy}"
 
 

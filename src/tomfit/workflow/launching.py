@@ -69,7 +69,7 @@ def snakemake_process(
 ) -> Iterator[subprocess.Popen[str]]:
     command = watching_parent(
         *("snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
-        *("--directory", str(out.resolve()), "--workflow-profile", "none"),
+        *("--directory", str(out.absolute()), "--workflow-profile", "none"),
         # As in profiles/default, which Snakemake would lay over a user's profile.
         *("--rerun-triggers", "mtime", "--drop-metadata", "--nolock", "--ignore-incomplete"),
         *("--scheduler", "greedy"),

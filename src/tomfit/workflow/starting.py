@@ -26,7 +26,8 @@ def started(
 ) -> Iterator[dict[str, str]]:
     """Record the run and provide its cluster. Give the variables that its jobs need."""
     write_record(out / RUN, run.model_dump(mode="json"))
-    variables = {STARTED: str(out.resolve())}
+    # Not resolved: that turns a mapped drive into //server/share, where cmd.exe cannot stand.
+    variables = {STARTED: str(out.absolute())}
     with ExitStack() as stack:
         if run.submits_jobs:
             stack.enter_context(submitting(out))
