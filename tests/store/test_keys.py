@@ -23,7 +23,7 @@ from tomfit.store.model_code import model_code
 from tomfit.store.run import RUN, Run
 from tomfit.tiger.hierarchy.stage import SAMPLING_CODE
 from tomfit.workflow import job
-from tomfit.workflow.file_lists import write_file_list
+from tomfit.workflow.folder.file_lists import write_file_list
 
 RIVALS = ["win_stay_lose_shift", "q_learning", "fictitious_play", "rule"]
 QUICK = {"tolerance": 1.0, "recovery": {"players": 1, "studies": 0}}

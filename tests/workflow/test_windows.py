@@ -8,6 +8,7 @@ import pytest
 from studies import in_process, snakemake, write_study
 
 from tomfit.errors import TomfitError
+from tomfit.workflow.folder.layout import FILE_LISTS, WORK
 from tomfit.workflow.folder.limits import check_has_drive
 
 CMD_EXE_CHARACTERS = 8191
@@ -25,6 +26,11 @@ def test_no_command_grows_with_the_number_of_jobs(tmp_path):
     assert max(map(len, inputs)) > CMD_EXE_CHARACTERS
     assert max(map(len, commands)) < 500
     assert not out.exists()
+
+
+def test_a_run_leaves_none_of_its_lists_of_files(undisturbed):
+    assert (undisturbed / WORK).is_dir()
+    assert not (undisturbed / FILE_LISTS).exists()
 
 
 def test_a_share_without_a_drive_letter_is_refused():

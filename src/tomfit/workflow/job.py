@@ -21,8 +21,8 @@ from tomfit.fingerprints import package_fingerprint
 from tomfit.store.layout import STORE
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.failures import explain_os_error
-from tomfit.workflow.file_lists import read_file_list
 from tomfit.workflow.folder.damage import SIZES, note_sizes
+from tomfit.workflow.folder.file_lists import read_file_list
 from tomfit.workflow.parent_watch import end_with_owner
 from tomfit.workflow.variables import FORCED, SCHEDULER
 
@@ -75,7 +75,6 @@ def main(options: Namespace) -> None:
     for folder in folders:
         own = [path for path in outputs if path.is_relative_to(folder)]
         note_sizes(folder, [*files_in(own), *stored])
-    options.files.unlink(missing_ok=True)
 
 
 def _folder_of(output: Path) -> Path:

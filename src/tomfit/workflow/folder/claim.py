@@ -13,6 +13,7 @@ from filelock import Timeout
 from tomfit.errors import TomfitError
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.slurm import cancel_jobs
+from tomfit.workflow.folder.file_lists import remove_file_lists
 from tomfit.workflow.folder.layout import HELPERS, WORK
 from tomfit.workflow.folder.limits import check_has_drive, check_leaves_room
 from tomfit.workflow.folder.locks import locked
@@ -49,4 +50,5 @@ def claimed(out: Path) -> Iterator[None]:
             ) from None
         check_leaves_room(out)
         cancel_jobs(out)
+        stack.callback(remove_file_lists, out)
         yield

@@ -11,7 +11,7 @@ from tomfit.store.run import RUN, Run
 from tomfit.workflow.cluster.slurm import SLURM_LOGS
 from tomfit.workflow.folder.claim import LOCK, claimed
 from tomfit.workflow.folder.damage import own_files
-from tomfit.workflow.folder.layout import FILE_LISTS, JOB_NAME, LOGS, WORK, job_folders
+from tomfit.workflow.folder.layout import JOB_NAME, LOGS, WORK, job_folders
 from tomfit.workflow.folder.manifest import Manifest
 
 # Where the first release recorded its last run.
@@ -35,7 +35,6 @@ def clean(out: Path) -> tuple[int, int]:
             *_unused_fits(runs, out),
             *_unused_job_files(runs, out),
             *(path for path in (out / SLURM_LOGS).rglob("*.log") if path.stem.isdecimal()),
-            *(path for path in (out / FILE_LISTS).glob("*.json") if JOB_NAME.fullmatch(path.stem)),
             out / EARLIER_RECORD,
         ]
         sizes = {path: path.stat().st_size for path in unused if path.is_file()}
