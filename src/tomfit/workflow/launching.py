@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -78,6 +79,9 @@ def snakemake_process(
     environment = os.environ | variables | cache_variables(out) | as_owner()
     # Logs are UTF-8, whatever the terminal can show.
     environment["PYTHONIOENCODING"] = "utf-8:backslashreplace"
+    # So is Snakemake's own, where that cannot change how the names of files are read.
+    if sys.getfilesystemencoding() == "utf-8":
+        environment["PYTHONUTF8"] = "1"
     # It would send the jobs of a local run to a cluster.
     environment.pop("SNAKEMAKE_PROFILE", None)
     with subprocess.Popen(
