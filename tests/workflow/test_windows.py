@@ -28,6 +28,7 @@ def test_no_command_grows_with_the_number_of_jobs(tmp_path):
     assert not out.exists()
 
 
+@pytest.mark.xdist_group("faults")
 def test_a_run_leaves_none_of_its_lists_of_files(undisturbed):
     assert (undisturbed / WORK).is_dir()
     assert not (undisturbed / FILE_LISTS).exists()
