@@ -2,21 +2,26 @@
 
 uv run python scripts/windows_under_wine.py
 
-The example runs twice: undisturbed, and again after a kill. It needs micromamba, and Debian's
-wine, wine64 and binutils-mingw-w64-x86-64. All that it installs goes into a temporary folder.
+The example runs twice: undisturbed, and again after a kill. Then the other commands are tried.
+It needs micromamba, and Debian's wine, wine64 and binutils-mingw-w64-x86-64. All that it installs
+goes into a temporary folder.
 """
 
+import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
+import psutil
 
 ROOT = Path(__file__).absolute().parents[1]
 PYTHON = "3.12"
@@ -26,6 +31,11 @@ TOLERANCE = 1e-9
 HOME = "Zoë's lab (100%) & co^"
 # Wine's Python does not start unless its three streams are pipes.
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+NOTEBOOK = """
+import sys, tomfit
+trials = tomfit.simulate("tom1", opponent="tom0", rounds=60, players=10)
+tomfit.bms(tomfit.fit(trials, strategies=["nash", "tom0", "tom1"])).table.to_parquet(sys.argv[1])
+"""
 
 
 def start(*line: object, cwd: Path = ROOT) -> subprocess.Popen[str]:
@@ -83,18 +93,48 @@ def wait_until(is_so: Callable[[], bool], seconds: float, failure: str) -> None:
         time.sleep(0.1)
 
 
+def program(name: str, home: Path) -> list[object]:
+    return ["wine", home / "venv" / "Scripts" / f"{name}.exe"]
+
+
 def run_line(out: Path) -> list[object]:
-    tomfit = out.parent / "venv" / "Scripts" / "tomfit.exe"
-    return ["wine", tomfit, "run", "--out", out.name, "--cores", 2]
+    return [*program("tomfit", out.parent), "run", "--out", out.name, "--cores", 2]
 
 
-def kill_while_fitting(out: Path) -> None:
+def windows_pythons() -> list[psutil.Process]:
+    """Return those of this script's Wine. Wine's own tasklist prints nothing."""
+    return [
+        process
+        for process in psutil.process_iter(["name", "environ"])
+        if process.info["name"] == "python.exe"
+        and (process.info["environ"] or {}).get("WINEPREFIX") == os.environ["WINEPREFIX"]
+    ]
+
+
+def stop_while_fitting(out: Path, stop: Callable[[subprocess.Popen[str]], None]) -> str:
+    """Return what the run printed."""
+
+    def count_fits() -> int:
+        return len([*out.glob("work/store/*/evidence.parquet")])
+
+    earlier = count_fits()
     with start(*run_line(out), cwd=out.parent) as run:
-        wait_until(lambda: any(out.glob("work/store/*/evidence.parquet")), 600, "No fit came.")
-        run.kill()
-    wait_until(lambda: "python" not in call("wine", "tasklist"), 10, "Jobs outlived the kill.")
+        wait_until(lambda: count_fits() > earlier, 600, "No fit came.")
+        if not windows_pythons():
+            sys.exit("The run's processes cannot be seen.")
+        stop(run)
+        wait_until(lambda: not windows_pythons(), 10, "Jobs outlived the command.")
+        printed, _ = run.communicate()
     if (out / "report.html").exists():
-        sys.exit("The run ended before the kill.")
+        sys.exit("The run ended before it was stopped.")
+    return printed
+
+
+def press_ctrl_c(run: subprocess.Popen[str]) -> None:
+    """A console tells each of its processes."""
+    for process in windows_pythons():
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(signal.SIGINT)
 
 
 def run_with_a_result_open(python: Path, out: Path) -> None:
@@ -108,6 +148,36 @@ def run_with_a_result_open(python: Path, out: Path) -> None:
     if "tables/evidence.csv" not in printed or (out / "report.html").exists():
         sys.exit(f"{printed}\nThe open result did not stop the run before it placed anything.")
     call(*run_line(out), cwd=out.parent)
+
+
+def try_other_commands(home: Path, linux: Path) -> None:
+    tomfit, on_linux = program("tomfit", home), [sys.executable, "-m", "tomfit"]
+    (home / "my data").mkdir()
+    shutil.copy(ROOT / "config" / "simulated_trials.csv", home / "my data" / "Zoë.csv")
+    call(*tomfit, "init", r"my data\Zoë.csv", "--out", "study.yaml", cwd=home)
+    # Windows draws its tables with other lines, so only the sentences are compared.
+    checked, expected = (call(*t, "check", "study.yaml", cwd=home) for t in (tomfit, on_linux))
+    if checked.splitlines()[1:4] != expected.splitlines()[1:4]:
+        sys.exit(f"{checked}\nLinux reads the drafted config as:\n{expected}")
+    refusal = call(*tomfit, "run", "study.yaml", "--profile", "slurm", cwd=home, status=1)
+    if "from Windows" not in refusal:
+        sys.exit(f"{refusal}\nSlurm was not refused in the right words.")
+
+    shutil.copy(linux / "evidence.parquet", home)
+    answers = (call(*t, "bms", "evidence.parquet", "--json", cwd=home) for t in (tomfit, on_linux))
+    np.testing.assert_allclose(*map(numbers_in, answers), rtol=0, atol=TOLERANCE)
+
+    (home / "notebook.py").write_text(NOTEBOOK)
+    call(*program("python", home), "notebook.py", "windows.parquet", cwd=home)
+    call(sys.executable, "notebook.py", "linux.parquet", cwd=home)
+    tables = (pd.read_parquet(home / f"{system}.parquet") for system in ("windows", "linux"))
+    pd.testing.assert_frame_equal(*tables, rtol=0, atol=TOLERANCE)
+
+
+def numbers_in(answer: str) -> list[float]:
+    numbers = []
+    json.loads(answer, parse_float=lambda text: numbers.append(float(text)))
+    return numbers or sys.exit(f"{answer}\nThis holds no numbers.")
 
 
 def compare(out: Path, linux: Path, began: float) -> None:
@@ -132,11 +202,15 @@ def main(scratch: Path) -> None:
     undisturbed, killed = home / "first run", home / "after a kill"
     call(*run_line(undisturbed), cwd=home)
     compare(undisturbed, linux, began)
-    kill_while_fitting(killed)
+    stop_while_fitting(killed, subprocess.Popen.kill)
+    if "Traceback" in (printed := stop_while_fitting(killed, press_ctrl_c)):
+        sys.exit(printed)
     call(*run_line(killed), cwd=home)
     compare(killed, linux, began)
     run_with_a_result_open(python, killed)
-    print(f"An open result was named, and left alone ({time.monotonic() - began:.0f} s in all).")
+    print("An open result was named, and left alone.", flush=True)
+    try_other_commands(home, linux)
+    print(f"init, check, bms and a notebook agree with Linux ({time.monotonic() - began:.0f} s).")
 
 
 if __name__ == "__main__":
