@@ -174,10 +174,14 @@ def test_sampling_and_loo_match_brute_force_over_the_prior():
 
     exact_loo = np.log(weights.sum() / (weights / chances).sum(axis=1))
     scores = leave_one_out(model, posterior.units.reshape(-1, 2, 3), 1.0)
-    # With so few choices some are influential, and Pareto k must say which.
-    trusted = scores.pareto_k < 0.7
-    assert trusted.sum() >= 10
-    np.testing.assert_allclose(scores.elpd[trusted], exact_loo[trusted], atol=0.01, rtol=0.08)
+    exact_p_loo = np.log(np.average(chances, 1, weights)) - exact_loo
+    mild = exact_p_loo < 0.1
+    assert mild.sum() == 9
+    np.testing.assert_allclose(scores.elpd[mild], exact_loo[mild], atol=0.01, rtol=0.08)
+    # With so few choices the rest are influential. Even from exact draws PSIS understates their
+    # cost, by up to a quarter on average, and Pareto k must single them out.
+    np.testing.assert_allclose(scores.p_loo[~mild], exact_p_loo[~mild], rtol=0.55)
+    assert scores.pareto_k[mild].mean() < 0.45 < scores.pareto_k[~mild].mean()
 
 
 @FORMS
