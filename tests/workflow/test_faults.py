@@ -133,3 +133,13 @@ def test_a_work_folder_that_is_not_tomfits_is_refused(tmp_path):
     assert "not a folder of tomfit's" in in_process("clean", "--out", tmp_path, succeeds=False)
     assert list(notes.parent.iterdir()) == [notes]
     assert notes.read_text() == "mine"
+
+
+def test_cleaning_makes_no_file_since_the_quota_may_be_reached(copy):
+    _, out = copy
+    in_process("clean", "--out", out)
+    folders = [path for path in (out, *out.rglob("*")) if path.is_dir()]
+    for folder in folders:
+        os.utime(folder, (0, 0))
+    in_process("clean", "--out", out)
+    assert [folder for folder in folders if folder.stat().st_mtime] == []

@@ -3,8 +3,6 @@
 import sys
 from pathlib import Path
 
-from tomfit.workflow.folder.file_lists import write_file_list
-
 SHARDS = [f"work/store/{shard}/trials.parquet" for shard in RUN.shards]
 
 
@@ -64,7 +62,7 @@ def own_environment(wildcards):
 
 def job_command(wildcards, input, output):
     """Return the command's first words, which Snakemake quotes for the system's shell."""
-    files = write_file_list(input, output).as_posix()
+    files = launch.file_list(input, output).as_posix()
     # -P keeps files in the output folder from standing in for libraries.
     return [sys.executable, "-P", "-m", "tomfit.workflow.job", "--files", files]
 

@@ -18,6 +18,7 @@ from tomfit.workflow.failures import Failures
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
 from tomfit.workflow.folder.layout import LOGS
+from tomfit.workflow.folder.limits import check_leaves_room
 from tomfit.workflow.parent_watch import as_owner, end_with_children, watching_parent
 from tomfit.workflow.starting import started
 
@@ -39,6 +40,7 @@ def run_workflow(
 ) -> None:
     check_is_ours(out, run)
     with _terminated_as_interrupted(), claimed(out), ExitStack() as stack:
+        check_leaves_room(out)
         remove_damaged(run, out)
         variables = stack.enter_context(started(run, out, cores, on_queue))
         options = ["--cores", str(cores)]

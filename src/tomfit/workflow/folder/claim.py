@@ -15,7 +15,7 @@ from tomfit.store.run import Run
 from tomfit.workflow.cluster.slurm import cancel_jobs
 from tomfit.workflow.folder.file_lists import remove_file_lists
 from tomfit.workflow.folder.layout import HELPERS, WORK
-from tomfit.workflow.folder.limits import check_has_drive, check_leaves_room
+from tomfit.workflow.folder.limits import check_has_drive
 from tomfit.workflow.folder.locks import locked
 from tomfit.workflow.folder.manifest import Manifest
 
@@ -48,7 +48,6 @@ def claimed(out: Path) -> Iterator[None]:
             raise TomfitError(
                 f"Another run is writing to {out}.\nWait for it to end, or choose another folder."
             ) from None
-        check_leaves_room(out)
         cancel_jobs(out)
         stack.callback(remove_file_lists, out)
         yield
