@@ -26,8 +26,9 @@ def started(
 ) -> Iterator[dict[str, str]]:
     """Record the run and provide its cluster. Give the variables that its jobs need."""
     write_record(out / RUN, run.model_dump(mode="json"))
-    # Not resolved: that turns a mapped drive into //server/share, where cmd.exe cannot stand.
-    variables = {STARTED: str(out.absolute())}
+    # Compute nodes may lack a link that this machine has. But on Windows, resolving turns a
+    # mapped drive into //server/share, where cmd.exe cannot stand.
+    variables = {STARTED: str(out.resolve() if run.submits_jobs else out.absolute())}
     with ExitStack() as stack:
         if run.submits_jobs:
             stack.enter_context(submitting(out))

@@ -248,6 +248,15 @@ def test_a_job_that_the_site_renames_is_still_followed(slurm, user, out, undistu
         assert_finishes(run, gate, undisturbed, out)
 
 
+def test_jobs_do_not_need_the_link_by_which_the_folder_was_named(slurm, user, out, undisturbed):
+    (link := user.folder / "Zoe's $link").symlink_to(out)
+    gate = Gate(user.folder)
+    with user.started(*run_line(user, {"retries": 0}), "--out", link, gate=gate) as run:
+        (job,) = gate.reached_by(1, run)
+        assert "$link" not in str(psutil.Process(job).environ())
+        assert_finishes(run, gate, undisturbed, out)
+
+
 def test_workers_use_the_sites_contact_address(slurm, user, out, undisturbed):
     (port,) = free_ports(1)
     user.set_dask_site(
