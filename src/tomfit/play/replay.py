@@ -13,6 +13,8 @@ from tomfit.strategies.strategy import Learner, Parameters, State, Strategy, Tra
 # A batch of values stays in the processor's cache, yet is large enough to hide Python's cost.
 _LANES = 1024
 _ROUNDS = 32
+# For a learner in plain NumPy, whose state may hold a number for each pair of actions.
+_WIDE_LANES_TIMES_PAIRS = 32_768
 
 
 def log_likelihoods(
@@ -27,7 +29,7 @@ def log_likelihoods(
     rows = np.repeat(np.arange(len(units)), block_counts)
     blocks = np.repeat(histories.unit_starts[units], block_counts) + positions_within(block_counts)
     total = np.zeros((len(units), max(map(len, choice.values()), default=1)))
-    for seat, lanes in _batches(histories, blocks):
+    for seat, lanes in _batches(histories, blocks, strategy.learner.is_plain_numpy):
         parameters = {name: values[rows[lanes]] for name, values in learning.items()}
         trace = _tracer(histories, strategy, seat, parameters, blocks[lanes])
         score = strategy.choice.score(choice, len(lanes))
@@ -107,15 +109,18 @@ def _picked(probabilities: Floats, actions: Integers) -> Floats:
     return np.where(actions == MISSED, np.nan, probabilities[actions, np.arange(len(actions))])
 
 
-def _batches(histories: Histories, blocks: Integers) -> Iterator[tuple[AnySeat, Integers]]:
+def _batches(
+    histories: Histories, blocks: Integers, is_wide: bool = False
+) -> Iterator[tuple[AnySeat, Integers]]:
     """Yield positions in `blocks` that share a seat and are of similar length."""
     seats, lengths = histories.block_seats[blocks], histories.block_lengths[blocks]
     # The sort is stable, so a unit's blocks are added in an order that no other unit affects.
     by_length = np.argsort(lengths, kind="stable")
     for index, seat in enumerate(histories.seats):
         lanes = by_length[seats[by_length] == index]
-        for first in range(0, len(lanes), _LANES):
-            yield seat, lanes[first : first + _LANES]
+        width = max(_LANES, _WIDE_LANES_TIMES_PAIRS // len(seat.actions) ** 2 if is_wide else 0)
+        for first in range(0, len(lanes), width):
+            yield seat, lanes[first : first + width]
 
 
 def _stretches(histories: Histories, blocks: Integers) -> Iterator[tuple[Integers, Integers]]:

@@ -30,9 +30,10 @@ def fit_causes(strategy: Strategy, models: Models) -> Causes:
         {
             "its source file" if is_own else "its definition": _definition(strategy),
             "its prior": _priors(strategy),
-            "its grid": [
-                (name, parameter.points) for name, parameter in strategy.parameters.items()
-            ],
+            "its grid": (
+                strategy.is_sampled,
+                [(name, parameter.points) for name, parameter in strategy.parameters.items()],
+            ),
             "the game": models.built_game.identity,
             "the tolerance": models.tolerance,
             CODE: (FORMAT_VERSION, _code(strategy, models)),

@@ -57,7 +57,7 @@ def named_strategy(name: str, game: Bimatrix, readings: Readings = DEFAULT_READI
 def _rival(name: str) -> Strategy:
     rival = _RIVALS[name]
     # The checks around a user's functions would take a third of the time of a fit.
-    learner = Learner(rival.start, rival.value, rival.learn)
+    learner = Learner(rival.start, rival.value, rival.learn, is_plain_numpy=True)
     return replace(
         strategy_from_object(rival, name, name),
         learner=replace(learner, describe=getattr(rival, "describe", learner.describe)),

@@ -115,7 +115,7 @@ def guarded_learner(definition: Any, origin: str, choice: ChoiceRule) -> Learner
                 )
         return columns
 
-    return Learner(start, value, learn, describe)
+    return Learner(start, value, learn, describe, is_plain_numpy=True)
 
 
 def _fault(values: object, shape: tuple[int, int], choice: ChoiceRule) -> str | None:

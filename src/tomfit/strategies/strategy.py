@@ -4,6 +4,7 @@ Everything works on lanes. A lane is one player at one parameter point, and it i
 every array. A strategy draws no random numbers, knows no role and touches no files.
 """
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
@@ -23,6 +24,8 @@ State = dict[str, np.ndarray]
 Tracer = Callable[[Integers, Integers], Floats]
 # The kind of seat that a learner plays in.
 Place = TypeVar("Place")
+# From so many free learning parameters on, sampling them is faster than a grid, and more exact.
+_FEWEST_SAMPLED = 3
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ class Learner(Generic[Place]):
     shortcut: Callable[[Place, Parameters], Tracer | None] = lambda seat, parameters: None
     # For one who models the other: the probability of each of the other's actions, by lane.
     predict_other: Callable[[State, Place, Parameters], Floats] | None = None
+    # It makes many calls to NumPy in each round, whose cost is best shared by more lanes.
+    is_plain_numpy: bool = False
 
 
 @dataclass(frozen=True)
@@ -123,6 +128,8 @@ class Strategy:
     covariates: tuple[str, ...] = ()
     # Its learner has no parameters, so each player is replayed once and gets a grid of her own.
     replays_once: bool = False
+    # The settings ask for a grid, however many parameters it has.
+    keeps_grid: bool = False
     # What the report says of it in brackets, such as "learning the other's habits".
     meaning: str = ""
     citation: Citation | None = None
@@ -139,6 +146,23 @@ class Strategy:
     def continuous(self) -> list[str]:
         """The parameters in which players can differ by degrees."""
         return [name for name in self.quantities if self.parameters[name].is_free]
+
+    @property
+    def is_sampled(self) -> bool:
+        """Whether its evidence comes from importance sampling, and not from a grid."""
+        learning = [
+            parameter
+            for name, parameter in self.parameters.items()
+            if parameter.is_free and name not in self.choice.parameters
+        ]
+        # A grid sums over alternatives exactly, and a tally's strategy may have a closed form.
+        suits_grid = self.tally or not all(parameter.is_quantity for parameter in learning)
+        return len(learning) >= _FEWEST_SAMPLED and not (self.keeps_grid or suits_grid)
+
+    @property
+    def grid_points(self) -> int:
+        """The size of its base grid."""
+        return math.prod(each.points for each in self.parameters.values() if each.is_free)
 
     @property
     def has_theory_of_mind(self) -> bool:

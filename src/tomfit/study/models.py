@@ -1,6 +1,5 @@
 """The settings that say what is fitted: the game, the strategies, their priors and grids."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +23,9 @@ from tomfit.study.game import Game
 from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.matrix_game import MatrixGame
 
+# The most for which the sampler's accuracy is measured.
+MOST_SAMPLED_PARAMETERS = 12
+
 
 class Models(Section):
     """Validate it with a `Library` as the context, to say where users' strategies are."""
@@ -38,7 +40,8 @@ class Models(Section):
     grid: dict[
         str, Annotated[int, Field(ge=3, strict=True), at_most(MOST_GRID_POINTS, "points")]
     ] = {}
-    """Points of the base grid, keyed like the priors: `{learning_speed: 200}`."""
+    """Points of the base grid, keyed like the priors: `{learning_speed: 200}`. A strategy that
+    an entry applies to is not [sampled](methods.md#many-parameters)."""
     opponent_confidence: OpponentConfidence = "highest"
     """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""
     confidence_update: ConfidenceUpdate = "every_order"
@@ -106,7 +109,9 @@ class Models(Section):
             for name, parameter in strategy.optional.items()
             if {name, f"{strategy.name}.{name}"} & set(self.priors)
         }
-        strategy = replace(strategy, parameters=parameters)
+        keys = {key for name in parameters for key in (name, f"{strategy.name}.{name}")}
+        keeps_grid = self.tolerance is None or not keys.isdisjoint(self.grid)
+        strategy = replace(strategy, parameters=parameters, keeps_grid=keeps_grid)
         for parameter in parameters:
             for key in (parameter, f"{strategy.name}.{parameter}"):
                 if key in self.grid:
@@ -144,13 +149,7 @@ class Models(Section):
             known |= dict.fromkeys(
                 [*parameters, *(f"{name}.{parameter}" for parameter in parameters)]
             )
-            size = math.prod(
-                parameter.points for parameter in parameters.values() if parameter.is_free
-            )
-            if size > MOST_GRID_POINTS and not has_closed_form(strategy):
-                raise SettingError(
-                    ("grid",), f"{name} would have over {MOST_GRID_POINTS:,} points. Use fewer."
-                )
+            self._check_size(strategy, place)
         for index, name in enumerate(self.names):
             if name in self.names[:index]:
                 raise SettingError(("strategies", index), f'"{name}" is listed twice. Remove one.')
@@ -160,6 +159,17 @@ class Models(Section):
                     problem = f'No strategy in use has a parameter "{key}".'
                     raise SettingError((section, key), f"{problem} {suggestion(key, known)}")
         return self
+
+    def _check_size(self, strategy: Strategy, place: Place) -> None:
+        if strategy.is_sampled:
+            if (count := len(strategy.continuous)) > MOST_SAMPLED_PARAMETERS:
+                problem = f"{strategy.name} has {count} free parameters."
+                raise SettingError(place, f"{problem} Fix all but {MOST_SAMPLED_PARAMETERS}.")
+        elif strategy.grid_points > MOST_GRID_POINTS and not has_closed_form(strategy):
+            problem = f"{strategy.name} would have over {MOST_GRID_POINTS:,} points. Use fewer."
+            if replace(strategy, keeps_grid=False).is_sampled:
+                problem += " With a tolerance, and no entry of grid for it, it needs no grid."
+            raise SettingError(("grid",), problem)
 
 
 def _check_prior(strategy: Strategy, parameter: str, prior: Prior) -> None:

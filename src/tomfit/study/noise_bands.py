@@ -27,9 +27,15 @@ def banded_evidence(units: Units, strategy: Strategy, log_evidence: Floats) -> F
     name = next((name for name in strategy.continuous if name in _NOISE), None)
     if name is None:
         return log_evidence[:, None]
+    edges = strategy.parameters[name].prior.quantile(np.arange(1, BANDS) / BANDS)
+    if strategy.is_sampled:
+        # This takes a quarter of a job's time to import.
+        from tomfit.inference.evidence.draws import posterior_bands
+
+        masses = posterior_bands(units.histories, strategy, name, edges)
+        return log_evidence[:, None] + np.log(BANDS * masses.clip(min=1e-300))
     sizes = capped_sizes(strategy, _MOST_CELLS) | {name: 4 * BANDS}
     likelihood = Likelihood(units, strategy, sizes)
-    edges = strategy.parameters[name].prior.quantile(np.arange(1, BANDS) / BANDS)
     bands = np.searchsorted(edges, likelihood.points[name])
 
     def log_masses(log_likelihood: Floats) -> Floats:

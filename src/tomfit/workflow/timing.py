@@ -1,5 +1,6 @@
 """Time the strategies on this machine, to size Slurm's jobs and for `--dry-run`."""
 
+import math
 import time
 from collections.abc import Sequence
 
@@ -14,6 +15,8 @@ from tomfit.study.dask_tasks import compute_evidence
 _SAMPLE_ROUNDS = 20_000
 # Beyond this the cost of a round hardly changes, and the sample would take as long as a job.
 _LONGEST_SAMPLE = 5_000
+# A sampled strategy takes a hundred times as long as most, so fewer players are timed.
+_SAMPLED_SHARE = 1 / 12
 
 
 def seconds_a_round(
@@ -26,10 +29,11 @@ def seconds_a_round(
     rates = {}
     for strategy in strategies:
         compute_evidence(sample.units(0, 1), [strategy], config.tolerance)  # Loads the kernels.
+        timed = math.ceil(count * _SAMPLED_SHARE) if strategy.is_sampled else count
         start = time.process_time()
-        compute_evidence(sample, [strategy], config.tolerance)
+        compute_evidence(sample.units(0, timed), [strategy], config.tolerance)
         seconds = time.process_time() - start
-        rates[strategy.name] = seconds / (count * (rounds + ROUNDS_OF_OVERHEAD))
+        rates[strategy.name] = seconds / (timed * (rounds + ROUNDS_OF_OVERHEAD))
     return rates
 
 

@@ -12,6 +12,7 @@ from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.settings.faults import SettingError, blaming
 from tomfit.settings.fields import Section, Text, as_list
 from tomfit.strategies.strategy import Strategy
+from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.models import Models
 
 
@@ -78,6 +79,11 @@ def with_parameters(models: Models, name: str) -> Strategy:
     strategy = models.named(name) if name in models.names else models.strategy(name)
     if not strategy.continuous:
         raise TomfitError(f"{strategy.name} has no free, continuous parameter. Choose another.")
+    if strategy.is_sampled and strategy.grid_points > MOST_GRID_POINTS:
+        raise TomfitError(
+            f"Effects on parameters need a grid, and {strategy.name} has too many for one: "
+            f"{len(strategy.continuous)}. Fix some of them under priors."
+        )
     return strategy
 
 

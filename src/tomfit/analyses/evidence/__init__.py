@@ -53,5 +53,5 @@ ANALYSIS = Analysis(
     prepare=_prepare,
     stages={"fit": fit},
     caveats=lambda found: evidence_caveats(found.tables["evidence"], found.config.tolerance),
-    methods=lambda found: [evidence_methods(found.config.tolerance)],
+    methods=lambda found: [evidence_methods(found.config.built_strategies, found.config.tolerance)],
 )

@@ -1,9 +1,13 @@
 """What is said of the evidence, in warnings and in the methods."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
 
 from tomfit.errors import listed
 from tomfit.report.phrases import unit_title
+from tomfit.strategies.strategy import Strategy
 
 
 def _unit_names(table: pd.DataFrame) -> list[str]:
@@ -21,6 +25,13 @@ def evidence_caveats(evidence: pd.DataFrame, tolerance: float | None) -> list[st
             "Group comparisons leave out these players, who have no recorded move: "
             f"{listed(_unit_names(silent))}."
         )
+    is_unfound = np.isinf(evidence["error"]) & np.isneginf(evidence["log_evidence"])
+    for strategy, unfound in evidence[is_unfound].groupby("strategy", observed=True, sort=False):
+        caveats.append(
+            f"At all the parameters that were sampled, {strategy} rules out a move of these "
+            f"players, so their evidence for it is taken as zero: {listed(_unit_names(unfound))}."
+        )
+    evidence = evidence[~is_unfound]
     if tolerance is not None and len(rough := evidence[evidence["error"] > tolerance]):
         caveats.append(
             f"Refinement reached its limit before the tolerance of {tolerance:g} nats, with errors "
@@ -29,13 +40,20 @@ def evidence_caveats(evidence: pd.DataFrame, tolerance: float | None) -> list[st
     return caveats
 
 
-def evidence_methods(tolerance: float | None) -> str:
+def evidence_methods(strategies: Sequence[Strategy], tolerance: float | None) -> str:
     grid = (
         f"on a grid refined to an estimated error of {tolerance:g} nats"
         if tolerance
         else "on the base grid, without refinement"
     )
+    integral = (
+        "Each player's evidence in each condition was her likelihood integrated over the prior"
+    )
+    sampled = [strategy.name for strategy in strategies if strategy.is_sampled]
+    if not sampled:
+        return f"{integral}, in closed form or {grid}."
     return (
-        "Each player's evidence in each condition was her likelihood integrated over the prior, "
-        f"in closed form or {grid}."
+        f"{integral}: for {listed(sampled, len(sampled))} by adaptive importance sampling on "
+        f"scrambled Sobol points, to an estimated error of {tolerance:g} nats, and for any other "
+        "strategy in closed form or on a grid refined to the same error."
     )

@@ -145,7 +145,7 @@ def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
 def methods(findings: Findings) -> Iterator[str]:
     config, designs = findings.config, findings.tables["designs"]
     if not config.data:  # Then no other analysis says how players are fitted and compared.
-        yield evidence_methods(config.tolerance)
+        yield evidence_methods(config.built_strategies, config.tolerance)
         yield selection_methods(config.bms.prior)
     if len(designs) == 1:
         which = simulations(designs["design"].iloc[0])

@@ -8,7 +8,8 @@ from tomfit.inference.evidence.cells import Cells
 from tomfit.inference.evidence.closed_form import closed_form_draws, has_closed_form
 from tomfit.inference.evidence.grid import Grid, midpoints
 from tomfit.inference.evidence.refine import integrate
-from tomfit.inference.evidence.tasks import refined_cells
+from tomfit.inference.evidence.sampled import sampled_bands, sampled_draws
+from tomfit.inference.evidence.tasks import refined_cells, sampled_blocks
 from tomfit.play.histories import Histories
 from tomfit.strategies.strategy import Strategy
 
@@ -23,8 +24,19 @@ def posterior_draws(
     if has_closed_form(strategy):
         return closed_form_draws(histories, strategy, count, random)
     grid = Grid(strategy, with_posteriors=True)
-    parts = [_from(cells, count, random) for cells in refined_cells(histories, grid, _TOLERANCE)]
+    if strategy.is_sampled:
+        blocks = sampled_blocks(histories)
+        parts = [sampled_draws(block, grid, _TOLERANCE, count, random) for block in blocks]
+    else:
+        refined = refined_cells(histories, grid, _TOLERANCE)
+        parts = [_from(cells, count, random) for cells in refined]
     return {name: np.concatenate([part[name] for part in parts]) for name in strategy.parameters}
+
+
+def posterior_bands(histories: Histories, strategy: Strategy, name: str, edges: Floats) -> Floats:
+    """Return units x bands: the masses into which edges cut a sampled strategy's parameter."""
+    grid, blocks = Grid(strategy, with_posteriors=True), sampled_blocks(histories)
+    return np.vstack([sampled_bands(block, grid, _TOLERANCE, name, edges) for block in blocks])
 
 
 def _from(cells: Cells, count: int, random: Generator) -> dict[str, Floats]:

@@ -14,6 +14,7 @@ from tomfit.inference.evidence.lookup import lookup_evidence
 from tomfit.inference.evidence.posterior import posteriors
 from tomfit.inference.evidence.refine import integrate, refine
 from tomfit.inference.evidence.result import Evidence
+from tomfit.inference.evidence.sampled import sampled_evidence
 from tomfit.inference.evidence.zoom import zoomed_evidence
 from tomfit.play.histories import Histories
 from tomfit.strategies.strategy import Strategy
@@ -51,10 +52,20 @@ def plan_fit(
             BlockFit([], partial(zoomed_evidence, block, grid, tolerance))
             for block in _unit_blocks(histories, terms_a_round=10_000)
         ]
+    if strategy.is_sampled and tolerance is not None:
+        return [
+            BlockFit([], partial(sampled_evidence, block, grid, tolerance))
+            for block in sampled_blocks(histories)
+        ]
     return [
         BlockFit(parts, partial(_integrated, block, grid, tolerance))
         for block, parts in _grid_blocks(histories, grid)
     ]
+
+
+def sampled_blocks(histories: Histories) -> Iterator[Histories]:
+    """Yield blocks of enough units to fill wide lanes, which take some seconds each."""
+    return _unit_blocks(histories, terms_a_round=30_000)
 
 
 def refined_cells(histories: Histories, grid: Grid, tolerance: float) -> Iterator[Cells]:
