@@ -55,11 +55,17 @@ def write_table(table: pd.DataFrame, columns: pa.Schema | None, path: Path) -> N
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    return pq.read_table(path).to_pandas()
+    return _read_arrow(path).to_pandas()
+
+
+def _read_arrow(path: Path) -> pa.Table:
+    # pq.read_table would import and set up the machinery for data sets of many files.
+    with pq.ParquetFile(path) as file:
+        return file.read()
 
 
 def copy_with_provenance(source: Path, target: Path, provenance: Mapping[str, object]) -> None:
-    table = pq.read_table(source)
+    table = _read_arrow(source)
     write_arrow(table, target, json.loads(table.schema.metadata[b"tomfit"]) | dict(provenance))
 
 

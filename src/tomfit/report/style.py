@@ -12,6 +12,7 @@ from typing import Any, ParamSpec
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from tomfit.arrays import Floats
@@ -117,7 +118,21 @@ def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, bytes]:
         picture = io.BytesIO()
         with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Glyph .* missing")
-            draw(*arguments, **keywords).savefig(picture, format="svg", metadata={"Date": None})
+            figure = draw(*arguments, **keywords)
+            _lay_out(figure)
+            figure.savefig(picture, format="svg", metadata={"Date": None})
         return picture.getvalue()
 
     return image
+
+
+def _lay_out(figure: Figure) -> None:
+    """Fix the layout now, or `savefig` would draw the whole figure twice."""
+    if engine := figure.get_layout_engine():
+        FigureCanvasSVG(figure)  # Text is then measured as in the file.
+        dots = figure.dpi
+        figure.set_dpi(72)
+        engine.execute(figure)
+        figure.set_dpi(dots)
+        with matplotlib.rc_context({"figure.constrained_layout.use": False}):
+            figure.set_layout_engine(None)

@@ -23,6 +23,7 @@ def compute_evidence(
     """Fit each strategy to every unit."""
     # These take a quarter of a job's time to start, and few jobs fit.
     import dask
+    import dask.threaded
 
     from tomfit.inference.evidence.tasks import plan_fit
 
@@ -37,6 +38,7 @@ def compute_evidence(
     if compute_on_cluster := CLUSTER.get():
         results = iter(compute_on_cluster(fits))
     else:
-        scheduler = "threads" if cores > 1 else "synchronous"
+        # Given a scheduler's name, Dask would import `distributed` to look for a client.
+        scheduler = dask.threaded.get if cores > 1 else dask.get
         results = iter(dask.compute(*fits, scheduler=scheduler, num_workers=cores))
     return [concatenate(list(islice(results, len(plan)))) for plan in plans]

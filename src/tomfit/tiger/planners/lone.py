@@ -10,7 +10,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import spsolve
 from scipy.special import expit, logit
 
 from tomfit.arrays import Floats, Integers
@@ -91,6 +90,8 @@ class _Lattice:
 
     def forever(self) -> Floats:
         """Iterate on the policy: unlike value iteration, it is quick at any discount."""
+        from scipy.sparse.linalg import spsolve  # Slow to import, and every command imports this.
+
         size = len(self._rewards)
         states, policy = np.arange(size), self._rewards.argmax(axis=1)
         targets = np.concatenate([self._up, self._down, np.full(size, self._even)])
