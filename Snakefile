@@ -5,6 +5,7 @@ from tomfit.workflow.snakefile import Launch
 
 launch = Launch(workflow)
 RUN = launch.run
+run_job = launch.run_job
 
 
 workdir: launch.out

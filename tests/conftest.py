@@ -6,7 +6,7 @@ from gated import write_gated_study
 from hypothesis import HealthCheck, settings
 from studies import in_process
 
-# Every job is a fresh Python, which would otherwise compile tomfit's source again.
+# A run starts several Pythons, which would each otherwise compile tomfit's source again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(

@@ -9,3 +9,5 @@ nolock: true
 ignore-incomplete: true
 # The default starts a solver for each choice of jobs.
 scheduler: greedy
+# A rule only hands its job to another process, for which it needs no Snakemake of its own.
+force-use-threads: true

@@ -8,6 +8,7 @@ other's machine code. It also raises on a damaged file or a full disk, and falls
 into the installation. To raise the cap, run tests/test_compiled.py with the new release.
 """
 
+import logging
 import os
 import pickle
 import sys
@@ -44,6 +45,8 @@ class _KernelCache(NullCache):
         try:
             stored = pickle.loads(self._path(signature, context).read_bytes())
         except (OSError, EOFError, pickle.UnpicklingError):
+            # The commands listen for this, to say why they are slow.
+            logging.getLogger(__name__).debug("Compiling %s", self._function.__qualname__)
             return None
         return CompileResult._rebuild(context, *stored)
 

@@ -36,12 +36,10 @@ rule tally:
         ancient(SHARDS),
     output:
         outputs_of("tally"),
-    params:
-        job=job_command,
     log:
         "work/logs/tally.log",
-    shell:
-        stage("tally")
+    run:
+        run_job(["tally"], input, output, log, wildcards, threads)
 """
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 import sys
-from argparse import Namespace
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,7 +22,6 @@ from tomfit.store.model_code import model_code
 from tomfit.store.run import RUN, Run
 from tomfit.tiger.hierarchy.stage import SAMPLING_CODE
 from tomfit.workflow import job
-from tomfit.workflow.folder.file_lists import write_file_list
 
 RIVALS = ["win_stay_lose_shift", "q_learning", "fictitious_play", "rule"]
 QUICK = {"tolerance": 1.0, "recovery": {"players": 1, "studies": 0}}
@@ -79,15 +77,14 @@ def files_executed():
     executed.update(Path(file) for file in files if Path(file).is_relative_to(PACKAGE))
 
 
-def run_job(name, inputs, outputs, wildcards=""):
+def run_job(name, inputs, outputs, **wildcards):
     """Run a job in this process, and return the files that it executed, but for plumbing."""
-    files = write_file_list(inputs, outputs)
     # Checking the config runs every analysis's checks. Building what it names is the job's own.
     config = Config.from_run(Run.of(read_record(RUN)))
     for built in ("built_game", "built_strategies"):
         vars(config).pop(built)
-    with patch.object(job, "_config", lambda run: config), files_executed() as executed:
-        job.main(Namespace(names=[name], wildcards=wildcards, threads=1, files=files))
+    with patch.object(Config, "from_run", lambda run: config), files_executed() as executed:
+        job.run_job([name], inputs, outputs, wildcards, threads=1)
     return without_plumbing(executed)
 
 
@@ -139,17 +136,16 @@ def test_an_edit_to_any_code_that_a_fit_executes_changes_its_key(game, tmp_path,
         [f"work/describe/{describe}/recorded.json"],
         f"0-{run.workloads['recover'][recover].size}",
     )
-    executed = {"fit": run_job("fit", shards, fits, f"key={fit},part=0-1")}
+    executed = {"fit": run_job("fit", shards, fits, key=fit, part="0-1")}
     executed["recover"] = run_job("describe", shards + fits, recorded) | run_job(
         "recover",
         recorded,
         [f"work/recover/{recover}_{players}/pieces.json"],
-        f"key={recover},part={players}",
+        key=recover,
+        part=players,
     )
     for key in run.cases.get("sample", []):
-        executed["sample"] = run_job(
-            "sample", shards, [f"work/sample/{key}/draws.nc"], f"key={key}"
-        )
+        executed["sample"] = run_job("sample", shards, [f"work/sample/{key}/draws.nc"], key=key)
     assert {PACKAGE / "study" / "models.py", PACKAGE / "play" / "replay.py"} <= executed["fit"]
 
     if game != "tiger":

@@ -19,7 +19,9 @@ _WAITING = """lanes):
     # Jobs and workers wait. The checks of the strategy, in tomfit or in Snakemake, go through.
     if "GATE" in os.environ and "TOMFIT_OWNER" in os.environ and "snakemake" not in sys.modules:
         gate = pathlib.Path(os.environ["GATE"])
-        while any(os.path.exists(gate / f"closed to {one}") for one in ["all", *sys.argv]):
+        logs = pathlib.Path("work/logs").glob("*/*.log")
+        rules = [log.parent.name for log in logs if os.path.samestat(log.stat(), os.fstat(1))]
+        while any(os.path.exists(gate / f"closed to {one}") for one in ["all", *rules]):
             (gate / f"{os.getpid()}.waits").touch()
             time.sleep(0.1)"""
 

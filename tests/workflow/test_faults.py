@@ -143,3 +143,30 @@ def test_cleaning_makes_no_file_since_the_quota_may_be_reached(copy):
         os.utime(folder, (0, 0))
     in_process("clean", "--out", out)
     assert [folder for folder in folders if folder.stat().st_mtime] == []
+
+
+def test_snakemake_is_spared_only_while_all_is_as_it_left_it(copy):
+    config, out = copy
+    log = out / "work" / "logs" / "snakemake.log"
+
+    def rerun(*options):
+        """Return the summary, and the rules that ran or None if Snakemake was not started."""
+        log.unlink(missing_ok=True)
+        printed = in_process("run", config, "--out", out, *options)
+        rules = re.findall(r"^localrule (\w+):", log.read_text(), re.M) if log.exists() else None
+        return re.sub(r".* jobs done\n", "", printed), rules
+
+    summary, _ = rerun()
+    assert "protected exceedance" in summary
+    assert rerun() == (summary, None)
+    assert "Nothing to be done" in rerun("--verbose")[0]
+
+    (out / "tables" / "evidence.csv").unlink()
+    assert rerun() == (summary, ["publish", "all"])
+    next(out.glob("work/report/*/report.html")).touch()
+    assert rerun() == (summary, ["publish", "all"])
+    shutil.rmtree(out / "work" / "fit")
+    assert "fit" in rerun()[1]
+    next(out.glob("work/store/*/trials.parquet")).unlink()
+    assert "check_trials" in rerun()[1]
+    assert rerun() == (summary, None)

@@ -70,6 +70,12 @@ def test_a_table_of_other_settings_is_noticed_and_leaves_with_the_next_run(finis
     assert not (out / "unused").exists()
 
 
+def test_jobs_also_run_without_the_default_profile(finished, undisturbed):
+    (finished["out"] / "evidence.parquet").unlink()
+    snakemake("--cores", 1, "--workflow-profile", "none", **finished)
+    assert_same_tables(undisturbed, finished["out"])
+
+
 def test_a_dry_run_leaves_no_work_in_snakemakes_own_directory(tmp_path):
     out = tmp_path / "out"
     snakemake("--dry-run", "--directory", out, config=write_study(tmp_path), out="unused")

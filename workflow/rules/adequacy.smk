@@ -6,12 +6,8 @@ rule challenge:
         every_part("fit", "parameters.parquet"),
     output:
         outputs_of("adequacy"),
-    params:
-        job=job_command,
     log:
         "work/logs/challenge.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("adequacy")
+    run:
+        run_job(["adequacy"], input, output, log, wildcards, threads)

@@ -5,12 +5,8 @@ rule regress:
         every_part("fit", "evidence.parquet"),
     output:
         outputs_of("effects"),
-    params:
-        job=job_command,
     log:
         "work/logs/regress.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("effects")
+    run:
+        run_job(["effects"], input, output, log, wildcards, threads)

@@ -7,15 +7,11 @@ rule check_trials:
         ancient(users_files()),
     output:
         SHARDS,
-    params:
-        job=job_command,
     log:
         "work/logs/check_trials.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("check_trials")
+    run:
+        run_job(["check_trials"], input, output, log, wildcards, threads)
 
 
 rule fit:
@@ -25,17 +21,13 @@ rule fit:
     output:
         "work/fit/{key}_{part}/evidence.parquet",
         "work/fit/{key}_{part}/parameters.parquet",
-    params:
-        job=job_command,
     log:
         "work/logs/fit/{key}_{part}.log",
     threads: threads_of("fit")
     resources:
         **launch.slurm_resources("fit"),
-    conda:
-        own_environment
-    shell:
-        stage("fit")
+    run:
+        run_job(["fit"], input, output, log, wildcards, threads)
 
 
 rule combine:
@@ -46,15 +38,11 @@ rule combine:
     output:
         table("evidence"),
         table("parameters"),
-    params:
-        job=job_command,
     log:
         "work/logs/combine.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("evidence")
+    run:
+        run_job(["evidence"], input, output, log, wildcards, threads)
 
 
 rule compare:
@@ -63,15 +51,11 @@ rule compare:
         table("evidence"),
     output:
         outputs_of("group"),
-    params:
-        job=job_command,
     log:
         "work/logs/compare.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("group")
+    run:
+        run_job(["group"], input, output, log, wildcards, threads)
 
 
 rule replay:
@@ -82,12 +66,8 @@ rule replay:
         table("absolute_fit"),
     output:
         outputs_of("players"),
-    params:
-        job=job_command,
     log:
         "work/logs/replay.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("players")
+    run:
+        run_job(["players"], input, output, log, wildcards, threads)

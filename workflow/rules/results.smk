@@ -11,15 +11,11 @@ rule report:
         f"work/report/{KEY}/report.html",
         directory(f"work/report/{KEY}/figures"),
         directory(f"work/report/{KEY}/tables"),
-    params:
-        job=job_command,
     log:
         "work/logs/report.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("report")
+    run:
+        run_job(["report"], input, output, log, wildcards, threads)
 
 
 rule publish:
@@ -29,15 +25,11 @@ rule publish:
         rules.report.output,
     output:
         f"work/publish/{KEY}/published.json",
-    params:
-        job=job_command,
     log:
         "work/logs/publish.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("publish")
+    run:
+        run_job(["publish"], input, output, log, wildcards, threads)
 
 
 rule publish_table:
@@ -46,15 +38,11 @@ rule publish_table:
         lambda wildcards: table(wildcards.name),
     output:
         "work/publish_table/{key}_{name}/published.json",
-    params:
-        job=job_command,
     log:
         "work/logs/publish_table/{key}_{name}.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("publish_table")
+    run:
+        run_job(["publish_table"], input, output, log, wildcards, threads)
 
 
 # A result is asked for by its name, as in `snakemake evidence.parquet`. It is no rule's output,

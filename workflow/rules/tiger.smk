@@ -17,16 +17,12 @@ rule sample:
         ancient(SHARDS),
     output:
         expand("work/sample/{{key}}/{file}", file=FIT_FILES),
-    params:
-        job=job_command,
     log:
         "work/logs/sample/{key}.log",
     resources:
         **launch.slurm_resources("sample"),
-    conda:
-        own_environment
-    shell:
-        stage("sample")
+    run:
+        run_job(["sample"], input, output, log, wildcards, threads)
 
 
 rule tiger:
@@ -37,12 +33,8 @@ rule tiger:
         every_case("sample", FIT_FILES),
     output:
         outputs_of("tiger"),
-    params:
-        job=job_command,
     log:
         "work/logs/tiger.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("tiger")
+    run:
+        run_job(["tiger"], input, output, log, wildcards, threads)

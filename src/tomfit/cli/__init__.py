@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from fractions import Fraction
 from importlib import import_module
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from pathlib import Path
 from tomfit.cli.encodings import escape_what_cannot_be_shown, restart_if_paths_are_ascii
 from tomfit.errors import TomfitError
 from tomfit.workflow.failures import explain_encoding_error, explain_os_error
+from tomfit.workflow.garbage import lasting_objects
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -19,7 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     escape_what_cannot_be_shown()
     options = _parser().parse_args(arguments)
     try:
-        import_module(f"{__name__}.{options.command}").main(options)
+        # Given arguments, this is part of another program, whose garbage must still be collected.
+        with lasting_objects() if arguments is None else nullcontext():
+            command = import_module(f"{__name__}.{options.command}")
+        command.main(options)
     except TomfitError as error:
         print(error, file=sys.stderr)
         return 1

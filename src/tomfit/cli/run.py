@@ -2,6 +2,8 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 
 from tomfit.cli.terminal import progress, say, show_frame, show_table
@@ -11,6 +13,7 @@ from tomfit.store.run import Run
 from tomfit.tables import read_table
 from tomfit.workflow.cluster.profiles import own_profile
 from tomfit.workflow.cluster.slurm import check_can_submit
+from tomfit.workflow.compile_notice import COMPILE_NOTICE, when_compiling
 from tomfit.workflow.findings import all_caveats, findings_of, opening
 from tomfit.workflow.folder.claim import check_is_ours
 from tomfit.workflow.launching import BUNDLED, run_workflow
@@ -30,6 +33,14 @@ def main(options: Namespace) -> None:
 
 
 def launch(path: Path, config: Config, options: Namespace) -> None:
+    on_compiling = cache(lambda: say(COMPILE_NOTICE))
+    with when_compiling(on_compiling):
+        _launch(path, config, options, on_compiling)
+
+
+def _launch(
+    path: Path, config: Config, options: Namespace, on_compiling: Callable[[], None]
+) -> None:
     submits_jobs = options.profile is not None
     check_one_cluster(path, config.execution.dask, submits_jobs)
     profile = own_profile(options.profile) if submits_jobs else None
@@ -42,8 +53,8 @@ def launch(path: Path, config: Config, options: Namespace) -> None:
     say(f"Running {options.config or 'the bundled example, whose players are simulated'}.")
     cores = options.cores or (_LOGIN_NODE_CORES if submits_jobs else _all_cores())
     with progress(as_bar=not options.verbose) as (on_progress, on_queue):
-        on_line = (lambda line: say(line.rstrip())) if options.verbose else (lambda line: None)
-        run_workflow(run, options.out, cores, profile, on_progress, on_queue, on_line)
+        on_line = (lambda line: say(line.rstrip())) if options.verbose else None
+        run_workflow(run, options.out, cores, profile, on_progress, on_queue, on_line, on_compiling)
     _summarise(run, config, options.out)
 
 

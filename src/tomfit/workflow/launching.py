@@ -14,9 +14,11 @@ from tomfit.store.run import Run
 from tomfit.workflow.caches import cache_variables
 from tomfit.workflow.cluster.profiles import profile_options
 from tomfit.workflow.cluster.slurm_queue import QUEUE_NEWS
+from tomfit.workflow.compile_notice import COMPILE_NOTICE
 from tomfit.workflow.failures import Failures
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
+from tomfit.workflow.folder.finished import is_finished, note_finished
 from tomfit.workflow.folder.layout import LOGS
 from tomfit.workflow.folder.limits import check_leaves_room
 from tomfit.workflow.parent_watch import as_owner, end_with_children, watching_parent
@@ -36,13 +38,18 @@ def run_workflow(
     own_profile: Path | None,
     on_progress: Callable[[int, int], None],
     on_queue: Callable[[str], None],
-    on_line: Callable[[str], None],
+    on_line: Callable[[str], None] | None,
+    on_compiling: Callable[[], None],
 ) -> None:
     check_is_ours(out, run)
     with _terminated_as_interrupted(), claimed(out), ExitStack() as stack:
         check_leaves_room(out)
         remove_damaged(run, out)
         variables = stack.enter_context(started(run, out, cores, on_queue))
+        rules = [BUNDLED / "Snakefile", *BUNDLED.glob("workflow/rules/*.smk")]
+        # A user's profile may force jobs, and whoever follows Snakemake's log expects one.
+        if not own_profile and not on_line and is_finished(run, rules, out):
+            return
         options = ["--cores", str(cores)]
         if run.submits_jobs:
             most_jobs = run.execution["max_jobs"]
@@ -58,12 +65,16 @@ def run_workflow(
             failures.note(line)
             if line.startswith(QUEUE_NEWS):
                 on_queue(line.rstrip())
-            else:
+            elif line.startswith(COMPILE_NOTICE):
+                on_compiling()
+            elif on_line:
                 on_line(line)
             if step := _PROGRESS.match(line):
                 on_progress(int(step[1]), int(step[2]))
         if snakemake.wait():
             raise failures.error(out / _LOG)
+        with suppress(OSError):  # The results are whole without it.
+            note_finished(run, rules, out)
 
 
 @contextmanager
@@ -71,11 +82,12 @@ def snakemake_process(
     out: Path, options: list[str], variables: Mapping[str, str]
 ) -> Iterator[subprocess.Popen[str]]:
     command = watching_parent(
-        *("snakemake", "--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
+        "tomfit.workflow.snakemake_host",
+        *("--snakefile", str(BUNDLED / "Snakefile"), "--nocolor"),
         *("--directory", str(out.absolute()), "--workflow-profile", "none"),
         # As in profiles/default, which Snakemake would lay over a user's profile.
         *("--rerun-triggers", "mtime", "--drop-metadata", "--nolock", "--ignore-incomplete"),
-        *("--scheduler", "greedy"),
+        *("--scheduler", "greedy", "--force-use-threads"),
         *options,
     )
     environment = os.environ | variables | cache_variables(out) | as_owner()

@@ -3,18 +3,20 @@
 import atexit
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from snakemake_interface_common.exceptions import WorkflowError
 from snakemake_interface_executor_plugins.registry import ExecutorPluginRegistry
 
 from tomfit.errors import TomfitError, listed
 from tomfit.files import read_record
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.cluster.resources import Cost
+from tomfit.workflow.compile_notice import COMPILE_NOTICE
 from tomfit.workflow.failures import explain_encoding_error, explain_os_error
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
@@ -23,6 +25,7 @@ from tomfit.workflow.folder.layout import FILE_LISTS
 from tomfit.workflow.folder.limits import check_leaves_room
 from tomfit.workflow.folder.stand_in import stand_in_for
 from tomfit.workflow.parent_watch import as_owner
+from tomfit.workflow.runners import Runners
 from tomfit.workflow.sizing import Sizing
 from tomfit.workflow.starting import check_one_cluster, started
 from tomfit.workflow.variables import FORCED, STARTED
@@ -48,6 +51,8 @@ class Launch:
             else:
                 out, self.run = self._from_arguments()
                 self.out = self._working_folder(out.absolute())
+        self._runners = Runners(on_compiling=cache(lambda: _log(COMPILE_NOTICE)))
+        self._until_exit.callback(self._runners.close)
 
     def start(self) -> None:
         if self._is_started:
@@ -63,6 +68,26 @@ class Launch:
             context = started(run, Path.cwd(), self._cores, _log, bool(self._forced))
             os.environ.update(self._until_exit.enter_context(context))
             os.environ[FORCED] = " ".join(self._forced)
+
+    def run_job(
+        self,
+        names: list[str],
+        inputs: Iterable[str],
+        outputs: Iterable[str],
+        logs: Sequence[str],
+        wildcards: Mapping[str, str],
+        threads: int,
+    ) -> None:
+        """Run these analyses or stages, in another process."""
+        job = {
+            "names": names,
+            "inputs": [*inputs],
+            "outputs": [*outputs],
+            "wildcards": dict(wildcards.items()),
+            "threads": threads,
+        }
+        if not self._runners.run(logs[0], job):
+            raise WorkflowError(f"The job failed. See {logs[0]}.")
 
     @cached_property
     def sizing(self) -> Sizing:
@@ -161,7 +186,8 @@ def _mend_slurm_executor() -> None:
 
 
 def _log(line: str) -> None:
-    print(line, file=sys.stderr, flush=True)
+    # In one piece, since other threads write there too.
+    print(f"{line}\n", end="", file=sys.stderr, flush=True)
 
 
 @contextmanager
