@@ -68,6 +68,9 @@ def test_jobs_share_a_python_until_it_ends_and_each_has_its_own_log(package, tmp
     assert "code changed after the run began" in run("edited.log", succeeds=False)
     assert not is_alive(last)
 
+    (package / "errors.py").write_text("import a_lost_library")
+    assert "No module named 'a_lost_library'" in run("unstarted.log", succeeds=False)
+
 
 def test_a_run_says_once_that_it_compiles_and_only_if_it_does(tmp_path):
     config = write_study(tmp_path, strategies=["nash", "biased"], recovery=False)

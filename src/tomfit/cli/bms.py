@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -29,12 +30,20 @@ from tomfit.data.units import POPULATION
 from tomfit.errors import TomfitError
 from tomfit.report.phrases import population_title
 from tomfit.settings.faults import validated
+from tomfit.workflow.compile_notice import COMPILE_NOTICE, when_compiling
 
 # A table of scores does not say who played whom.
 _OF_PAIRS = ["pairs", "widening"]
 
 
 def main(options: Namespace) -> None:
+    # A script may take whatever it finds on stderr for a warning.
+    tell = cache(lambda: say(COMPILE_NOTICE, sys.stderr) if sys.stderr.isatty() else None)
+    with when_compiling(tell):
+        _compare(options)
+
+
+def _compare(options: Namespace) -> None:
     settings = {"prior": options.prior, "method": options.method, "seed": options.seed}
     question = validated(Question, settings | {"families": _families(options.family)})
     evidence, notes = load_evidence(options.table, options.kind, options.models_in, options.sheet)

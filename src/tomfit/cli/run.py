@@ -77,7 +77,7 @@ def _preview(run: Run, config: Config, out: Path) -> None:
         show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)
     else:
         say("No evidence would be computed: every fit is stored.")
-    seconds = cpu_seconds(run, config, out, absent, sum(jobs.values()))
+    seconds = cpu_seconds(run, config, out, absent, jobs)
     cpu = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
     say(f"Estimate: {cpu} of CPU time, {absent.disk_bytes / 1e6:,.1f} MB of disk.")
 

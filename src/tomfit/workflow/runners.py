@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, LifoQueue
 
 from tomfit.workflow.runner import COMPILING, DONE
@@ -35,13 +36,19 @@ class Runners:
         with suppress(OSError):  # It has ended, which reading shows too.
             runner.stdin.write(f"{json.dumps([log, job])}\n".encode())
             runner.stdin.flush()
+        said_at_start = b""
         for line in runner.stdout:
             if line.endswith(COMPILING):
                 self._on_compiling()
             elif line.endswith(DONE):
                 self._idle.put(runner)
                 return True
+            else:
+                said_at_start += line
         runner.communicate()
+        with suppress(OSError), Path(log).open("ab") as file:
+            if not file.tell():  # It ended before it could turn to the log.
+                file.write(said_at_start)
         return False
 
     def close(self) -> None:
@@ -60,4 +67,6 @@ class Runners:
             env=os.environ | dict.fromkeys(_THREAD_LIMITS, "1"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            # On Windows, a stream that began as a console could not be redirected to a log.
+            stderr=subprocess.STDOUT,
         )

@@ -1,6 +1,7 @@
 """Count the fits that the store lacks, and estimate what a run would cost."""
 
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,8 +13,9 @@ from tomfit.workflow.folder.damage import is_sound
 from tomfit.workflow.folder.layout import WORK
 from tomfit.workflow.timing import seconds_a_round
 
-# What a fresh Python and its imports take.
-_JOB_SECONDS = 2
+# What a run's Pythons and their imports take, and then each job. One on Slurm starts its own.
+_START_SECONDS, _JOB_SECONDS, _SUBMITTED_JOB_SECONDS = 4, 0.3, 4
+_SUBMITTED_RULES = ("fit", "recover", "sample")
 # Measured on results of matching pennies: a fit's row in Parquet, and a file's own size.
 _BYTES_A_SIMULATED_FIT = 26
 _BYTES_A_RECORDED_ROUND = 4
@@ -46,7 +48,9 @@ class AbsentFits:
         return simulated + recorded + _BYTES_A_FILE * sum(map(len, self.gaps.values()))
 
 
-def cpu_seconds(run: Run, config: Config, out: Path, absent: AbsentFits, jobs: int) -> float:
+def cpu_seconds(
+    run: Run, config: Config, out: Path, absent: AbsentFits, jobs: Mapping[str, int]
+) -> float:
     cases = [
         estimate(config, case)
         for analysis in config.analyses
@@ -55,7 +59,9 @@ def cpu_seconds(run: Run, config: Config, out: Path, absent: AbsentFits, jobs: i
         if not is_sound(out / WORK / rule / key, out)
     ]
     fitting = _fitting_seconds(run, config, absent) if absent.gaps else 0
-    return _JOB_SECONDS * jobs + sum(cases) + fitting
+    submitted = sum(jobs.get(rule, 0) for rule in _SUBMITTED_RULES) if run.submits_jobs else 0
+    overhead = _JOB_SECONDS * sum(jobs.values()) + _SUBMITTED_JOB_SECONDS * submitted
+    return _START_SECONDS + overhead + sum(cases) + fitting
 
 
 def _fitting_seconds(run: Run, config: Config, absent: AbsentFits) -> float:
