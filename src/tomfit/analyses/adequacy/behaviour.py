@@ -11,7 +11,7 @@ from tomfit.analyses.group import GroupSettings, split
 from tomfit.data.section import Player
 from tomfit.data.units import POPULATION, Units
 from tomfit.fingerprints import fingerprint
-from tomfit.inference.group.exact import Precision
+from tomfit.inference.group.islands import Precision
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.fitted_players import UNIT

@@ -26,7 +26,7 @@ def selection_methods(prior: PriorCount) -> str:
     count = prior if isinstance(prior, str) else f"{prior:g}"
     return (
         "Frequencies and protected exceedance probabilities came from random-effects Bayesian "
-        f"model selection ({STEPHAN.short}; {RIGOUX.short}), by sequential Monte Carlo, "
+        f"model selection ({STEPHAN.short}; {RIGOUX.short}), by Monte Carlo sampling, "
         f"with a Dirichlet prior count of {count} for each strategy or family."
     )
 

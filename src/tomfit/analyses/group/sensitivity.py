@@ -10,7 +10,7 @@ from tomfit.analyses.group.populations import evidence_matrix, split
 from tomfit.analyses.group.selection import Families, select_models
 from tomfit.data.scores.table import TO_LOG_EVIDENCE
 from tomfit.data.units import POPULATION
-from tomfit.inference.group.exact import Precision
+from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.selector import PriorCount, Selector
 
 _COLUMNS = {

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tomfit.arrays import Floats, Integers
-from tomfit.inference.group.exact import Precision
+from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.result import GroupFit
 from tomfit.inference.group.selector import PriorCount, Selector
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from tomfit.arrays import Floats
-from tomfit.inference.group.exact import Precision
+from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.result import GroupFit, logistic_error
 from tomfit.inference.group.selector import Selector
 

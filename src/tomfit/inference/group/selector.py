@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.inference.group.exact import Precision, exact_fit
+from tomfit.inference.group.exact import exact_fit
+from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.result import GroupFit
 from tomfit.inference.group.variational import variational_fit
 
