@@ -94,5 +94,5 @@ def fitted_players(wildcards):
 
 def simulated_fits(rule):
     return lambda wildcards: parts_of(
-        "recover", RUN.cases[rule][wildcards.key]["workload"], "pieces.json"
+        "recover", RUN.cases[rule][wildcards.key]["workload"], "summary.json"
     )

@@ -18,11 +18,12 @@ rule describe:
 
 
 rule recover:
-    """Simulate and fit some of a design's players. The output lists their fits in work/store."""
+    """Simulate and fit some of a design's players. The outputs list and summarise their fits."""
     input:
         fitted_players,
     output:
         "work/recover/{key}_{part}/pieces.json",
+        "work/recover/{key}_{part}/summary.json",
     params:
         job=job_command,
     log:
@@ -33,7 +34,7 @@ rule recover:
     conda:
         own_environment
     shell:
-        stage("recover")
+        stage("recover", "reduce")
 
 
 rule assess:

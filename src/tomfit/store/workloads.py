@@ -49,10 +49,18 @@ class Workload(BaseModel):
     causes: dict[str, Causes]
     # What an item costs beside its rounds, in rounds.
     overhead: int = 0
+    # Where jobs also summarise their fits: what else that depends on, and what an item then costs
+    # even if it is stored, in rounds.
+    summary_causes: list[str] = []
+    reading: int = 0
 
     @cached_property
-    def key(self) -> str:
+    def fits_key(self) -> str:
         return fingerprint([cohort.fits for cohort in self.cohorts])
+
+    @property
+    def key(self) -> str:
+        return fingerprint(self.fits_key, sorted(self.summary_causes))
 
     @property
     def size(self) -> int:

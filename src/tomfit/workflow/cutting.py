@@ -60,11 +60,15 @@ class AbsentRounds:
                 absent = {fit: [range(fit.size)] for fit in cohort.fits}
             else:
                 absent = workload.absent(cohort, out)
-            for fit, gap in ((fit, gap) for fit, gaps in absent.items() for gap in gaps):
+            # Every fit is read. An absent one costs the rest of its rounds as well.
+            rest = cohort.rounds + workload.overhead - workload.reading
+            spans = [(fit, gap, rest) for fit, gaps in absent.items() for gap in gaps]
+            if workload.reading:
+                spans += [(fit, range(fit.size), workload.reading) for fit in cohort.fits]
+            for fit, items, rounds in spans:
                 share = shares[fit.strategy] if shares else 1 / len(workload.causes)
-                each = share * (cohort.rounds + workload.overhead)
-                steps[start + gap.start] = steps.get(start + gap.start, 0) + each
-                steps[start + gap.stop] = steps.get(start + gap.stop, 0) - each
+                steps[start + items.start] = steps.get(start + items.start, 0) + share * rounds
+                steps[start + items.stop] = steps.get(start + items.stop, 0) - share * rounds
             start += cohort.size
         self._items = np.array(sorted(steps))
         rates = np.cumsum([steps[item] for item in self._items]).round(6)

@@ -9,6 +9,7 @@ from tomfit.analyses.recovery.assessment import Assessment, assessments
 from tomfit.analyses.recovery.classification import proportion
 from tomfit.analyses.recovery.pools import Pool, seconds_a_subject
 from tomfit.analyses.recovery.preparing import prepare
+from tomfit.analyses.recovery.reducing import reduce_players
 from tomfit.analyses.recovery.schemas import SCHEMAS
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.recorded import describe
@@ -60,7 +61,7 @@ ANALYSIS = Analysis(
     settings=RecoverySettings,
     applies=lambda config: bool(config.designs),
     prepare=prepare,
-    stages={"describe": describe, "recover": recover, "assess": assess},
+    stages={"describe": describe, "recover": recover, "reduce": reduce_players, "assess": assess},
     cpu_seconds={"assess": assessing_seconds},
     caveats=text.caveats,
     terminal=text.terminal,

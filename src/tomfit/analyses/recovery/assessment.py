@@ -1,4 +1,4 @@
-"""Go through a design's stored fits, and keep what is needed to judge it."""
+"""Gather what is needed to judge a design."""
 
 import json
 from collections.abc import Iterator
@@ -9,19 +9,15 @@ import numpy as np
 from tomfit.analyses.job import Job
 from tomfit.analyses.recovery.classification import Scorecard
 from tomfit.analyses.recovery.pools import Pool
+from tomfit.analyses.recovery.reducing import SUMMARY
+from tomfit.analyses.recovery.scores import enter, read_scores, truth_of
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design
-from tomfit.analyses.recovery.simulation.recover import PIECES
 from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS, Purpose, Sample, samples_of
-from tomfit.analyses.recovery.simulation.sweeps import EvidenceKind
 from tomfit.arrays import Floats
 from tomfit.fingerprints import fingerprint
-from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.group.selector import Selector
-from tomfit.play.streams import Streams
-from tomfit.store.series import Series, batches
-
-_BATCH = 10_000
+from tomfit.store.series import Series
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,6 @@ class Assessment:
     samples: list[Judged]
     # Of its own generators.
     scorecard: Scorecard
-    largest_error: float
 
     @property
     def truths(self) -> list[int | None]:
@@ -69,53 +64,33 @@ class Assessment:
 
 
 def assessments(job: Job) -> Iterator[Assessment]:
-    """Stream through the players of the job's design, once for each way of judging them."""
+    """Judge the job's design in each of its ways, reading only each sample's first players."""
     config = job.config
     design = config.designs[job.case["design"]]
     cohorts = job.run.workloads["recover"][job.case["workload"]].cohorts
-    stored, own = _stored_fits(job), len(config.names)
-    for confidence, kind in design.judgements():
-        scorecard = Scorecard(len(design.generators), own)
-        judged, largest_error = [], 0.0
+    stored, scorecards = _merged_summaries(job, design)
+    for (confidence, kind), card in zip(design.judgements(), scorecards, strict=True):
+        judged = []
         for index, (sample, cohort) in enumerate(zip(samples_of(design), cohorts, strict=True)):
             fits = [fit for fit in cohort.fits if fit.variant == confidence]
             posteriors = next((stored[fit.key] for fit in fits if fit.is_posterior), None)
-            for players in batches(range(sample.players), _BATCH):
-                columns = [stored[fit.key].read(players) for fit in fits if not fit.is_posterior]
-                scores = np.column_stack([_score(column, kind) for column in columns])
-                scores = scores.clip(min=-1e300)
-                if players.start == 0:
-                    judged.append(Judged(sample, scores[:POOL_PLAYERS].copy(), posteriors))
-                if sample.purpose == "design":
-                    uniforms = tie_breakers(config.seed, sample, players)
-                    scorecard.add(index, truth_of(sample), scores[:, :own], uniforms)
-                    errors = (column["error"].max() for column in columns[:own])
-                    largest_error = max(largest_error, *errors)
-        facts = design.facts(confidence, kind)
-        yield Assessment(config, design, facts, judged, scorecard, largest_error)
+            first = range(min(sample.players, POOL_PLAYERS))
+            scores = read_scores(stored, cohort, first, confidence, kind)
+            judged.append(Judged(sample, scores.values, posteriors))
+            if sample.purpose == "design":
+                enter(scores, card, index, sample, config.seed)
+        yield Assessment(config, design, design.facts(confidence, kind), judged, card)
 
 
-def tie_breakers(seed: int, sample: Sample, players: range) -> Floats:
-    return Streams(seed, sample.generator.label, players).uniform("ties", 1)[:, 0]
-
-
-def truth_of(sample: Sample) -> int | None:
-    """Return the column of the players' own strategy, if it is among the fitted ones."""
-    names, name = sample.design.models.names, sample.generator.strategy.name
-    return names.index(name) if name in names else None
-
-
-def _stored_fits(job: Job) -> dict[str, Series]:
+def _merged_summaries(job: Job, design: Design) -> tuple[dict[str, Series], list[Scorecard]]:
+    """Return the first players' fits, and the later ones' scorecard for each judgement."""
     pieces: dict[str, set[str]] = {}
-    for path in job.inputs_named(PIECES):
-        for key, names in json.loads(path.read_text()).items():
+    cards = [Scorecard(len(design.generators), len(job.config.names)) for _ in design.judgements()]
+    for path in job.inputs_named(SUMMARY):
+        summary = json.loads(path.read_text())
+        for key, names in summary["pieces"].items():
             pieces.setdefault(key, set()).update(names)
-    return {key: Series(key, names=names) for key, names in pieces.items()}
-
-
-def _score(fit: dict[str, np.ndarray], kind: EvidenceKind) -> np.ndarray:
-    columns = ("log_evidence", "error", "max_log_likelihood", "free_parameters")
-    log_evidence, error, best, free = (fit[name] for name in columns)
-    evidence = Evidence(log_evidence, error, best, free, {})
-    scores = {"bic": -evidence.bic(fit["rounds"]) / 2, "aic": -evidence.aic / 2}
-    return (scores | {"marginal": log_evidence, "max_likelihood": best})[kind]
+        if scoring := job.case["scoring"]:
+            for card, record in zip(cards, summary["scorecards"][scoring], strict=True):
+                card.merge(record)
+    return {key: Series(key, names=names) for key, names in pieces.items()}, cards

@@ -1,5 +1,7 @@
 """How well simulated players are classified, tallied batch by batch."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import betaincinv, softmax
 
@@ -10,16 +12,39 @@ from tomfit.inference.intervals import TAILS
 # Evidences this close are equal but for rounding.
 _TIE = 1e-9
 BINS = 10
+# Probabilities are summed as whole numbers of this, so that no order of summing can round them.
+_UNIT = 2.0**-62
 
 
 class Scorecard:
-    """Counts only, so that its size does not grow with the players."""
+    """Counts only, so it neither grows with the players nor depends on how they were cut."""
 
     def __init__(self, generators: int, fitted: int) -> None:
         self.confusion = np.zeros((generators, fitted), dtype=np.int64)
         # By the posterior probability of the best strategy: players, how many of them it was right
         # for, and the sum of that probability.
-        self.players, self.right, self.stated = np.zeros((3, BINS))
+        self.players, self.right = np.zeros((2, BINS))
+        self._stated = np.zeros(BINS, dtype=object)
+        self.largest_error = 0.0
+
+    @property
+    def stated(self) -> Floats:
+        return self._stated.astype(float) * _UNIT
+
+    @property
+    def record(self) -> dict[str, Any]:
+        """What `merge` takes, in a form that JSON holds exactly."""
+        return {name: np.asarray(value).tolist() for name, value in vars(self).items()}
+
+    def merge(self, record: dict[str, Any]) -> None:
+        self.confusion += record["confusion"]
+        self.players += record["players"]
+        self.right += record["right"]
+        self._stated += np.array(record["_stated"], dtype=object)
+        self.largest_error = max(self.largest_error, record["largest_error"])
+
+    def note_errors(self, errors: Floats) -> None:
+        self.largest_error = float(np.fmax.reduce(errors, axis=None, initial=self.largest_error))
 
     def add(
         self, generator: int, truth: int | None, log_evidence: Floats, uniforms: Floats
@@ -32,7 +57,9 @@ class Scorecard:
             bins = np.minimum((stated * BINS).astype(int), BINS - 1)
             self.players += np.bincount(bins, minlength=BINS)
             self.right += np.bincount(bins, best == truth, BINS)
-            self.stated += np.bincount(bins, stated, BINS)
+            units = np.rint(stated / _UNIT).astype(np.int64)
+            for index in range(BINS):
+                self._stated[index] += sum(units[bins == index].tolist())
 
 
 def best_strategies(log_evidence: Floats, uniforms: Floats) -> Integers:

@@ -9,7 +9,7 @@ from tomfit.analyses.recovery.simulation.designs import Design, Generator
 from tomfit.analyses.recovery.simulation.recorded import distinct_schedules
 from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS, Sample, needs_fits, samples_of
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
-from tomfit.fingerprints import fingerprint, package_fingerprint
+from tomfit.fingerprints import fingerprint, package_fingerprint, source_fingerprint
 from tomfit.inference.evidence.grid import ROUNDS_OF_OVERHEAD
 from tomfit.store.keys import CODE, fit_causes, hashed, play_causes
 from tomfit.store.model_code import model_fingerprint
@@ -19,7 +19,10 @@ from tomfit.strategies.tom import OpponentConfidence
 
 # Beside the model code.
 SIMULATION_CODE = "analyses/recovery/simulation"
+_REDUCING_CODE = "analyses/recovery/reducing.py"
 _SUBJECTS_WITHOUT_DATA = 30
+# Reading and scoring a stored player takes no longer than fitting so many rounds.
+_ROUNDS_OF_READING = 5
 
 
 def prepare(inputs: Inputs) -> Work:
@@ -27,20 +30,23 @@ def prepare(inputs: Inputs) -> Work:
     # As text, since labels follow the order in which parameters are written.
     settings = config.model_dump_json(include=RecoverySettings.model_fields.keys() - {"data"})
     cases: dict[str, dict[str, Case]] = {"describe": {}, "recover": {}, "assess": {}}
-    workloads = {}
-    for index, design in enumerate(config.designs):
-        workload = _workload(config, design, data)
-        workloads[workload.key] = workload
+    workloads = _workloads(config, data)
+    for index, (design, workload) in enumerate(zip(config.designs, workloads, strict=True)):
         if needs_fits(design):
             cases["describe"][data["fits"]] = {}
+        reduced_for = cases["recover"].get(workload.key, {}).get("reduced_for", {})
+        if scoring := _scoring(design):
+            reduced_for[scoring] = index
         cases["recover"][workload.key] = {
             "design": index,
             "fitted_players": [data["fits"]] if needs_fits(design) else [],
             "schedules": data["schedules"] if design.uses_data else None,
+            "reduced_for": reduced_for,
         }
         case = {
             "design": index,
             "workload": workload.key,
+            "scoring": scoring,
             "subjects": design.study.subjects or [data["subjects"]],
         }
         key = fingerprint(
@@ -52,7 +58,28 @@ def prepare(inputs: Inputs) -> Work:
             [*config.families.items()],
         )
         cases["assess"][key] = case
-    return Work(list(cases["assess"]), cases=cases, workloads={"recover": workloads})
+    by_key = {workload.key: workload for workload in workloads}
+    return Work(list(cases["assess"]), cases=cases, workloads={"recover": by_key})
+
+
+def _scoring(design: Design) -> str | None:
+    """Hash what the jobs' scorecards depend on besides the fits, if the design needs any."""
+    if design.study.players <= POOL_PLAYERS:
+        return None
+    labels = [generator.label for generator in design.generators]
+    return fingerprint(package_fingerprint(), design.judgements(), labels, design.models.names)
+
+
+def _workloads(config: RecoverySettings, data: dict[str, Any]) -> list[Workload]:
+    """Return each design's. Those that need the same fits share their jobs, which score for all."""
+    workloads = [_workload(config, design, data) for design in config.designs]
+    shared: dict[str, Workload] = {}
+    for design, own in zip(config.designs, workloads, strict=True):
+        workload = shared.setdefault(own.fits_key, own)
+        if (scoring := _scoring(design)) and scoring not in workload.summary_causes:
+            workload.summary_causes.append(scoring)
+            workload.reading += _ROUNDS_OF_READING * len(design.judgements())
+    return [shared[own.fits_key] for own in workloads]
 
 
 def _taken_from_data(inputs: Inputs) -> dict[str, Any]:
@@ -85,6 +112,7 @@ def _workload(config: RecoverySettings, design: Design, data: dict[str, Any]) ->
         cohorts=[_cohort(config, sample, causes, data) for sample in samples],
         causes={name: of_fit for (name, reading), of_fit in causes.items() if reading == first},
         overhead=ROUNDS_OF_OVERHEAD,
+        summary_causes=[source_fingerprint(_REDUCING_CODE)],
     )
 
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from tomfit.analyses.recovery.assessment import Assessment, Judged, tie_breakers, truth_of
+from tomfit.analyses.recovery.assessment import Assessment, Judged
 from tomfit.analyses.recovery.classification import best_strategies, proportion
+from tomfit.analyses.recovery.scores import tie_breakers, truth_of
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.arrays import Floats, Integers
 

@@ -80,7 +80,7 @@ def _design_row(judged: Assessment, families: pd.DataFrame) -> pd.DataFrame:
         **fitted_accuracy(judged),
         stated_probability=card.stated.sum() / (card.players.sum() or np.nan),
         family_accuracy=right_family / (known or np.nan),
-        largest_error=judged.largest_error,
+        largest_error=card.largest_error,
     )
 
 
