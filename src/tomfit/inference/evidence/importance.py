@@ -30,7 +30,8 @@ _FINEST_LEVEL = 5
 _MOST_IMPOSSIBLE_POINTS = 30_000
 # A proposal is fitted to at least so many effective points for each axis.
 _EFFECTIVE_AN_AXIS = 60
-# A posterior that has needed many points has an awkward shape, and gets more Gaussians.
+# While a smaller share of a stage's points is effective, the Gaussians grow with the points spent.
+_GOOD_EFFICIENCY = 0.6
 _GAUSSIANS = (16, 96)
 _POINTS_A_GAUSSIAN = 600
 _STANDARD_ERRORS = 2.5
@@ -74,7 +75,7 @@ def importance_sampling(axes: int, tolerance: float) -> Search[tuple[Estimate, l
     """Return the estimate, and all the stages that led to it."""
     stages: list[Stage] = []
     proposal, count, level = prior_mixture(axes), _FIRST_POINTS, 0
-    pool = _Pool(axes)
+    pool, gaussians = _Pool(axes), _GAUSSIANS[0]
     while True:
         points = proposal.draw(count, seed=len(stages))
         stages.append(_stage(proposal, points, level, (yield Request(points, level))))
@@ -88,7 +89,8 @@ def importance_sampling(axes: int, tolerance: float) -> Search[tuple[Estimate, l
         if (estimate.error <= tolerance and len(stages) > 2) or spent > _MOST_POINTS:
             return estimate, stages
         power = _flattening(log_weights, _EFFECTIVE_AN_AXIS * axes)
-        gaussians = int(np.clip(spent / _POINTS_A_GAUSSIAN, *_GAUSSIANS))
+        if effective_count(_relative(stages[-1].log_weights)) < _GOOD_EFFICIENCY * count:
+            gaussians = int(np.clip(spent / _POINTS_A_GAUSSIAN, *_GAUSSIANS))
         proposal = fitted_mixture(pool.points, _relative(power * log_weights), gaussians)
         # Only near the posterior does it show whether the choice parameters' grid is fine enough.
         roughness = stages[-1].choice_error if power > 0.5 and level < _FINEST_LEVEL else 0.0

@@ -25,6 +25,7 @@ _TRAINING_POINTS_A_GAUSSIAN = 200
 _EM_STEPS = 8
 _INFLATION = 1.1
 _NEGLIGIBLE = 1e-6
+_POINTS_IN_CACHE = 4096
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Mixture:
         return _densities(points, self.shares, self.means, self._whitening)
 
     def density(self, points: Floats) -> Floats:
-        return self.densities(points).sum(axis=0)
+        parts = np.array_split(points, 1 + points.shape[1] // _POINTS_IN_CACHE, axis=1)
+        return np.concatenate([self.densities(part.copy()).sum(axis=0) for part in parts])
 
 
 def prior_mixture(axes: int) -> Mixture:

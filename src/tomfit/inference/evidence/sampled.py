@@ -4,6 +4,8 @@ Only those are sampled. Each point's replay serves a row of the choice parameter
 All units get the same random numbers, so a unit's result depends on her own rounds alone.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
@@ -52,21 +54,24 @@ def sampled_bands(
 
 
 def _fit(grid: Grid, tolerance: float) -> Search[Evidence]:
+    # In two steps, so that her points are out of memory while she waits to climb with the others.
+    evidence, ascent = yield from _integral(grid, tolerance)
+    return replace(evidence, max_log_likelihood=np.array([(yield from ascent)]))
+
+
+def _integral(grid: Grid, tolerance: float) -> Search[tuple[Evidence, Search[float]]]:
     estimate, stages = yield from importance_sampling(len(grid.learning_axes), tolerance)
     means = np.concatenate([stage.log_mean for stage in stages])
-    highest = yield from climb(
-        np.hstack([stage.points for stage in stages]),
-        np.concatenate([stage.log_max for stage in stages]),
-        stages[-1].level,
-    )
-    return Evidence(
+    heights = np.concatenate([stage.log_max for stage in stages])
+    evidence = Evidence(
         # A mean lies between the extremes, so a flat likelihood has no error of sampling.
         np.clip([estimate.log_evidence], means.min(), means.max()),
         np.array([estimate.error]),
-        np.array([highest]),
+        heights.max(keepdims=True),
         np.array([len(grid.learning_axes) + len(grid.choice_axes)]),
         _posteriors(grid, estimate) if grid.with_posteriors else {},
     )
+    return evidence, climb(np.hstack([stage.points for stage in stages]), heights, stages[-1].level)
 
 
 def _posteriors(grid: Grid, estimate: Estimate) -> dict[str, Floats]:

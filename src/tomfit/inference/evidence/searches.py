@@ -19,7 +19,9 @@ from tomfit.strategies.priors import grid_log_weight, grid_stretch
 
 # How near to the ends of a prior a strategy is run, in quantiles: as in the test of its contract.
 _EDGE = 1e-9
-# Of the table of one replay, points x choice points. It bounds the memory.
+# One replay takes so many points, or points x choice points. The first units are served first, so
+# these also bound how many searches hold their points in memory at a time.
+_MOST_POINTS = 2**15
 _MOST_CELLS = 2**20
 
 
@@ -42,7 +44,8 @@ def run_searches(
     results: dict[int, Result] = {}
     while waiting:
         level = min(request.level for request in waiting.values())
-        asked = _batch(waiting, level, _MOST_CELLS / math.prod(grid.choice_shape(level)))
+        room = min(_MOST_POINTS, _MOST_CELLS / math.prod(grid.choice_shape(level)))
+        asked = _batch(waiting, level, room)
         counts = np.array([points.shape[1] for points in asked.values()])
         units, starts = np.repeat([*asked], counts), starts_of(counts)
         rows = _likelihood_at(histories, grid, units, np.hstack([*asked.values()]), level)
@@ -50,11 +53,11 @@ def run_searches(
             hers = Rows(
                 rows.log_mean[part], rows.log_max[part], rows.error[part], rows.weights[part]
             )
-            del waiting[unit]
             try:
                 waiting[unit] = searches[unit].send(hers)
             except StopIteration as finished:
                 results[unit] = finished.value
+                del waiting[unit]
     return [results[unit] for unit in range(len(searches))]
 
 
