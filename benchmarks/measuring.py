@@ -8,9 +8,11 @@ from typing import NamedTuple
 import pandas as pd
 
 import tomfit
+from tomfit.games.catalogue import named_game
 from tomfit.strategies.catalogue import PAPERS_NINE
 
 OPPONENTS = ["nash", "tom0", "tom1", "tom2", "other_regarding"]
+COLUMNS = ["subject", "round", "role", "action", "opponent_action"]
 
 
 def cpu_seconds(work, repeats=1):
@@ -40,14 +42,20 @@ def run_measured(command):
     return Cost(time.perf_counter() - start, cpu, usage.ru_maxrss / 1024)
 
 
-def mixed_players(players, rounds, seed):
+def mixed_players(players, rounds, seed, game="matching_pennies"):
     """Simulate all nine strategies, from their priors, in both roles against five opponents."""
     pairings = [(strategy, opponent) for opponent in OPPONENTS for strategy in PAPERS_NINE]
     parts = []
     for index, (strategy, opponent) in enumerate(pairings[:players]):
         count = len(range(index, players, len(pairings)))
-        role = ["matcher", "mismatcher"][index % 2]
-        trials = tomfit.simulate(strategy, opponent, rounds, count, seed, role=role)
+        role = named_game(game).roles[index % 2]
+        trials = tomfit.simulate(strategy, opponent, rounds, count, seed, game, role=role)
         parts.append(trials.assign(subject=(trials["subject"] - 1) * len(pairings) + index))
     table = pd.concat(parts).sort_values(["subject", "round"], ignore_index=True)
-    return table[["subject", "round", "role", "action", "opponent_action"]]
+    return table[COLUMNS]
+
+
+def coin_flippers(players, rounds, seed, game="matching_pennies"):
+    """Simulate players who, like their opponents, choose at random."""
+    trials = tomfit.simulate("nash", "nash", rounds, players, seed, game)
+    return trials.assign(subject=trials["subject"] - 1)[COLUMNS]

@@ -18,6 +18,7 @@ from tomfit.strategies.best_reply import best_replies, expected_payoffs
 from tomfit.strategies.choice import BOUNDED_SOFTMAX
 from tomfit.strategies.priors import LogUniform, Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tracer
+from tomfit.strategies.tom_three_actions import three_action_tracer
 from tomfit.strategies.tom_two_actions import two_action_tracer
 
 # In which of her orders the modelled opponent has full confidence (Eq. 8).
@@ -41,6 +42,7 @@ DE_WEERD = Citation(
     "20160184. doi:10.1515/bejte-2016-0184.",
 )
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
+_TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}
 
 
 def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strategy:
@@ -83,9 +85,9 @@ def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strateg
         return with_predictions(state, seat)
 
     def shortcut(seat: Seat, parameters: Parameters) -> Tracer | None:
-        if seat.payoffs.shape != (2, 2):
-            return None
-        return two_action_tracer(seat, parameters["learning_speed"], sources, only_lowest)
+        if tracer := _TRACERS.get(seat.payoffs.shape):
+            return tracer(seat, parameters["learning_speed"], sources, only_lowest)
+        return None
 
     return Strategy(
         f"tom{order}",
