@@ -8,6 +8,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
 from tomfit.games.definition import AnySeat
 from tomfit.play.histories import MISSED, MOVE, Histories, positions_within
+from tomfit.strategies.choice import ChoiceRule, Score
 from tomfit.strategies.strategy import Learner, Parameters, State, Strategy, Tracer
 
 # A batch of values stays in the processor's cache, yet is large enough to hide Python's cost.
@@ -23,20 +24,39 @@ def log_likelihoods(
     units: Integers,
     learning: Parameters,
     choice: Parameters,
+    slack: float = 0.0,
 ) -> Floats:
-    """Return rows x choice points. Row i is `units[i]` at the i-th learning parameters."""
+    """Return rows x choice points. Row i is `units[i]` at the i-th learning parameters.
+
+    For the sake of speed, each entry may be off by up to `slack` nats.
+    """
     block_counts = np.diff(histories.unit_starts)[units]
     rows = np.repeat(np.arange(len(units)), block_counts)
     blocks = np.repeat(histories.unit_starts[units], block_counts) + positions_within(block_counts)
     total = np.zeros((len(units), max(map(len, choice.values()), default=1)))
-    for seat, lanes in _batches(histories, blocks, strategy.learner.is_plain_numpy):
-        parameters = {name: values[rows[lanes]] for name, values in learning.items()}
-        trace = _tracer(histories, strategy, seat, parameters, blocks[lanes])
-        score = strategy.choice.score(choice, len(lanes))
-        for actions, observed in _stretches(histories, blocks[lanes]):
-            score.add(trace(actions, observed), actions)
-        _add_rows(total, rows[lanes], score.total())
+    slack_a_round = slack / np.maximum(histories.unit_lengths[units[rows]], 1)
+    for seat, batch in _batches(histories, blocks, strategy.learner.is_plain_numpy):
+        for lanes, score in _scores(strategy.choice, choice, seat, batch, slack_a_round[batch]):
+            parameters = {name: values[rows[lanes]] for name, values in learning.items()}
+            trace = _tracer(histories, strategy, seat, parameters, blocks[lanes])
+            for actions, observed in _stretches(histories, blocks[lanes]):
+                score.add(trace(actions, observed), actions)
+            _add_rows(total, rows[lanes], score.total())
     return total
+
+
+def _scores(
+    rule: ChoiceRule, points: Parameters, seat: AnySeat, lanes: Integers, slack_a_round: Floats
+) -> Iterator[tuple[Integers, Score]]:
+    """Yield the lanes for which the rule's approximation is good enough, and then the others."""
+    if rule.approximation and slack_a_round.any():
+        options = len(seat.actions)
+        allows = slack_a_round >= rule.approximation.error(points, options)
+        if allows.any():
+            yield lanes[allows], rule.approximation.score(points, int(allows.sum()), options)
+        lanes = lanes[~allows]
+    if len(lanes):
+        yield lanes, rule.score(points, len(lanes))
 
 
 def log_likelihoods_by_round(

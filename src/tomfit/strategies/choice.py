@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.strategies.softmax_curve import CurveScore, curve_error
 from tomfit.strategies.softmax_kernel import SoftmaxScore
 
 
@@ -21,12 +22,22 @@ class Score(Protocol):
 
 
 @dataclass(frozen=True)
+class Approximation:
+    """A faster score. Both functions get the points and, last, the number of actions."""
+
+    # The most by which it may be off in a round, in nats.
+    error: Callable[[Mapping[str, Floats], int], float]
+    score: Callable[[Mapping[str, Floats], int, int], Score]
+
+
+@dataclass(frozen=True)
 class ChoiceRule:
     """Its parameters do not affect learning, so one trace of the values serves all their points."""
 
     parameters: tuple[str, ...]
     probabilities: Callable[[Floats, Mapping[str, Floats]], Floats]
     score: Callable[[Mapping[str, Floats], int], Score]
+    approximation: Approximation | None = None
 
 
 class _DirectScore:
@@ -60,5 +71,10 @@ SOFTMAX = ChoiceRule(
 )
 # The same rule, but faster, for values that never differ by more than 1.
 BOUNDED_SOFTMAX = replace(
-    SOFTMAX, score=lambda points, lanes: SoftmaxScore(points["temperature"], lanes, is_bounded=True)
+    SOFTMAX,
+    score=lambda points, lanes: SoftmaxScore(points["temperature"], lanes, is_bounded=True),
+    approximation=Approximation(
+        lambda points, options: curve_error(points["temperature"], options),
+        lambda points, lanes, options: CurveScore(points["temperature"], lanes, options),
+    ),
 )

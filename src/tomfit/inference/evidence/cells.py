@@ -8,6 +8,7 @@ from tomfit.inference.evidence.grid import Grid, Rows, midpoints
 from tomfit.play.histories import Histories
 
 _LEAF = -1
+_UNKNOWN = -1
 # How near to the ends of a prior the likelihood is probed, in quantiles.
 _EDGE = 1e-9
 
@@ -27,6 +28,8 @@ class Cells:
         self.width = np.tile(1 / self._shape, (count, 1))
         self.first_child = np.full(count, _LEAF)
         self.split_axis = np.zeros(count, dtype=np.int64)
+        # Cells x axes x 2: the leaf that lay beyond the middle of each face, when last looked up.
+        self._neighbours = np.full((*self.centre.shape, 2), _UNKNOWN)
         self.level = np.zeros(count, dtype=np.int64)
         self.log_mean, self.log_max, self.choice_error = base.log_mean, base.log_max, base.error
         # Rows of one level have one length, so each level keeps its own list of tables.
@@ -46,8 +49,8 @@ class Cells:
 
     def jumps(self, cells: Integers) -> Floats:
         """Return cells x axes: the larger change in log-likelihood to the two neighbours."""
-        tree = self.first_child, self.split_axis, self.centre
-        jumps = _jumps(cells, self.unit, self._shape, *tree, self.width, self.log_mean, self.edges)
+        tree = self.unit, self._shape, self.first_child, self.split_axis, self.centre, self.width
+        jumps = _jumps(cells, *tree, self._neighbours, self.log_mean, self.edges)
         return np.where(self.grid.is_discrete, 0.0, jumps)
 
     def split(self, cells: Integers, axes: Integers) -> None:
@@ -58,7 +61,9 @@ class Cells:
             *("log_mean", "log_max", "choice_error", "row"),
         ):
             array = getattr(self, name)
-            setattr(self, name, np.concatenate([array, array[parents]]))
+            setattr(self, name, np.concatenate([array, array.take(parents, axis=0)]))
+        unknown = np.full((len(parents), *self._neighbours.shape[1:]), _UNKNOWN)
+        self._neighbours = np.concatenate([self._neighbours, unknown])
         children = first + np.arange(len(parents))
         along, side = np.repeat(axes, 3), np.tile([-1, 0, 1], len(cells))
         self.width[children, along] /= 3
@@ -108,30 +113,33 @@ def _jumps(
     split_axis: Integers,
     centre: Floats,
     width: Floats,
+    neighbours: Integers,
     log_mean: Floats,
     edges: Floats,
 ) -> Floats:
     axes = len(shape)
     jumps = np.zeros((len(cells), axes))
-    point = np.empty(axes)
     for index, cell in enumerate(cells):
         for axis in range(axes):
             for side in range(2):
-                for other in range(axes):
-                    point[other] = centre[cell, other]
-                point[axis] += (side - 0.5) * (width[cell, axis] + 2e-15)
-                neighbour = unit[cell]
-                for other in range(axes):
-                    position = min(int(point[other] * shape[other]), shape[other] - 1)
-                    neighbour = neighbour * shape[other] + position
-                if 0 < point[axis] < 1:
+                across = centre[cell, axis] + (side - 0.5) * (width[cell, axis] + 2e-15)
+                neighbour = neighbours[cell, axis, side]
+                if neighbour == _UNKNOWN:
+                    neighbour = unit[cell]
+                    for along in range(axes):
+                        point = across if along == axis else centre[cell, along]
+                        position = min(int(point * shape[along]), shape[along] - 1)
+                        neighbour = neighbour * shape[along] + position
+                if 0 < across < 1:
                     while first_child[neighbour] != _LEAF:
                         along = split_axis[neighbour]
-                        offset = (point[along] - centre[neighbour, along]) / width[neighbour, along]
-                        neighbour = first_child[neighbour] + (offset > -1 / 6) + (offset > 1 / 6)
+                        point = across if along == axis else centre[cell, along]
+                        offset, sixth = point - centre[neighbour, along], width[neighbour, along] / 6
+                        neighbour = first_child[neighbour] + (offset > -sixth) + (offset > sixth)
                     beyond = log_mean[neighbour]
                 else:
                     beyond = edges[neighbour, axis, side]
+                neighbours[cell, axis, side] = neighbour
                 if beyond != log_mean[cell]:
                     jumps[index, axis] = max(jumps[index, axis], abs(beyond - log_mean[cell]))
     return jumps

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from tomfit.arrays import Flags, Floats, Integers
-from tomfit.inference.evidence.row_kernel import midpoint_errors, normalise_rows
+from tomfit.inference.evidence.row_kernel import integrate_rows, midpoint_errors
 from tomfit.play.histories import Histories
 from tomfit.play.replay import log_likelihoods
 from tomfit.strategies.priors import grid_log_weight, grid_prior
@@ -20,6 +20,8 @@ from tomfit.strategies.strategy import Strategy
 
 # Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
 ROUNDS_OF_OVERHEAD = 40
+# Of the tolerance: what an approximate score may be off if every round is its worst case.
+_SLACK_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Rows:
 class Grid:
     strategy: Strategy
     with_posteriors: bool
+    # That of the integral. Without one, a row's mean is that of its exact points.
+    tolerance: float | None = None
 
     @cached_property
     def learning_axes(self) -> list[str]:
@@ -79,14 +83,15 @@ class Grid:
             units,
             self.values_at(learning_names, self.learning_axes, centres),
             self.values_at(list(choice_names), self.choice_axes, midpoints(shape)),
+            slack=_SLACK_SHARE * (self.tolerance or 0.0),
         )
         log_weights = self._log_weights(self.choice_axes, midpoints(shape))
         unweighted_max = table.max(axis=1) if log_weights.any() else None
         if unweighted_max is not None:
             table += log_weights
-        error = midpoint_errors(table) if len(shape) == 1 else np.zeros(len(table))
-        log_mean, log_max = normalise_rows(table)
+        log_mean, log_max, error = integrate_rows(table, bool(self.tolerance) and len(shape) == 1)
         if len(shape) > 1:
+            error[:] = 0
             axes = range(1, len(shape) + 1)
             for axis in axes:
                 margin = table.reshape(-1, *shape).sum(axis=tuple(set(axes) - {axis}))

@@ -46,7 +46,7 @@ def plan_fit(
             BlockFit([], partial(lookup_evidence, block, strategy, with_posteriors))
             for block in _unit_blocks(histories, terms_a_round=2000 * options)
         ]
-    grid = Grid(strategy, with_posteriors)
+    grid = Grid(strategy, with_posteriors, tolerance)
     if strategy.replays_once:
         return [
             BlockFit([], partial(zoomed_evidence, block, grid, tolerance))
