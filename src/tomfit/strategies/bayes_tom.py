@@ -84,7 +84,7 @@ def bayesian_theory_of_mind(level: int, game: Bimatrix) -> Strategy:
     return Strategy(
         f"bayes_tom{level}",
         "theory_of_mind" if level else "behaviour_based",
-        Learner(start, value, learn, describe, predict_other=predict_other),
+        Learner(start, value, learn, describe, predict_other=predict_other, is_plain_numpy=True),
         BIASED_LOGISTIC,
         {"log_volatility": standard(40), "log_temperature": standard(24), "bias": standard(24)},
         optional={"logit_dilution": standard(16)} if level > 1 else {},

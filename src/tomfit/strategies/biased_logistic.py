@@ -8,13 +8,17 @@ from scipy.special import expit
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
 from tomfit.strategies.choice import ChoiceRule
-from tomfit.strategies.vector_math import log_of_large
+from tomfit.strategies.vector_math import exp, log_of_large
 
 # No probability comes closer than this to 0 or 1.
 FLOOR = 1e-9
 # Odds beyond e**60 are all the same beside the floor, and so many such factors cannot overflow.
 _MOST_LOG_ODDS = 60.0
-_FACTORS = 11
+_FACTORS = 8
+# Nor can the inverses of so many probabilities.
+_ROUNDS = 4 * _FACTORS
+# Sizes are constants so that LLVM can prove that rows do not overlap, and vectorise over lanes.
+_TILE = 64
 
 
 def squash(log_odds: Floats) -> Floats:
@@ -32,40 +36,62 @@ class _Score:
         # The points are a product, with the bias changing fastest.
         biases = int((points["log_temperature"] == points["log_temperature"][0]).sum())
         self._rates = np.exp(-points["log_temperature"][::biases])
-        self._bias_odds = np.exp(np.outer([1, -1], points["bias"][:biases].clip(-100, 100)))
-        self._total = np.zeros((lanes, len(points["bias"])))
+        self._bias_odds = np.exp(points["bias"][:biases].clip(-100, 100))
+        self._total = np.zeros((len(points["bias"]), lanes))
 
     def add(self, values: Floats, actions: Integers) -> None:
-        _add_logs(values, actions, self._rates, self._bias_odds, self._total)
+        advantages, is_missed = values[:, 1] - values[:, 0], actions < 0
+        # With odds q for the second action, P = (constant + slope q) / (1 + q).
+        constants = np.where(is_missed, 1.0, np.where(actions == 1, FLOOR, 1 - FLOOR))
+        slopes = np.where(is_missed, 1.0, np.where(actions == 1, 1 - FLOOR, FLOOR))
+        for first in range(0, len(values), _ROUNDS):
+            rounds = (table[first : first + _ROUNDS] for table in (advantages, constants, slopes))
+            _add_logs(*rounds, self._rates, self._bias_odds, self._total)
 
     def total(self) -> Floats:
-        return self._total
+        return np.ascontiguousarray(self._total.T)
 
 
 @kernel
 def _add_logs(
-    values: Floats, actions: Integers, rates: Floats, bias_odds: Floats, total: Floats
+    advantages: Floats,
+    constants: Floats,
+    slopes: Floats,
+    rates: Floats,
+    bias_odds: Floats,
+    total: Floats,
 ) -> None:
-    """With odds q against the move, P = (1 - floor + floor q) / (1 + q): multiply up both parts."""
-    biases, most = bias_odds.shape[1], np.exp(_MOST_LOG_ODDS)
-    inverse, numerator = np.ones(total.shape[1]), np.ones(total.shape[1])
-    for lane in range(len(total)):
-        for first in range(0, len(values), _FACTORS):
-            for step in range(first, min(first + _FACTORS, len(values))):
-                action = actions[step, lane]
-                if action < 0:
-                    continue
-                against = values[step, 1 - action, lane] - values[step, action, lane]
-                for row in range(len(rates)):
-                    odds, start = np.exp(min(against * rates[row], 600.0)), np.uint64(row * biases)
-                    for column in range(biases):
-                        point = start + np.uint64(column)
-                        both = min(odds * bias_odds[action, column], most)
-                        inverse[point] += inverse[point] * both
-                        numerator[point] *= 1 - FLOOR + FLOOR * both
-            for index in range(len(inverse)):
-                total[lane, index] -= log_of_large(inverse[index] / numerator[index])
-                inverse[index] = numerator[index] = 1.0
+    """Multiply up the probabilities' numerators and denominators, and take one logarithm."""
+    rounds, lanes = advantages.shape
+    groups, most = -(-rounds // _FACTORS), np.exp(_MOST_LOG_ODDS)
+    # The rounds that fill up the last group count as missed.
+    odds, constant, slope = np.ones((3, groups * _FACTORS * _TILE))
+    inverse = np.ones(_TILE)
+    for first in range(0, lanes, _TILE):
+        start, count = np.uint64(first), min(_TILE, lanes - first)
+        for step in range(rounds):
+            for lane in range(count):
+                constant[step * _TILE + lane] = constants[step, start + np.uint64(lane)]
+                slope[step * _TILE + lane] = slopes[step, start + np.uint64(lane)]
+        for row, rate in enumerate(rates):
+            for step in range(rounds):
+                for lane in range(count):
+                    log_odds = advantages[step, start + np.uint64(lane)] * rate
+                    odds[step * _TILE + lane] = exp(min(max(log_odds, -200.0), 200.0))
+            for column, bias in enumerate(bias_odds):
+                for group in range(groups):
+                    for lane in range(count):
+                        numerator = denominator = 1.0
+                        for factor in range(_FACTORS):
+                            place = np.uint64((group * _FACTORS + factor) * _TILE + lane)
+                            both = min(odds[place] * bias, most)
+                            numerator *= constant[place] + slope[place] * both
+                            denominator *= 1 + both
+                        inverse[lane] *= denominator / numerator
+                point = row * len(bias_odds) + column
+                for lane in range(count):
+                    total[point, start + np.uint64(lane)] -= log_of_large(inverse[lane])
+                    inverse[lane] = 1.0
 
 
 BIASED_LOGISTIC = ChoiceRule(("log_temperature", "bias"), _probabilities, _Score)

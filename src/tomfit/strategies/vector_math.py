@@ -35,6 +35,12 @@ def exp2(exponent: float) -> float:
 
 
 @inlined
+def exp(exponent: float) -> float:
+    """Return e**exponent, held between 2**-1000 and 2**1000."""
+    return exp2(min(exponent * LOG2_E, 1000.0))
+
+
+@inlined
 def log_of_large(number: float) -> float:
     """Return the natural logarithm of a finite number of at least 1."""
     bits = np.float64(number).view(np.int64)

@@ -9,6 +9,12 @@ from tomfit.play.histories import Histories
 
 _LEAF = -1
 _UNKNOWN = -1
+# A face that ends the prior has this for its neighbour, less the number of its base cell.
+_BEYOND = -2
+# Of an even slope, this share of the jump may hide in a cell. It grows to all as the slope gets
+# steep, in nats a cell.
+_SLOPE_SHARE = 0.2
+_STEEP = 3.0
 # How near to the ends of a prior the likelihood is probed, in quantiles.
 _EDGE = 1e-9
 
@@ -47,11 +53,12 @@ class Cells:
     def weights(self, cells: Integers, level: int) -> Floats:
         return np.concatenate(self._weights[level])[self.row[cells]]
 
-    def jumps(self, cells: Integers) -> Floats:
-        """Return cells x axes: the larger change in log-likelihood to the two neighbours."""
+    def hidden_rises(self, cells: Integers) -> Floats:
+        """Return cells x axes: how far the log-likelihood may rise within each, unseen."""
         tree = self.unit, self._shape, self.first_child, self.split_axis, self.centre, self.width
-        jumps = _jumps(cells, *tree, self._neighbours, self.log_mean, self.edges)
-        return np.where(self.grid.is_discrete, 0.0, jumps)
+        _find_neighbours(cells, *tree, self._neighbours)
+        rises = _hidden_rises(cells, self._neighbours, self.width, self.log_mean, self.edges)
+        return np.where(self.grid.is_discrete, 0.0, rises)
 
     def split(self, cells: Integers, axes: Integers) -> None:
         """Cut cells in three. The middle third keeps its parent's centre, and so its likelihood."""
@@ -105,7 +112,7 @@ class Cells:
 
 
 @kernel
-def _jumps(
+def _find_neighbours(
     cells: Integers,
     unit: Integers,
     shape: Integers,
@@ -114,32 +121,48 @@ def _jumps(
     centre: Floats,
     width: Floats,
     neighbours: Integers,
-    log_mean: Floats,
-    edges: Floats,
-) -> Floats:
+) -> None:
+    """Bring these cells' neighbours up to date, by walking down from the earlier ones."""
     axes = len(shape)
-    jumps = np.zeros((len(cells), axes))
-    for index, cell in enumerate(cells):
+    for cell in cells:
         for axis in range(axes):
             for side in range(2):
-                across = centre[cell, axis] + (side - 0.5) * (width[cell, axis] + 2e-15)
                 neighbour = neighbours[cell, axis, side]
+                across = centre[cell, axis] + (side - 0.5) * (width[cell, axis] + 2e-15)
                 if neighbour == _UNKNOWN:
                     neighbour = unit[cell]
                     for along in range(axes):
                         point = across if along == axis else centre[cell, along]
                         position = min(int(point * shape[along]), shape[along] - 1)
                         neighbour = neighbour * shape[along] + position
-                if 0 < across < 1:
-                    while first_child[neighbour] != _LEAF:
-                        along = split_axis[neighbour]
-                        point = across if along == axis else centre[cell, along]
-                        offset, sixth = point - centre[neighbour, along], width[neighbour, along] / 6
-                        neighbour = first_child[neighbour] + (offset > -sixth) + (offset > sixth)
-                    beyond = log_mean[neighbour]
-                else:
-                    beyond = edges[neighbour, axis, side]
+                    if not 0 < across < 1:
+                        neighbour = _BEYOND - neighbour
+                while neighbour >= 0 and first_child[neighbour] != _LEAF:
+                    along = split_axis[neighbour]
+                    point = across if along == axis else centre[cell, along]
+                    offset, sixth = point - centre[neighbour, along], width[neighbour, along] / 6
+                    neighbour = first_child[neighbour] + (offset > -sixth) + (offset > sixth)
                 neighbours[cell, axis, side] = neighbour
+
+
+@kernel
+def _hidden_rises(
+    cells: Integers, neighbours: Integers, width: Floats, log_mean: Floats, edges: Floats
+) -> Floats:
+    """Take the larger jump to a neighbour, but less of it where it is part of a gentle slope."""
+    rises = np.zeros((len(cells), width.shape[1]))
+    for index, cell in enumerate(cells):
+        for axis in range(width.shape[1]):
+            jump = bend = 0.0
+            for side in range(2):
+                neighbour = neighbours[cell, axis, side]
+                if neighbour >= 0:
+                    beyond, reach = log_mean[neighbour], width[cell, axis] + width[neighbour, axis]
+                else:
+                    beyond, reach = edges[_BEYOND - neighbour, axis, side], width[cell, axis]
                 if beyond != log_mean[cell]:
-                    jumps[index, axis] = max(jumps[index, axis], abs(beyond - log_mean[cell]))
-    return jumps
+                    jump = max(jump, abs(beyond - log_mean[cell]))
+                    bend += (beyond - log_mean[cell]) * 2 * width[cell, axis] / reach
+            least = jump * (_SLOPE_SHARE + jump / _STEEP)
+            rises[index, axis] = jump if least >= jump else min(max(abs(bend), least), jump)
+    return rises

@@ -22,6 +22,7 @@ from tomfit.strategies.strategy import Strategy
 ROUNDS_OF_OVERHEAD = 40
 # Of the tolerance: what an approximate score may be off if every round is its worst case.
 _SLACK_SHARE = 0.25
+_LONG_AXIS = 100
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,20 @@ class Grid:
     def _free(self) -> list[str]:
         return [name for name, parameter in self.strategy.parameters.items() if parameter.is_free]
 
+    @cached_property
+    def starts_coarse(self) -> bool:
+        """Whether a long, lone learning axis starts with a third of its cells."""
+        if not self.tolerance or self.strategy.keeps_grid or len(self.learning_axes) != 1:
+            return False
+        parameter = self.strategy.parameters[self.learning_axes[0]]
+        return not parameter.options and parameter.points >= _LONG_AXIS
+
     @property
     def learning_shape(self) -> tuple[int, ...]:
-        return tuple(self.strategy.parameters[name].points for name in self.learning_axes)
+        divisor = 3 if self.starts_coarse else 1
+        return tuple(
+            self.strategy.parameters[name].points // divisor for name in self.learning_axes
+        )
 
     @property
     def cell_count(self) -> int:

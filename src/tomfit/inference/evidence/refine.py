@@ -15,6 +15,10 @@ from tomfit.inference.evidence.cells import Cells
 
 # How far above the highest likelihood seen a cell is suspected of rising, in nats.
 _HIDDEN_RISE = 6.0
+# A hidden peak is suspected of rising so many times as far as the likelihood bends near it.
+_PEAK_OVER_BEND = 20.0
+# A lower one, in nats, is left to the estimate of the error.
+_LEAST_PEAK = 1.0
 # Keeps the squared error of a hopelessly coarse integral finite.
 _MOST_NATS = 300.0
 # In rough stretches the errors lean one way: a cell that was sampled low is not split.
@@ -55,7 +59,7 @@ def integrate(cells: Cells, leaves: Integers) -> Integral:
         # A unit that is impossible everywhere gets a flat posterior and an evidence of zero.
         log_height = np.where(np.isneginf(top[units]), 0.0, cells.log_mean[leaves] - top[units])
         ceiling = np.fmin(np.fmax(cells.highest_edge - top, 0), _MOST_NATS) + _HIDDEN_RISE
-        rise = np.fmin(log_height[:, None] + cells.jumps(leaves), ceiling[units, None])
+        rise = np.fmin(log_height[:, None] + cells.hidden_rises(leaves), ceiling[units, None])
     height, volume = np.exp(log_height), cells.width[leaves].prod(axis=1)
     total = np.bincount(units, volume * height, count)
     scale = volume / total[units]
@@ -78,11 +82,28 @@ def refine(cells: Cells, tolerance: float) -> None:
     grid = cells.grid
     axes = np.flatnonzero(~grid.is_discrete).tolist()
     priors = [grid.strategy.parameters[grid.learning_axes[axis]].prior for axis in axes]
+    if grid.starts_coarse:
+        _fill_in_rough_stretches(cells)
     if len(priors) == 1 and np.isfinite(priors[0].quantile(np.zeros(1))).all():
         _grade_towards_zero(cells, axes[0])
     _refine_integrals(cells, tolerance)
     if cells.grid.choice_axes:
         _search_maxima(cells)
+
+
+def _fill_in_rough_stretches(cells: Cells) -> None:
+    """Split the cells of a coarse start, unless the likelihood there is smooth or hopeless.
+
+    Where best replies flip, a narrow peak can stand far above the cells beside it.
+    """
+    heights = cells.log_mean.reshape(len(cells.histories), -1)
+    with np.errstate(invalid="ignore"):
+        bends = np.pad(np.abs(np.diff(heights, 2)), [(0, 0), (2, 2)], mode="edge")
+        roughness = np.maximum.reduce([bends[:, :-2], bends[:, 1:-1], bends[:, 2:]])
+        depth = heights.max(axis=1, keepdims=True) - heights
+        # Beside a likelihood of zero these are NaN, and nothing is known.
+        rough = np.flatnonzero(~(_PEAK_OVER_BEND * roughness < depth + _LEAST_PEAK))
+    cells.split(rough, np.zeros(len(rough), dtype=np.int64))
 
 
 def _grade_towards_zero(cells: Cells, axis: int) -> None:
@@ -92,7 +113,8 @@ def _grade_towards_zero(cells: Cells, axis: int) -> None:
     """
     histories = cells.histories
     longest = np.maximum.reduceat(histories.scored_by_block, histories.unit_starts[:-1])
-    lowest = np.flatnonzero(cells.centre[:, axis] < cells.width[:, axis])
+    leaves = cells.leaves
+    lowest = leaves[cells.centre[leaves, axis] < cells.width[leaves, axis]]
     while len(lowest := lowest[cells.width[lowest, axis] * longest[cells.unit[lowest]] > 0.25]):
         cells.split(lowest, np.full(len(lowest), axis))
         lowest = cells.first_child[lowest]

@@ -40,11 +40,9 @@ def integrate_rows(table: Floats, corrects_ends: bool) -> tuple[Floats, Floats, 
         if points >= 3:
             for outer, inwards in ((0, 1), (points - 1, -1)):
                 term, doubt = _end_term(table, row, outer, inwards)
+                doubts[row] += doubt if corrects_ends else abs(term)
                 if corrects_ends and doubt < abs(term):
                     missed[row] += term
-                    doubts[row] += doubt
-                else:
-                    doubts[row] += max(abs(term), doubt)
             errors[row] = _aliasing(table, row, min(max(peak, 1), points - 2))
     flat = table.ravel()
     for index in range(len(flat)):

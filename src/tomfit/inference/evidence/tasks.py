@@ -22,6 +22,7 @@ from tomfit.strategies.strategy import Strategy
 GRID_BLOCK_CELLS = 1024
 # In likelihood terms, one for each round and grid point. A task then takes some 50 ms.
 _TASK_TERMS = 120_000_000
+_LONGEST_ROW = 96
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,9 @@ def _grid_blocks(
     histories: Histories, grid: Grid
 ) -> Iterator[tuple[Histories, list[Callable[[], Rows]]]]:
     firsts = range(0, grid.cell_count, GRID_BLOCK_CELLS)
-    terms = grid.cell_count * max(math.prod(grid.choice_shape(0)), 24)
+    # Refining takes as many steps for one unit as for many, and each step costs a replay's worth
+    # of Python. So long rows are counted as shorter than they are.
+    terms = grid.cell_count * min(max(math.prod(grid.choice_shape(0)), 24), _LONGEST_ROW)
     for block in _unit_blocks(histories, terms):
         yield block, [partial(_evaluate_grid_block, block, grid, first) for first in firsts]
 
