@@ -22,7 +22,7 @@ _LEAST_PEAK = 1.0
 # Keeps the squared error of a hopelessly coarse integral finite.
 _MOST_NATS = 300.0
 # In rough stretches the errors lean one way: a cell that was sampled low is not split.
-_STEP_SAFETY = 1.3
+_STEP_SAFETY = 1.5
 # The learning parameters' share of the tolerance.
 _LEARNING_SHARE = 0.7
 # A unit that reaches these limits keeps its larger error, for the caller to report.
