@@ -69,19 +69,19 @@ def _trace(
         for step in range(len(actions)):
             for lane in range(count):
                 source = start + np.uint64(lane)
-                other = observed[step, source]
-                rate[lane] = speed[source] * ((actions[step, source] | other) >= 0)
-                seen[lane] = 1.0 if other == 0 else -1.0
-            for lane in range(count):
-                belief = held[0, lane]
-                mixture[lane] = belief
-                replies[0, lane] = _reply(own_line, belief)
+                action, other = actions[step, source], observed[step, source]
+                rate[lane] = speed[source] if (action | other) >= 0 else 0.0
+                seen[lane] = 1 - 2 * float(other)
+                mixture[lane] = belief = held[0, lane]
                 held[0, lane] = belief + rate[lane] * (seen[lane] - belief)
+            if orders > 2:
+                for lane in range(count):
+                    replies[0, lane] = _reply(own_line, mixture[lane])
             if orders > 1:
                 for lane in range(count):
                     belief = held[orders, lane]
                     expected[lane], lower_wrong[lane] = belief, 1.0
-                    played = 1.0 if actions[step, start + np.uint64(lane)] == 0 else -1.0
+                    played = 1 - 2 * float(actions[step, start + np.uint64(lane)])
                     held[orders, lane] = belief + rate[lane] * (played - belief)
             for order in range(1, orders):
                 her_move = expected if order == 1 else replies[sources[order]]
