@@ -12,7 +12,6 @@ from tomfit.play.replay import log_likelihoods
 from tomfit.strategies.tom import theory_of_mind
 from tomfit.study.matrix_game import MatrixGame
 
-GAME = MatrixGame(named_game("matching_pennies"))
 # Even steps of 1/25,600 would miss the spike at a speed of 0, so they shrink towards it.
 BORDERS = np.concatenate([[0], np.geomspace(1e-9, 0.005, 1000)[:-1], np.linspace(0.005, 1, 25_473)])
 # Sixteen Gauss-Legendre points in each of the six octaves.
@@ -39,18 +38,20 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=200)
     parser.add_argument("--rounds", type=int, nargs="+", default=[60, 200, 600])
+    parser.add_argument("--game", default="matching_pennies")
     options = parser.parse_args()
+    game = MatrixGame(named_game(options.game))
     orders = [f"tom{order}" for order in range(5)]
     print("Absolute errors in nats, over the five ToM orders; the other four strategies are exact.")
     print("rounds  within 0.05  within estimate  median  worst  worst on base grid  max. lik. 99%")
     for rounds in options.rounds:
-        trials = mixed_players(options.players, rounds, seed=rounds)
-        checked = GAME.take_trials(trials).frame
-        histories = GAME.units(checked).histories
+        trials = mixed_players(options.players, rounds, seed=rounds, game=options.game)
+        checked = game.take_trials(trials).frame
+        histories = game.units(checked).histories
         fine = np.stack([brute_force(histories, order) for order in range(5)], axis=1)
         evidence, highest = fine.reshape(-1, 2).T
-        refined = tomfit.fit(trials, strategies=orders)
-        base = tomfit.fit(trials, strategies=orders, tolerance=None)
+        refined = tomfit.fit(trials, options.game, orders)
+        base = tomfit.fit(trials, options.game, orders, tolerance=None)
         error = (refined["log_evidence"] - evidence).abs()
         print(
             f"{rounds:6}  {(error <= 0.05).mean():11.1%}"

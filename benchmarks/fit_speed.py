@@ -6,7 +6,7 @@ from functools import partial
 
 import numba
 import numpy as np
-from measuring import cpu_seconds, mixed_players
+from measuring import coin_flippers, cpu_seconds, mixed_players
 from scipy.special import logsumexp
 
 import tomfit
@@ -54,37 +54,55 @@ def plain_loop(own, other, matches):
     return table
 
 
+def as_leanings(trials, players):
+    """Return the plain loop's arguments for each player."""
+    own, other = (
+        1.0 - 2 * trials[column].to_numpy().reshape(players, -1)
+        for column in ("action", "opponent_action")
+    )
+    return own, other, np.where(trials["role"][:: own.shape[1]] == "matcher", 1.0, -1.0)
+
+
+def fitting_seconds(trials, repeats=3, **settings):
+    tomfit.fit(trials[trials["subject"] < 9], **settings)
+    return cpu_seconds(partial(tomfit.fit, trials, **settings), repeats)
+
+
+def compare(simulated_players, players, rounds):
+    trials = simulated_players(players, rounds, seed=1)
+    arguments = as_leanings(trials, players)
+    plain_loop(*(argument[0] for argument in arguments))
+    plain, tables = cpu_seconds(lambda: list(map(plain_loop, *arguments)))
+
+    def show(label, seconds):
+        print(f"  {label:42} {seconds:6.2f} s  {plain / seconds:5.1f} times as fast", flush=True)
+
+    show("plain loop, five orders", plain)
+    base, evidence = fitting_seconds(trials, tolerance=None)
+    expected = logsumexp(tables, axis=(2, 3), b=1 / tables[0][0].size)
+    found = evidence["log_evidence"].to_numpy().reshape(-1, 9)[:, 4:]
+    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8)
+    show("the nine, base grid (agrees to 1e-8)", base)
+    show("the nine, refined to 0.05", fitting_seconds(trials)[0])
+    three_actions = simulated_players(players, rounds, seed=1, game="rock_paper_scissors")
+    seconds, _ = fitting_seconds(three_actions, game="rock_paper_scissors")
+    show("the same in rock-paper-scissors", seconds)
+    show("bayes_tom2", fitting_seconds(trials, repeats=1, strategies=["bayes_tom2"])[0])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--players", type=int, default=1000)
     parser.add_argument("--rounds", type=int, default=200)
     options = parser.parse_args()
-    trials = mixed_players(options.players, options.rounds, seed=1)
-    own, other = (
-        1.0 - 2 * trials[column].to_numpy().reshape(options.players, -1)
-        for column in ("action", "opponent_action")
-    )
-    matches = np.where(trials["role"][:: options.rounds] == "matcher", 1.0, -1.0)
-
-    plain_loop(own[0], other[0], matches[0])
-    tomfit.fit(trials[trials["subject"] < 9])
-    plain, tables = cpu_seconds(lambda: list(map(plain_loop, own, other, matches)))
-    base, evidence = cpu_seconds(lambda: tomfit.fit(trials, tolerance=None), repeats=3)
-    refined, _ = cpu_seconds(lambda: tomfit.fit(trials), repeats=3)
-
+    for simulated_players in (mixed_players, coin_flippers):
+        print(f"{simulated_players.__name__}: {options.players} x {options.rounds} rounds")
+        compare(simulated_players, options.players, options.rounds)
     simulating = max(
         cpu_seconds(partial(tomfit.simulate, name, name, options.rounds, options.players), 3)[0]
         for name in PAPERS_NINE
     )
-
-    expected = logsumexp(tables, axis=(2, 3), b=1 / tables[0][0].size)
-    found = evidence["log_evidence"].to_numpy().reshape(-1, 9)[:, 4:]
-    np.testing.assert_allclose(found, expected, rtol=0, atol=1e-8)
-    print(f"{options.players} players x {options.rounds} rounds; the two agree to 1e-8")
-    print(f"plain loop, five orders       {plain:6.2f} s")
-    print(f"fit, nine, base grid          {base:6.2f} s  {plain / base:5.1f} times as fast")
-    print(f"fit, nine, refined to 0.05    {refined:6.2f} s  {plain / refined:5.1f} times as fast")
-    print(f"simulate, the slowest pair    {simulating:6.2f} s  {simulating / base:5.3f} of the fit")
+    print(f"Simulating the slowest pair of strategies takes {simulating:.2f} s.")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 """Integration over the priors, and what comes of the same pass."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from dask.callbacks import Callback
 from hypothesis import given
+from hypothesis import strategies as st
 from making import PENNIES, TWO_BY_THREE, block_of, by_strategy, games, random_trials, seeds
 from oracle import pennies_tom0_surface, tom_log_likelihoods
 from scipy import stats
@@ -15,6 +17,9 @@ from scipy.special import logsumexp
 
 import tomfit
 from tomfit.inference.evidence import refine
+from tomfit.inference.evidence.grid import Grid
+from tomfit.inference.evidence.row_kernel import integrate_rows
+from tomfit.study.models import Models
 
 
 def midpoints(count):
@@ -45,7 +50,8 @@ def test_refined_results_match_brute_force(generator, rounds, parameters):
     speeds, temperatures, surface, mass = brute_force_tom0(trials)
     (fit,) = tomfit.fit(trials, strategies=["tom0"]).itertuples()
     assert abs(fit.log_evidence - logsumexp(mass)) < max(fit.error, 0.005) <= 0.05
-    assert fit.max_log_likelihood == pytest.approx(surface.max(), abs=0.2)
+    at_ends = pennies_tom0_surface(trials, speeds, temperatures[[0, -1]])
+    assert fit.max_log_likelihood == pytest.approx(max(surface.max(), at_ends.max()), abs=0.2)
 
     posterior = np.exp(mass - logsumexp(mass))
     found = tomfit.fit_parameters(trials, strategies=["tom0"])
@@ -58,15 +64,54 @@ def test_refined_results_match_brute_force(generator, rounds, parameters):
         )
 
 
+@pytest.mark.parametrize("game", ["matching_pennies", "rock_paper_scissors"])
 @pytest.mark.parametrize("rounds", [60, 200, 600])
-def test_stepped_likelihoods_are_within_tolerance_of_a_fine_grid(rounds):
-    trials = tomfit.simulate("tom3", "tom1", rounds, players=4, seed=rounds)
+def test_stepped_likelihoods_are_within_tolerance_of_a_fine_grid(rounds, game):
+    trials = tomfit.simulate("tom3", "tom1", rounds, players=4, seed=rounds, game=game)
     grid = {"learning_speed": 12_800, "temperature": 48}
-    fine = tomfit.fit(trials, strategies=["tom3"], tolerance=None, grid=grid)
+    fine = tomfit.fit(trials, game, ["tom3"], tolerance=None, grid=grid)
     for tolerance in (0.05, 0.01):
-        found = tomfit.fit(trials, strategies=["tom3"], tolerance=tolerance)
+        found = tomfit.fit(trials, game, ["tom3"], tolerance=tolerance)
         assert (found["error"] <= tolerance).all()
         assert ((found.log_evidence - fine.log_evidence).abs() <= tolerance + fine.error).all()
+
+
+def test_a_narrow_peak_between_the_cells_of_the_coarse_start_is_found():
+    # Her likelihood rises by 40 nats within a hundredth of the prior, beside a lower, broad peak.
+    game = "rock_paper_scissors"
+    trials = tomfit.simulate("tom3", "tom2", 600, 7, seed=77, game=game).query("subject == 7")
+    fit = partial(tomfit.fit, trials, game, ["tom4"])
+    near_peak = {"learning_speed": {"uniform": [0.605, 0.62]}}
+    part = fit(None, priors=near_peak, grid={"learning_speed": 6000})["log_evidence"].item()
+    expected = part + math.log(0.015)
+    assert fit(None, grid={"learning_speed": 33})["log_evidence"].item() < expected - 10
+    assert fit()["log_evidence"].item() == pytest.approx(expected, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("settings", "cells"),
+    [({}, 33), ({"grid": {"learning_speed": 100}}, 100), ({"tolerance": None}, 100)],
+)
+def test_the_start_is_coarse_only_if_the_settings_ask_for_no_grid(settings, cells):
+    models = Models(**settings)
+    assert Grid(models.strategy("tom1"), False, models.tolerance).learning_shape == (cells,)
+
+
+@given(st.floats(-0.2, 1.2), st.floats(0.04, 1))
+def test_a_row_that_the_prior_cuts_off_is_within_its_error_of_the_integral(centre, width):
+    row = stats.norm.logpdf(midpoints(24), centre, width)[None]
+    exact = np.diff(stats.norm.cdf([-centre, 1 - centre], scale=width)).item()
+    for corrects_ends in (False, True):
+        (log_mean,), _, (error,) = integrate_rows(row.copy(), corrects_ends)
+        assert abs(exact / math.exp(log_mean) - 1) <= error + 1e-5
+
+
+def test_correcting_a_rows_ends_takes_away_most_of_its_error():
+    row, exact = -20 * midpoints(24)[None], math.log(-math.expm1(-20) / 20)
+    plain, corrected = (
+        integrate_rows(row.copy(), corrects)[0].item() for corrects in (False, True)
+    )
+    assert abs(corrected - exact) < abs(plain - exact) / 100
 
 
 def test_a_spike_at_no_learning_is_found_although_the_grid_rises_elsewhere():

@@ -1,26 +1,38 @@
 """The tuned kernels against the equations."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from making import NINE, PENNIES, TWO_BY_THREE, block_of, games, random_trials, seeds
+from making import NINE, PENNIES, TWO_BY_THREE, block_of, game_of, games, random_trials, seeds
 from oracle import tom_log_likelihoods
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 
 import tomfit
+from tomfit.play.replay import log_likelihoods
+from tomfit.strategies.biased_logistic import BIASED_LOGISTIC
+from tomfit.strategies.softmax_curve import CurveScore, curve_error
 from tomfit.strategies.softmax_kernel import SoftmaxScore
-from tomfit.strategies.vector_math import exp2, log_of_large
+from tomfit.strategies.tom import Readings, theory_of_mind
+from tomfit.strategies.vector_math import exp, exp2, log_of_large
+from tomfit.study.models import Models
 
 speeds = st.sampled_from([0.0, 0.013, 0.37, 0.5, 0.9, 1.0])
+
+
+def histories_of(trials, game):
+    built = Models(game=game).built_game
+    return built.units(built.take_trials(trials).frame).histories
 
 
 @settings(max_examples=120)
 @given(games(), seeds, st.integers(0, 6), speeds, st.sampled_from(["highest", "first"]))
 def test_fit_and_predict_follow_the_recursive_equations(game, seed, order, speed, reading):
-    """In 2 x 2 games `fit` takes the shortcut, and `predict` the learner that also simulates."""
+    """In square games `fit` takes a shortcut, and `predict` the learner that also simulates."""
     trials = random_trials(game, seed, subjects=1, longest=40)
     (expected,) = tom_log_likelihoods(trials, game, order, speed, np.array([0.3]), reading)
     parameters, name = {"learning_speed": speed, "temperature": 0.3}, f"tom{order}"
@@ -60,10 +72,89 @@ def test_the_path_for_two_bounded_values_equals_the_general_one(seed, lanes, rou
     np.testing.assert_allclose(*totals, rtol=1e-11, atol=1e-10)
 
 
+@given(seeds, st.sampled_from([2, 3]), st.integers(1, 70), st.sampled_from([13, 24, 96]))
+def test_the_temperatures_curve_is_within_its_stated_error(seed, options, lanes, points):
+    """The worst case is one set of values in every round, so that the errors cannot cancel."""
+    random = np.random.default_rng(seed)
+    temperatures, rounds = np.geomspace(1 / 32, 2, points), 33
+    values = random.random((options, lanes)) ** random.uniform(0.1, 4)
+    values[:, 0] = np.arange(options) > 0
+    actions = random.integers(-1, options, (rounds, lanes)).astype(np.int16)
+    score = CurveScore(temperatures, lanes, options)
+    for _ in range(40):
+        score.add(np.tile(values, (rounds, 1, 1)), actions)
+    counts = 40 * (actions == np.arange(options)[:, None, None]).sum(axis=1)
+    logs = log_softmax(values[..., None] / temperatures, axis=0)
+    errors = np.abs(score.total() - (counts[..., None] * logs).sum(axis=0))
+    stated = curve_error(temperatures, options)
+    assert (errors <= 1.05 * stated * counts.sum(axis=0)[:, None]).all()
+    assert stated < 2.5e-5
+
+
+@pytest.mark.parametrize("game", ["matching_pennies", "rock_paper_scissors"])
+@pytest.mark.parametrize("coldest", [1 / 32, 1 / 64, 1e-3])
+def test_a_likelihood_uses_no_more_than_its_slack_however_long_or_cold(game, coldest):
+    lengths, slack = [20, 200, 3000], 0.005
+    parts = [
+        tomfit.simulate("tom1", "nash", rounds, 1, game=game).assign(subject=rounds)
+        for rounds in lengths
+    ]
+    histories = histories_of(pd.concat(parts), game)
+    units, learning = (
+        np.repeat([0, 1, 2], 30),
+        {"learning_speed": np.tile(np.linspace(0, 1, 30), 3)},
+    )
+    arguments = theory_of_mind(1), units, learning, {"temperature": np.geomspace(coldest, 2, 24)}
+    exact, fast = (log_likelihoods(histories, *arguments, allowed) for allowed in (0, slack))
+    assert np.abs(fast - exact).max() <= slack
+    if coldest == 1 / 32:
+        assert (fast != exact)[units == 0].any()
+        assert (fast == exact)[units == 2].all()
+
+
+@given(
+    seeds,
+    st.sampled_from([2, 3]),
+    st.integers(0, 7),
+    st.sampled_from(["highest", "first"]),
+    st.sampled_from(["every_order", "lowest_order"]),
+)
+def test_the_replays_for_two_and_three_actions_equal_the_general_learner(
+    seed, options, order, confidence, update
+):
+    random = np.random.default_rng(seed)
+    game = game_of(*random.integers(-2, 3, (2, options, options)))
+    histories = histories_of(random_trials(game, seed, subjects=2, longest=50), game)
+    fast = theory_of_mind(order, Readings(confidence, update))
+    general = replace(fast, learner=replace(fast.learner, shortcut=lambda seat, parameters: None))
+    # More lanes than a tile holds, and speeds at which beliefs tie.
+    learning = {"learning_speed": np.append(random.random(297), [0, 0.5, 1])}
+    arguments = random.integers(2, size=300), learning, {"temperature": np.array([0.2])}
+    np.testing.assert_allclose(
+        *(log_likelihoods(histories, strategy, *arguments) for strategy in (fast, general)),
+        rtol=1e-11,
+    )
+
+
+@given(seeds, st.integers(1, 70), st.integers(1, 70), st.sampled_from([0.1, 5, 1e4]))
+def test_the_biased_logistic_kernel_agrees_with_scipy(seed, lanes, rounds, spread):
+    random = np.random.default_rng(seed)
+    values = spread * random.normal(size=(rounds, 2, lanes))
+    actions = random.integers(-1, 2, (rounds, lanes)).astype(np.int16)
+    log_temperature, bias = np.repeat([-6.0, 0, 2], 4), np.tile([-15.0, -1, 0.3, 8], 3)
+    score = BIASED_LOGISTIC.score({"log_temperature": log_temperature, "bias": bias}, lanes)
+    score.add(values, actions)
+    second = (values[:, 1] - values[:, 0])[..., None] / np.exp(log_temperature) + bias
+    logs = np.log(1e-9 + (1 - 2e-9) * expit(second * (2 * actions[..., None] - 1)))
+    expected = np.where(actions[..., None] >= 0, logs, 0).sum(axis=0)
+    np.testing.assert_allclose(score.total(), expected, rtol=1e-11, atol=1e-11)
+
+
 @settings(max_examples=300)
 @given(st.floats(0, 1000))
 def test_the_vector_functions_agree_with_the_c_library(power):
     assert exp2(-power) == pytest.approx(2**-power, rel=5e-14, abs=0)
+    assert exp(power / 2) == pytest.approx(math.exp(power / 2), rel=2e-13)
     assert log_of_large(2**power) == pytest.approx(math.log(2**power), rel=1e-14, abs=1e-15)
 
 

@@ -45,8 +45,9 @@ class _Score:
         constants = np.where(is_missed, 1.0, np.where(actions == 1, FLOOR, 1 - FLOOR))
         slopes = np.where(is_missed, 1.0, np.where(actions == 1, 1 - FLOOR, FLOOR))
         for first in range(0, len(values), _ROUNDS):
-            rounds = (table[first : first + _ROUNDS] for table in (advantages, constants, slopes))
-            _add_logs(*rounds, self._rates, self._bias_odds, self._total)
+            part = slice(first, first + _ROUNDS)
+            terms = advantages[part], constants[part], slopes[part]
+            _add_logs(*terms, self._rates, self._bias_odds, self._total)
 
     def total(self) -> Floats:
         return np.ascontiguousarray(self._total.T)

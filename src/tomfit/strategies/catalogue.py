@@ -11,6 +11,7 @@ from tomfit.strategies.bayes_tom import bayesian_theory_of_mind
 from tomfit.strategies.challengers.pattern import pattern
 from tomfit.strategies.challengers.recency import recency
 from tomfit.strategies.challengers.rule import rule
+from tomfit.strategies.choice import BOUNDED_SOFTMAX
 from tomfit.strategies.definition import strategy_from_object
 from tomfit.strategies.influence import influence
 from tomfit.strategies.rivals import ewa, fictitious_play, q_learning, win_stay_lose_shift
@@ -28,6 +29,8 @@ _RIVALS = {
     "fictitious_play": fictitious_play,
     "ewa": ewa,
 }
+# Their values are means of scaled payoffs.
+_BOUNDED = (q_learning, fictitious_play)
 _OTHERS: dict[str, Callable[[Bimatrix], Strategy]] = {
     "nash": lambda game: heuristics.nash(),
     "biased": heuristics.biased,
@@ -58,8 +61,10 @@ def _rival(name: str) -> Strategy:
     rival = _RIVALS[name]
     # The checks around a user's functions would take a third of the time of a fit.
     learner = Learner(rival.start, rival.value, rival.learn, is_plain_numpy=True)
+    strategy = strategy_from_object(rival, name, name)
     return replace(
-        strategy_from_object(rival, name, name),
+        strategy,
+        choice=BOUNDED_SOFTMAX if rival in _BOUNDED else strategy.choice,
         learner=replace(learner, describe=getattr(rival, "describe", learner.describe)),
         tally=getattr(rival, "TALLY", None),
         meaning=rival.MEANING,

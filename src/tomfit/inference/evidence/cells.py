@@ -3,20 +3,9 @@
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.compiled import kernel
-from tomfit.inference.evidence.grid import Grid, Rows, midpoints
+from tomfit.inference.evidence.grid import EDGE, Grid, Rows, midpoints
+from tomfit.inference.evidence.neighbours import LEAF, UNKNOWN, find_neighbours, hidden_rises
 from tomfit.play.histories import Histories
-
-_LEAF = -1
-_UNKNOWN = -1
-# A face that ends the prior has this for its neighbour, less the number of its base cell.
-_BEYOND = -2
-# Of an even slope, this share of the jump may hide in a cell. It grows to all as the slope gets
-# steep, in nats a cell.
-_SLOPE_SHARE = 0.2
-_STEEP = 3.0
-# How near to the ends of a prior the likelihood is probed, in quantiles.
-_EDGE = 1e-9
 
 
 class Cells:
@@ -32,10 +21,10 @@ class Cells:
         self.unit: Integers = np.repeat(np.arange(len(histories)), grid.cell_count)
         self.centre = np.tile(midpoints(grid.learning_shape), (len(histories), 1))
         self.width = np.tile(1 / self._shape, (count, 1))
-        self.first_child = np.full(count, _LEAF)
+        self.first_child = np.full(count, LEAF)
         self.split_axis = np.zeros(count, dtype=np.int64)
         # Cells x axes x 2: the leaf that lay beyond the middle of each face, when last looked up.
-        self._neighbours = np.full((*self.centre.shape, 2), _UNKNOWN)
+        self._neighbours = np.full((*self.centre.shape, 2), UNKNOWN)
         self.level = np.zeros(count, dtype=np.int64)
         self.log_mean, self.log_max, self.choice_error = base.log_mean, base.log_max, base.error
         # Rows of one level have one length, so each level keeps its own list of tables.
@@ -48,7 +37,7 @@ class Cells:
 
     @property
     def leaves(self) -> Integers:
-        return np.flatnonzero(self.first_child == _LEAF)
+        return np.flatnonzero(self.first_child == LEAF)
 
     def weights(self, cells: Integers, level: int) -> Floats:
         return np.concatenate(self._weights[level])[self.row[cells]]
@@ -56,8 +45,8 @@ class Cells:
     def hidden_rises(self, cells: Integers) -> Floats:
         """Return cells x axes: how far the log-likelihood may rise within each, unseen."""
         tree = self.unit, self._shape, self.first_child, self.split_axis, self.centre, self.width
-        _find_neighbours(cells, *tree, self._neighbours)
-        rises = _hidden_rises(cells, self._neighbours, self.width, self.log_mean, self.edges)
+        find_neighbours(cells, *tree, self._neighbours)
+        rises = hidden_rises(cells, self._neighbours, self.width, self.log_mean, self.edges)
         return np.where(self.grid.is_discrete, 0.0, rises)
 
     def split(self, cells: Integers, axes: Integers) -> None:
@@ -69,7 +58,7 @@ class Cells:
         ):
             array = getattr(self, name)
             setattr(self, name, np.concatenate([array, array.take(parents, axis=0)]))
-        unknown = np.full((len(parents), *self._neighbours.shape[1:]), _UNKNOWN)
+        unknown = np.full((len(parents), *self._neighbours.shape[1:]), UNKNOWN)
         self._neighbours = np.concatenate([self._neighbours, unknown])
         children = first + np.arange(len(parents))
         along, side = np.repeat(axes, 3), np.tile([-1, 0, 1], len(cells))
@@ -94,7 +83,7 @@ class Cells:
         cells, axes, sides = np.nonzero(at_end & ~self.grid.is_discrete[:, None])
         if len(cells):
             points = self.centre[cells]
-            points[np.arange(len(cells)), axes] = np.where(sides, 1 - _EDGE, _EDGE)
+            points[np.arange(len(cells)), axes] = np.where(sides, 1 - EDGE, EDGE)
             rows = self.grid.evaluate(self.histories, self.unit[cells], points, level=0)
             edges[cells, axes, sides] = rows.log_mean
         return edges
@@ -109,60 +98,3 @@ class Cells:
             tables = self._weights.setdefault(level, [])
             self.row[chosen] = sum(map(len, tables)) + np.arange(len(chosen))
             tables.append(rows.weights)
-
-
-@kernel
-def _find_neighbours(
-    cells: Integers,
-    unit: Integers,
-    shape: Integers,
-    first_child: Integers,
-    split_axis: Integers,
-    centre: Floats,
-    width: Floats,
-    neighbours: Integers,
-) -> None:
-    """Bring these cells' neighbours up to date, by walking down from the earlier ones."""
-    axes = len(shape)
-    for cell in cells:
-        for axis in range(axes):
-            for side in range(2):
-                neighbour = neighbours[cell, axis, side]
-                across = centre[cell, axis] + (side - 0.5) * (width[cell, axis] + 2e-15)
-                if neighbour == _UNKNOWN:
-                    neighbour = unit[cell]
-                    for along in range(axes):
-                        point = across if along == axis else centre[cell, along]
-                        position = min(int(point * shape[along]), shape[along] - 1)
-                        neighbour = neighbour * shape[along] + position
-                    if not 0 < across < 1:
-                        neighbour = _BEYOND - neighbour
-                while neighbour >= 0 and first_child[neighbour] != _LEAF:
-                    along = split_axis[neighbour]
-                    point = across if along == axis else centre[cell, along]
-                    offset, sixth = point - centre[neighbour, along], width[neighbour, along] / 6
-                    neighbour = first_child[neighbour] + (offset > -sixth) + (offset > sixth)
-                neighbours[cell, axis, side] = neighbour
-
-
-@kernel
-def _hidden_rises(
-    cells: Integers, neighbours: Integers, width: Floats, log_mean: Floats, edges: Floats
-) -> Floats:
-    """Take the larger jump to a neighbour, but less of it where it is part of a gentle slope."""
-    rises = np.zeros((len(cells), width.shape[1]))
-    for index, cell in enumerate(cells):
-        for axis in range(width.shape[1]):
-            jump = bend = 0.0
-            for side in range(2):
-                neighbour = neighbours[cell, axis, side]
-                if neighbour >= 0:
-                    beyond, reach = log_mean[neighbour], width[cell, axis] + width[neighbour, axis]
-                else:
-                    beyond, reach = edges[_BEYOND - neighbour, axis, side], width[cell, axis]
-                if beyond != log_mean[cell]:
-                    jump = max(jump, abs(beyond - log_mean[cell]))
-                    bend += (beyond - log_mean[cell]) * 2 * width[cell, axis] / reach
-            least = jump * (_SLOPE_SHARE + jump / _STEEP)
-            rises[index, axis] = jump if least >= jump else min(max(abs(bend), least), jump)
-    return rises

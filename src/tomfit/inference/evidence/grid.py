@@ -20,6 +20,8 @@ from tomfit.strategies.strategy import Strategy
 
 # Holding a row of the grid costs as much as replaying this many rounds, and takes memory.
 ROUNDS_OF_OVERHEAD = 40
+# How near to the ends of a prior the likelihood is probed, in quantiles.
+EDGE = 1e-9
 # Of the tolerance: what an approximate score may be off if every round is its worst case.
 _SLACK_SHARE = 0.25
 _LONG_AXIS = 100
@@ -86,17 +88,8 @@ class Grid:
 
     def evaluate(self, histories: Histories, units: Integers, centres: Floats, level: int) -> Rows:
         """Replay `units[i]` at the learning point `centres[i]`."""
-        choice_names = self.strategy.choice.parameters
-        learning_names = [name for name in self.strategy.parameters if name not in choice_names]
         shape = self.choice_shape(level)
-        table = log_likelihoods(
-            histories,
-            self.strategy,
-            units,
-            self.values_at(learning_names, self.learning_axes, centres),
-            self.values_at(list(choice_names), self.choice_axes, midpoints(shape)),
-            slack=_SLACK_SHARE * (self.tolerance or 0.0),
-        )
+        table = self._log_likelihoods(histories, units, centres, midpoints(shape))
         log_weights = self._log_weights(self.choice_axes, midpoints(shape))
         unweighted_max = table.max(axis=1) if log_weights.any() else None
         if unweighted_max is not None:
@@ -114,6 +107,13 @@ class Grid:
             log_mean, log_max, error, table if self.with_posteriors else table[:, :0].copy()
         )
 
+    def highest(self, histories: Histories, units: Integers, centres: Floats, level: int) -> Floats:
+        """Return each row's maximum, over points that reach to the ends of the priors."""
+        shape = np.array(self.choice_shape(level))
+        points = (midpoints(self.choice_shape(level)) * shape - 0.5) / (shape - 1)
+        points = points.clip(EDGE, 1 - EDGE)
+        return self._log_likelihoods(histories, units, centres, points).max(axis=1)
+
     def values_at(self, names: list[str], axes: list[str], points: Floats) -> dict[str, Floats]:
         # A fixed parameter has the same value at every quantile.
         shares = dict.fromkeys(names, np.zeros(len(points))) | dict(
@@ -121,6 +121,20 @@ class Grid:
         )
         priors = {name: self.strategy.parameters[name].prior for name in names}
         return {name: grid_prior(priors[name]).quantile(shares[name]) for name in names}
+
+    def _log_likelihoods(
+        self, histories: Histories, units: Integers, centres: Floats, choice_points: Floats
+    ) -> Floats:
+        choice_names = self.strategy.choice.parameters
+        learning_names = [name for name in self.strategy.parameters if name not in choice_names]
+        return log_likelihoods(
+            histories,
+            self.strategy,
+            units,
+            self.values_at(learning_names, self.learning_axes, centres),
+            self.values_at(list(choice_names), self.choice_axes, choice_points),
+            slack=_SLACK_SHARE * (self.tolerance or 0.0),
+        )
 
     def _log_weights(self, axes: list[str], points: Floats) -> Floats:
         total = np.zeros(len(points))

@@ -158,10 +158,8 @@ def _search_maxima(cells: Cells) -> None:
     is_top = heights == _maximum_by_unit(heights, units, len(cells.histories))[units]
     best = leaves[is_top][np.unique(units[is_top], return_index=True)[1]]
     level = max(1, _level_with(cells, _POINTS_AT_MAXIMUM))
-    best = best[cells.level[best] < level]
-    if len(best):
-        rows = cells.grid.evaluate(cells.histories, cells.unit[best], cells.centre[best], level)
-        np.maximum.at(cells.max_log_likelihood, cells.unit[best], rows.log_max)
+    highest = cells.grid.highest(cells.histories, cells.unit[best], cells.centre[best], level)
+    np.maximum.at(cells.max_log_likelihood, cells.unit[best], highest)
 
 
 def _level_with(cells: Cells, most_points: int) -> int:

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
-from tomfit.inference.evidence.grid import Grid
+from tomfit.inference.evidence.grid import EDGE, Grid
 from tomfit.inference.evidence.posterior import subdivided, summarise
 from tomfit.inference.evidence.result import Evidence, concatenate
 from tomfit.inference.evidence.row_kernel import midpoint_errors
@@ -25,7 +25,6 @@ _MOST_ZOOMS = 20
 _GROWTH = 1.4
 _MOST_POINTS = 3_000_000
 _CLIMBS = 10
-_EDGE = 1e-9
 
 
 @dataclass
@@ -72,7 +71,7 @@ class _Surface:
         reach, offsets = np.array(steps), np.linspace(-1, 1, 5)
         for _ in range(_CLIMBS * bool(steps)):
             before = np.array(self.summit)
-            self.at(list((before[:, None] + reach[:, None] * offsets).clip(_EDGE, 1 - _EDGE)))
+            self.at(list((before[:, None] + reach[:, None] * offsets).clip(EDGE, 1 - EDGE)))
             reach = np.where(np.abs(self.summit - before) > 0.9 * reach, 2 * reach, reach / 2)
 
 
