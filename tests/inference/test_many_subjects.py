@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from making import seeds
 from scipy.special import gammaln, logsumexp, softmax
 
+import tomfit
 from tomfit.inference.group import exact, importance
 from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.selector import Selector
@@ -116,6 +117,13 @@ def test_importance_sampling_reports_the_spread_between_seeds_as_its_error():
     for name in ("frequency", "exceedance", "log_bayes_factor"):
         values, errors = ([getattr(run, name + end) for run in runs] for end in ("", "_error"))
         assert 0.55 < np.std(values, axis=0).mean() / np.mean(errors) < 1.6
+
+
+@pytest.mark.usefixtures("without_particles")
+def test_players_who_are_near_chance_need_no_particles():
+    """A few of them stand out by luck, and most strategies are rare."""
+    trials = tomfit.simulate("tom1", "nash", 60, 1000, seed=2, parameters={"temperature": 1.5})
+    assert tomfit.bms(tomfit.fit(trials)).all_converged
 
 
 @settings(max_examples=3)

@@ -115,12 +115,13 @@ def build_proposal(evidence: Floats, prior: Floats, is_learned: bool) -> Proposa
         middles = (edges[:-1] + edges[1:]) / 2
         offsets = middles - centre[model]
         logs = slopes[model] * offsets - (precision[-1] - stand_in[model]) * offsets**2 / 2
-        # The outliers get what the quadratic leaves out. The later amounts follow this one, but in
-        # truth they slow down before they reach 0.
-        path = np.maximum(np.outer(covariance[:, known] @ precision, offsets), -centre[:, None] / 2)
+        # The outliers' part of the quadratic is exchanged for their true likelihood. The later
+        # amounts follow this one along a line, but in truth they slow down before they reach 0.
+        line = np.outer(covariance[:, known] @ precision, offsets)
+        path = np.maximum(line, -centre[:, None] / 2)
         path[model] = offsets
-        changes = outliers @ path
-        logs += (np.log1p(changes) - changes + changes**2 / 2).sum(axis=0)
+        changes = outliers @ line
+        logs += (np.log1p(outliers @ path) - changes + changes**2 / 2).sum(axis=0)
 
         log_edges, powers = np.append(-np.inf, np.log(edges[1:])), np.minimum(counts, 1)
         widths = -np.expm1(-np.outer(powers, np.diff(log_edges))) / powers[:, None]
