@@ -28,8 +28,9 @@ _MOST_POINTS = 200_000
 _FINEST_LEVEL = 5
 # If none of so many points could have played her moves, the search ends.
 _MOST_IMPOSSIBLE_POINTS = 30_000
-# A proposal is fitted to at least so many effective points for each axis.
-_EFFECTIVE_AN_AXIS = 60
+# A proposal is fitted to at least so many effective points for each axis. With fewer, it closes in
+# so fast that it can lose a narrow mode.
+_EFFECTIVE_AN_AXIS = 160
 # While a smaller share of a stage's points is effective, the Gaussians grow with the points spent.
 _GOOD_EFFICIENCY = 0.6
 _GAUSSIANS = (16, 96)
