@@ -10,7 +10,6 @@ from studies import assert_same_tables, in_process, snakemake, stored_fits, tabl
 
 import tomfit
 from tomfit.workflow.folder.claim import claimed
-from tomfit.workflow.folder.layout import FILE_LISTS
 
 pytestmark = pytest.mark.xdist_group("workflow")
 
@@ -80,13 +79,6 @@ def test_a_dry_run_leaves_no_work_in_snakemakes_own_directory(tmp_path):
     out = tmp_path / "out"
     snakemake("--dry-run", "--directory", out, config=write_study(tmp_path), out="unused")
     assert [path.name for path in out.iterdir()] == [".snakemake"]
-
-
-def test_a_list_of_files_that_cannot_be_written_gets_a_plain_message(finished):
-    (finished["out"] / FILE_LISTS).touch()
-    printed = snakemake("--cores", 1, **finished, succeeds=False)
-    assert "Check the path, its rights and the disk" in printed
-    assert "Traceback" not in printed
 
 
 def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):

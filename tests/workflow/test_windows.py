@@ -1,37 +1,13 @@
 """What Windows needs, as far as Linux can show it. scripts/windows_under_wine.py does the rest."""
 
 import os
-import re
 from pathlib import PureWindowsPath
 
 import pytest
-from studies import in_process, snakemake, write_study
+from studies import in_process, write_study
 
 from tomfit.errors import TomfitError
-from tomfit.workflow.folder.layout import FILE_LISTS, WORK
 from tomfit.workflow.folder.limits import check_has_drive
-
-CMD_EXE_CHARACTERS = 8191
-
-
-def test_no_command_grows_with_the_number_of_jobs(tmp_path):
-    recovery = {"players": 400, "rounds": 10, "opponent": "nash"}
-    config = write_study(
-        tmp_path, strategies=["nash", "biased"], recovery=recovery, execution={"job_rounds": 1}
-    )
-    out = tmp_path / "out"
-    printed = snakemake("--dry-run", "--printshellcmds", "--cores", 1, config=config, out=out)
-    inputs = re.findall(r"^ +input: (.*)", printed, re.MULTILINE)
-    commands = [line for line in printed.splitlines() if "tomfit.workflow.job" in line]
-    assert max(map(len, inputs)) > CMD_EXE_CHARACTERS
-    assert max(map(len, commands)) < 500
-    assert not out.exists()
-
-
-@pytest.mark.xdist_group("faults")
-def test_a_run_leaves_none_of_its_lists_of_files(undisturbed):
-    assert (undisturbed / WORK).is_dir()
-    assert not (undisturbed / FILE_LISTS).exists()
 
 
 def test_a_share_without_a_drive_letter_is_refused():

@@ -1,7 +1,5 @@
 # A job writes to work/NAME/KEY. The key is a hash of all that the files depend on, imported code
 # included, so a change gives new names, and Snakemake makes whatever is absent.
-import sys
-from pathlib import Path
 
 SHARDS = [f"work/store/{shard}/trials.parquet" for shard in RUN.shards]
 
@@ -53,26 +51,6 @@ def every_part(rule, file):
 
 def threads_of(rule):
     return lambda wildcards: launch.sizing.threads(rule)
-
-
-def own_environment(wildcards):
-    """Jobs use the Python that runs Snakemake, and so its Conda environment, if it has one."""
-    return sys.prefix if Path(sys.prefix, "conda-meta").is_dir() else None
-
-
-def job_command(wildcards, input, output):
-    """Return the command's first words, which Snakemake quotes for the system's shell."""
-    files = launch.file_list(input, output).as_posix()
-    # -P keeps files in the output folder from standing in for libraries.
-    return [sys.executable, "-P", "-m", "tomfit.workflow.job", "--files", files]
-
-
-def stage(*names):
-    """Return the command that runs these analyses or stages."""
-    return (
-        f"{{params.job:q}} {' '.join(names)} --threads {{threads}} "
-        "--wildcards={wildcards} >{log:q} 2>&1"
-    )
 
 
 def users_files():

@@ -6,15 +6,11 @@ rule describe:
         every_part("fit", "parameters.parquet"),
     output:
         "work/describe/{key}/recorded.json",
-    params:
-        job=job_command,
     log:
         "work/logs/describe/{key}.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("describe")
+    run:
+        run_job(["describe"], input, output, log, wildcards, threads)
 
 
 rule recover:
@@ -24,17 +20,13 @@ rule recover:
     output:
         "work/recover/{key}_{part}/pieces.json",
         "work/recover/{key}_{part}/summary.json",
-    params:
-        job=job_command,
     log:
         "work/logs/recover/{key}_{part}.log",
     threads: threads_of("recover")
     resources:
         **launch.slurm_resources("recover"),
-    conda:
-        own_environment
-    shell:
-        stage("recover", "reduce")
+    run:
+        run_job(["recover", "reduce"], input, output, log, wildcards, threads)
 
 
 rule assess:
@@ -43,15 +35,11 @@ rule assess:
         simulated_fits("assess"),
     output:
         expand("work/assess/{{key}}/{file}", file=RUN.tables["recovery"]),
-    params:
-        job=job_command,
     log:
         "work/logs/assess/{key}.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("assess")
+    run:
+        run_job(["assess"], input, output, log, wildcards, threads)
 
 
 rule simulate_studies:
@@ -60,15 +48,11 @@ rule simulate_studies:
         simulated_fits("simulate_studies"),
     output:
         "work/simulate_studies/{key}/power.parquet",
-    params:
-        job=job_command,
     log:
         "work/logs/simulate_studies/{key}.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("simulate_studies")
+    run:
+        run_job(["simulate_studies"], input, output, log, wildcards, threads)
 
 
 rule collect:
@@ -79,12 +63,8 @@ rule collect:
     output:
         outputs_of("recovery"),
         outputs_of("power"),
-    params:
-        job=job_command,
     log:
         "work/logs/collect.log",
     localrule: True
-    conda:
-        own_environment
-    shell:
-        stage("recovery", "power")
+    run:
+        run_job(["recovery", "power"], input, output, log, wildcards, threads)

@@ -1,8 +1,6 @@
 """What every rule runs, in the output folder."""
 
 import os
-import sys
-from argparse import ArgumentParser
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
@@ -17,10 +15,7 @@ from tomfit.fingerprints import package_fingerprint
 from tomfit.store.layout import STORE
 from tomfit.store.run import RUN, Run
 from tomfit.workflow.cluster.portable import portable_strategy
-from tomfit.workflow.failures import explain_os_error
 from tomfit.workflow.folder.damage import SIZES, note_sizes
-from tomfit.workflow.folder.file_lists import read_file_list
-from tomfit.workflow.parent_watch import end_with_owner
 from tomfit.workflow.variables import FORCED, SCHEDULER
 
 # The module of each, under workflow/stages.
@@ -98,25 +93,3 @@ def _tasks_sent(computes_fits: bool) -> AbstractContextManager[None]:
 
         return tasks_sent_to(address)
     return nullcontext()
-
-
-def _run_from_shell() -> None:
-    end_with_owner()
-    parser = ArgumentParser()
-    parser.add_argument("names", nargs="+")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--wildcards", default="")
-    parser.add_argument("--files", type=Path, required=True)
-    options = parser.parse_args()
-    inputs, outputs = ([*map(str, paths)] for paths in read_file_list(options.files))
-    wildcards = dict(pair.split("=") for pair in options.wildcards.split(",") if pair)
-    run_job(options.names, inputs, outputs, wildcards, options.threads)
-
-
-if __name__ == "__main__":
-    try:
-        _run_from_shell()
-    except TomfitError as error:
-        sys.exit(str(error))
-    except OSError as error:
-        sys.exit(explain_os_error(error))

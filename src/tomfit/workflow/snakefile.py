@@ -20,8 +20,6 @@ from tomfit.workflow.compile_notice import COMPILE_NOTICE
 from tomfit.workflow.failures import explain_encoding_error, explain_os_error
 from tomfit.workflow.folder.claim import check_is_ours, claimed
 from tomfit.workflow.folder.damage import remove_damaged
-from tomfit.workflow.folder.file_lists import write_file_list
-from tomfit.workflow.folder.layout import FILE_LISTS
 from tomfit.workflow.folder.limits import check_leaves_room
 from tomfit.workflow.folder.stand_in import stand_in_for
 from tomfit.workflow.parent_watch import as_owner
@@ -93,13 +91,6 @@ class Launch:
     def sizing(self) -> Sizing:
         run = self.run.model_copy(update={"submits_jobs": self._submits_jobs})
         return Sizing(run, Path.cwd(), self._cores, self._forced)
-
-    def file_list(self, inputs: Iterable[str], outputs: Iterable[str]) -> Path:
-        # No job will run, and under --directory the list would go into the real folder.
-        if self._workflow.output_settings.dryrun or self._refusal:
-            return FILE_LISTS / "unwritten.json"
-        with _plain_errors():
-            return write_file_list(inputs, outputs)
 
     def slurm_resources(self, rule: str) -> dict[str, Any]:
         execution = self.run.execution

@@ -13,7 +13,6 @@ from filelock import Timeout
 from tomfit.errors import TomfitError
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.slurm import cancel_jobs
-from tomfit.workflow.folder.file_lists import remove_file_lists
 from tomfit.workflow.folder.layout import HELPERS, WORK
 from tomfit.workflow.folder.limits import check_has_drive
 from tomfit.workflow.folder.locks import locked
@@ -49,5 +48,4 @@ def claimed(out: Path) -> Iterator[None]:
                 f"Another run is writing to {out}.\nWait for it to end, or choose another folder."
             ) from None
         cancel_jobs(out)
-        stack.callback(remove_file_lists, out)
         yield

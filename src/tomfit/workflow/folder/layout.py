@@ -14,8 +14,6 @@ WORK = Path("work")
 LOGS = WORK / "logs"
 # A lock for each process that a run starts, held for as long as that process lives.
 HELPERS = WORK / "helpers"
-# The inputs and outputs of each job, for as long as a run lasts.
-FILE_LISTS = WORK / "file_lists"
 # What `publish` and `publish_table` leave in their folders: the hash of each file that they placed.
 PUBLISHED = "published.json"
 
