@@ -13,12 +13,10 @@ import numpy as np
 from scipy.special import ndtr
 
 from tomfit.arrays import Floats, Integers
-from tomfit.inference.evidence.grid import Grid, Rows
+from tomfit.inference.evidence.grid import EDGE, Grid, Rows
 from tomfit.play.histories import Histories, starts_of
 from tomfit.strategies.priors import grid_log_weight, grid_stretch
 
-# How near to the ends of a prior a strategy is run, in quantiles: as in the test of its contract.
-_EDGE = 1e-9
 # One replay takes so many points, or points x choice points. The first units are served first, so
 # these also bound how many searches hold their points in memory at a time.
 _MOST_POINTS = 2**15
@@ -87,4 +85,4 @@ def _likelihood_at(
 def grid_coordinates(grid: Grid, points: Floats) -> Floats:
     """Return points x learning axes, as the grid takes them."""
     stretches = [grid_stretch(grid.strategy.parameters[name].prior) for name in grid.learning_axes]
-    return ndtr(points.T / stretches).clip(_EDGE, 1 - _EDGE)
+    return ndtr(points.T / stretches).clip(EDGE, 1 - EDGE)
