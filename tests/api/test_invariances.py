@@ -85,3 +85,22 @@ def test_a_round_that_both_missed_counts_as_a_gap(seed):
     trials = random_trials(PENNIES, seed, missed=0.3)
     shorter = trials.dropna(subset=["action", "opponent_action"], how="all")
     assert_same_results((trials, PENNIES), (shorter, PENNIES))
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "rounds"),
+    [
+        ("matching_pennies", "tom1", 998),
+        ("rock_paper_scissors", "tom1", 620),
+        ("matching_pennies", "bayes_tom0", 45),
+    ],
+)
+def test_a_longer_neighbour_changes_no_bit(game, strategy, rounds):
+    hers = tomfit.simulate("tom1", "nash", rounds, 1, game=game)
+    longer = tomfit.simulate("tom1", "nash", rounds + 100, 1, game=game).assign(subject=2)
+    for tolerance in (0.05, None):
+        alone, together = (
+            tomfit.fit(trials, game, [strategy], tolerance)
+            for trials in (hers, pd.concat([hers, longer]))
+        )
+        assert_frame_equal(alone, together[:1], check_exact=True, check_categorical=False)

@@ -19,6 +19,7 @@ import tomfit
 from tomfit.inference.evidence import refine
 from tomfit.inference.evidence.grid import Grid
 from tomfit.inference.evidence.row_kernel import integrate_rows
+from tomfit.store.keys import fit_causes
 from tomfit.study.models import Models
 
 
@@ -94,7 +95,32 @@ def test_a_narrow_peak_between_the_cells_of_the_coarse_start_is_found():
 )
 def test_the_start_is_coarse_only_if_the_settings_ask_for_no_grid(settings, cells):
     models = Models(**settings)
-    assert Grid(models.strategy("tom1"), False, models.tolerance).learning_shape == (cells,)
+    strategy = models.strategy("tom1")
+    assert Grid(strategy, False, models.tolerance).learning_shape == (cells,)
+    is_stored_apart = fit_causes(strategy, models) != fit_causes(
+        Models().strategy("tom1"), Models()
+    )
+    assert is_stored_apart == bool(settings)
+
+
+def test_a_users_strategy_starts_on_the_whole_base_grid():
+    class Window:
+        """She plays her first action with probability 0.9 in a narrow range, else 0.5."""
+
+        CHOICE, PARAMETERS = "probabilities", {"place": {"uniform": [0, 1]}}
+
+        def start(seat, parameters, lanes):
+            return {"first": np.where(abs(parameters["place"] - 0.485) < 0.008, 0.9, 0.5)}
+
+        def value(state, seat, parameters):
+            return np.array([state["first"], 1 - state["first"]])
+
+        def learn(state, seat, parameters, action, other):
+            return state
+
+    found = tomfit.fit(block_of([0] * 30, [0] * 30), strategies=[Window])
+    expected = math.log(0.016 * 0.9**30 + 0.984 * 0.5**30)
+    assert found["log_evidence"].item() == pytest.approx(expected, abs=0.05)
 
 
 @given(st.floats(-0.2, 1.2), st.floats(0.04, 1))

@@ -31,7 +31,7 @@ def fit_causes(strategy: Strategy, models: Models) -> Causes:
             "its source file" if is_own else "its definition": _definition(strategy),
             "its prior": _priors(strategy),
             "its grid": (
-                strategy.is_sampled,
+                strategy.keeps_grid,
                 [(name, parameter.points) for name, parameter in strategy.parameters.items()],
             ),
             "the game": models.built_game.identity,

@@ -42,8 +42,9 @@ class _Score:
     def add(self, values: Floats, actions: Integers) -> None:
         advantages, is_missed = values[:, 1] - values[:, 0], actions < 0
         # With odds q for the second action, P = (constant + slope q) / (1 + q).
+        # A slope of 0 marks a missed move, whose q is made 0 so that it changes no bit.
         constants = np.where(is_missed, 1.0, np.where(actions == 1, FLOOR, 1 - FLOOR))
-        slopes = np.where(is_missed, 1.0, np.where(actions == 1, 1 - FLOOR, FLOOR))
+        slopes = np.where(is_missed, 0.0, np.where(actions == 1, 1 - FLOOR, FLOOR))
         for first in range(0, len(values), _ROUNDS):
             part = slice(first, first + _ROUNDS)
             terms = advantages[part], constants[part], slopes[part]
@@ -66,8 +67,8 @@ def _add_logs(
     rounds, lanes = advantages.shape
     groups, most = -(-rounds // _FACTORS), np.exp(_MOST_LOG_ODDS)
     # The rounds that fill up the last group count as missed.
-    odds, constant, slope = np.ones((3, groups * _FACTORS * _TILE))
-    inverse = np.ones(_TILE)
+    odds, slope = np.zeros((2, groups * _FACTORS * _TILE))
+    constant, inverse = np.ones(len(odds)), np.ones(_TILE)
     for first in range(0, lanes, _TILE):
         start, count = np.uint64(first), min(_TILE, lanes - first)
         for step in range(rounds):
@@ -78,7 +79,8 @@ def _add_logs(
             for step in range(rounds):
                 for lane in range(count):
                     log_odds = advantages[step, start + np.uint64(lane)] * rate
-                    odds[step * _TILE + lane] = exp(min(max(log_odds, -200.0), 200.0))
+                    is_scored = slope[step * _TILE + lane] > 0
+                    odds[step * _TILE + lane] = is_scored * exp(min(max(log_odds, -200.0), 200.0))
             for column, bias in enumerate(bias_odds):
                 for group in range(groups):
                     for lane in range(count):

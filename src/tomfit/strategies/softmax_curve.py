@@ -14,6 +14,7 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import inlined, kernel
+from tomfit.strategies.softmax_kernel import MOST_BITS
 from tomfit.strategies.vector_math import log_of_large
 
 # Sizes are constants so that LLVM can prove that rows do not overlap, and vectorise over lanes.
@@ -24,9 +25,9 @@ _UNIT_RATE = 0.5
 _NODE_RATES = _UNIT_RATE * np.outer(2.0 ** np.arange(_OCTAVES), [2, 3]).ravel()
 # Taylor's series of exp(_UNIT_RATE * gap), which is good to 1e-11 for gaps of -1 to 0.
 _SERIES = tuple(_UNIT_RATE**power / math.factorial(power) for power in range(11))
-_MOST_BITS = 1000
 # Beyond so many temperatures, finding the weights costs more than it saves.
 _MOST_TEMPERATURES = 200
+# The weights are fitted at so many gaps, and their error is measured at three times as many.
 _FITTED_GAPS = 24
 
 
@@ -50,17 +51,19 @@ class CurveScore:
 
     def add(self, values: Floats, actions: Integers) -> None:
         options = values.shape[1]
-        bits = len(values) * math.log2(options)
-        if self._bits + bits > _MOST_BITS:
-            self.total()
-        self._bits += bits
+        if self._bits > MOST_BITS:
+            self._empty()
+        self._bits += len(values) * math.log2(options)
         multiply = _multiply_for_two if options == 2 else _multiply_for_three
         multiply(values, actions, self._products, self._sums)
 
     def total(self) -> Floats:
+        self._empty()
+        return self._total
+
+    def _empty(self) -> None:
         _interpolate(self._products, self._sums, self._rates, self._weights, self._total)
         self._bits = 0.0
-        return self._total
 
 
 @lru_cache(maxsize=64)
@@ -110,15 +113,15 @@ def _multiply_for_two(values: Floats, actions: Integers, products: Floats, sums:
     rounds, _, lanes = values.shape
     odds = np.zeros((rounds + rounds % 2, _TILE))
     for tile in range(len(products)):
-        product, tally, start = products[tile], sums[tile], np.uint64(tile * _TILE)
+        product, summed, start = products[tile], sums[tile], np.uint64(tile * _TILE)
         for step in range(rounds):
             for lane in range(min(_TILE, lanes - tile * _TILE)):
                 source = start + np.uint64(lane)
                 move = float(actions[step, source])
                 scored = min(move + 1, 1.0)
                 lead = scored * (values[step, 0, source] - values[step, 1, source])
-                tally[lane] += min((1 - 2 * move) * lead, 0.0)
-                tally[_TILE + lane] += scored
+                summed[lane] += min((1 - 2 * move) * lead, 0.0)
+                summed[_TILE + lane] += scored
                 odds[step, lane] = scored * _odds(-abs(lead))
         # Two rounds share each load and store.
         for step in range(0, rounds, 2):
@@ -137,7 +140,7 @@ def _multiply_for_three(values: Floats, actions: Integers, products: Floats, sum
     rounds, _, lanes = values.shape
     odds = np.zeros((rounds, 2 * _TILE))
     for tile in range(len(products)):
-        product, tally, start = products[tile], sums[tile], np.uint64(tile * _TILE)
+        product, summed, start = products[tile], sums[tile], np.uint64(tile * _TILE)
         for step in range(rounds):
             for lane in range(min(_TILE, lanes - tile * _TILE)):
                 source = start + np.uint64(lane)
@@ -148,8 +151,8 @@ def _multiply_for_three(values: Floats, actions: Integers, products: Floats, sum
                 leader = max(first, second)
                 best = max(leader, third)
                 played = first if move == 0 else second if move == 1 else third
-                tally[lane] += scored * (played - best)
-                tally[_TILE + lane] += scored
+                summed[lane] += scored * (played - best)
+                summed[_TILE + lane] += scored
                 odds[step, lane] = scored * _odds(min(first, second) - best)
                 odds[step, _TILE + lane] = scored * _odds(min(leader, third) - best)
         for step in range(rounds):
@@ -169,16 +172,16 @@ def _interpolate(
     """Move the running products and sums into the total, and start them afresh."""
     logs, curve = np.empty(_NODES * _TILE), np.empty(_TILE)
     for tile in range(len(products)):
-        product, tally = products[tile], sums[tile]
+        product, summed = products[tile], sums[tile]
         for index in range(_NODES * _TILE):
             logs[index] = log_of_large(product[index])
             product[index] = 1.0
         for point in range(len(rates)):
             for lane in range(_TILE):
-                denominators = weights[point, _NODES] * tally[_TILE + lane]
+                denominators = weights[point, _NODES] * summed[_TILE + lane]
                 for node in range(_NODES):
                     denominators += weights[point, node] * logs[node * _TILE + lane]
-                curve[lane] = rates[point] * tally[lane] - denominators
+                curve[lane] = rates[point] * summed[lane] - denominators
             for lane in range(min(_TILE, len(total) - tile * _TILE)):
                 total[np.uint64(tile * _TILE + lane), point] += curve[lane]
-        tally[:] = 0.0
+        summed[:] = 0.0

@@ -18,7 +18,9 @@ from tomfit.strategies.vector_math import exp2, log_of_large
 # Sizes are constants so that LLVM can prove that rows do not overlap, and vectorise over lanes.
 TILE = 32
 CHAIN = 6
-_MOST_BITS = 1000
+# The products are emptied beyond this, which leaves room for 32 more rounds of 500 actions. Waiting
+# to see how many rounds come next would let a lane's rounding depend on its neighbours' lengths.
+MOST_BITS = 700
 _TERMS = 10
 
 
@@ -35,10 +37,9 @@ class SoftmaxScore:
         self._bits = 0.0
 
     def add(self, values: Floats, actions: Integers) -> None:
-        bits = len(values) * math.log2(values.shape[1])
-        if self._bits + bits > _MOST_BITS:
+        if self._bits > MOST_BITS:
             self.total()
-        self._bits += bits
+        self._bits += len(values) * math.log2(values.shape[1])
         running = self._products, self._shortfall
         if self._is_small and values.shape[1] == 2:
             _multiply_for_two(values, actions, _series(tuple(self._chain_rates)), *running)

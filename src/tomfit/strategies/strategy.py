@@ -38,6 +38,8 @@ class Parameter:
     options: tuple[float, ...] = ()
     # False where its values only name alternatives, so that their mean would say nothing.
     is_quantity: bool = True
+    # Known to hide no peak where a third of its points show a smooth likelihood.
+    can_start_coarse: bool = False
 
     @property
     def possible(self) -> Floats:

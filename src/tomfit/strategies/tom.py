@@ -42,6 +42,7 @@ DE_WEERD = Citation(
     "20160184. doi:10.1515/bejte-2016-0184.",
 )
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
+_LEARNING_SPEED = Parameter(Uniform(0, 1), can_start_coarse=True)
 _TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}
 
 
@@ -94,7 +95,7 @@ def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strateg
         "theory_of_mind" if order else "behaviour_based",
         Learner(start, value, learn, _describe, shortcut, predict_other),
         BOUNDED_SOFTMAX,
-        {"learning_speed": Parameter(Uniform(0, 1)), "temperature": TEMPERATURE},
+        {"learning_speed": _LEARNING_SPEED, "temperature": TEMPERATURE},
         variant=str((sources.tolist(), only_lowest)),
         meaning=f"theory of mind of order {order}" if order else "learning the other's habits",
         citation=DE_WEERD,

@@ -24,7 +24,6 @@ ROUNDS_OF_OVERHEAD = 40
 EDGE = 1e-9
 # Of the tolerance: what an approximate score may be off if every round is its worst case.
 _SLACK_SHARE = 0.25
-_LONG_AXIS = 100
 
 
 @dataclass(frozen=True)
@@ -66,11 +65,10 @@ class Grid:
 
     @cached_property
     def starts_coarse(self) -> bool:
-        """Whether a long, lone learning axis starts with a third of its cells."""
+        """Whether a lone learning axis starts with a third of its cells."""
         if not self.tolerance or self.strategy.keeps_grid or len(self.learning_axes) != 1:
             return False
-        parameter = self.strategy.parameters[self.learning_axes[0]]
-        return not parameter.options and parameter.points >= _LONG_AXIS
+        return self.strategy.parameters[self.learning_axes[0]].can_start_coarse
 
     @property
     def learning_shape(self) -> tuple[int, ...]:

@@ -94,8 +94,10 @@ def importance_sampling(axes: int, tolerance: float) -> Search[tuple[Estimate, l
             gaussians = int(np.clip(spent / _POINTS_A_GAUSSIAN, *_GAUSSIANS))
         proposal = fitted_mixture(pool.points, _relative(power * log_weights), gaussians)
         # Only near the posterior does it show whether the choice parameters' grid is fine enough.
-        roughness = stages[-1].choice_error if power > 0.5 and level < _FINEST_LEVEL else 0.0
-        if roughness > _CHOICE_SHARE * tolerance:
+        roughness = stages[-1].choice_error if power > 0.5 else 0.0
+        if level == _FINEST_LEVEL and roughness > tolerance:  # More points cannot mend that.
+            return estimate, stages
+        if roughness > _CHOICE_SHARE * tolerance and level < _FINEST_LEVEL:
             level += 1
         if roughness > tolerance:  # Then the likelihoods so far would mislead.
             pool = _Pool(axes)

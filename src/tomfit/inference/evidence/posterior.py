@@ -1,7 +1,8 @@
 """Each parameter's posterior mean and interval, from the integrated cells."""
 
+import math
+
 import numpy as np
-from scipy.interpolate import CubicSpline
 
 from tomfit.arrays import Floats, Integers
 from tomfit.compiled import kernel
@@ -82,11 +83,28 @@ def subdivided(margins: Floats) -> tuple[Floats, Floats]:
     """Spread each row's masses over a finer grid on (0, 1). Return its centres, and the masses."""
     points = margins.shape[1]
     floor = np.maximum(margins.max(axis=1, keepdims=True) * _NEGLIGIBLE, 1e-300)
-    spline = CubicSpline((np.arange(points) + 0.5) / points, np.log(margins + floor), axis=1)
     centres = (np.arange(points * _SUBDIVISIONS) + 0.5) / (points * _SUBDIVISIONS)
-    logs = np.ascontiguousarray(spline(centres))
+    logs = _interpolated(np.log(margins + floor), centres * points - 0.5)
     fine = np.exp(logs - logs.max(axis=1, keepdims=True))
     return centres, fine * (margins.sum(axis=1) / fine.sum(axis=1))[:, None]
+
+
+def _interpolated(rows: Floats, places: Floats) -> Floats:
+    """Return each row between its columns, from the cubic through the four nearest.
+
+    SciPy's splines would take a twentieth of a small study's time to import.
+
+    >>> _interpolated(np.arange(6.0)[None] ** 3, np.array([-0.5, 2.5])).round(9).tolist()
+    [[-0.125, 15.625]]
+    """
+    count = min(4, rows.shape[1])
+    first = (np.floor(places).astype(int) - 1).clip(0, rows.shape[1] - count)
+    values = np.zeros((len(rows), len(places)))
+    for node in range(count):
+        others = (other for other in range(count) if other != node)
+        weight = math.prod((places - first - other) / (node - other) for other in others)
+        values += weight * rows[:, first + node]
+    return values
 
 
 def summarise(slabs: Slabs, prior: Prior, count: int) -> Floats:

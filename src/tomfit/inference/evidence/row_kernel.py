@@ -77,6 +77,7 @@ def _end_term(table: Floats, row: int, outer: int, inwards: int) -> tuple[float,
     twist = bend
     if table.shape[1] > 3:
         twist -= 2 * third - second - table[row, outer + 3 * inwards]
+    # What the parabola gets wrong of the slope and the height, and the series' later terms.
     doubt = abs(twist) * (1 + abs(slope) / 3) + abs(slope) * (abs(bend) + abs(slope) / 4) / 10
     return scale * slope, scale * doubt
 

@@ -100,8 +100,8 @@ def _assignments(
     points = np.vstack([few, weights @ amounts, few.mean(axis=0)])
     shares = np.append(np.full(_RESAMPLED, 1 / _RESAMPLED), [1, -1])
     assignments = _mean_assignments(evidence, points, shares).clip(min=0)
-    outliers, counts = proposal.is_outlier, weights > 0
-    assignments[outliers] = _mean_assignments(evidence[outliers], amounts[counts], weights[counts])
+    outliers, kept = proposal.is_outlier, weights > 0
+    assignments[outliers] = _mean_assignments(evidence[outliers], amounts[kept], weights[kept])
     return assignments / assignments.sum(axis=1, keepdims=True)
 
 
