@@ -13,18 +13,16 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 from uuid import uuid4
 
 import numba
 import numpy as np
-from filelock import FileLock
 from numba.core import serialize
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_dir
 
 from tomfit.fingerprints import fingerprint, module_fingerprint
@@ -34,27 +32,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Fusing multiply and add is the only liberty: reordered sums would let a lane's result depend on
 # its neighbours, and so on how the work was cut.
 _OPTIONS = {"nogil": True, "fastmath": {"contract"}, "error_model": "numpy"}
-# For another process to compile a kernel. It may have been suspended.
-_PATIENCE_SECONDS = 60
 
 
 class _KernelCache(NullCache):
     """A file for each kernel, signature, source and processor, named by their hash."""
 
-    def __init__(self, compiled: Any) -> None:
-        self._function, self._context = compiled.py_func, compiled.targetctx
-        self._load_or_compile = compiled.compile
-
-    def compile_in_turn(self, signature: object) -> object:
-        """Let one of the jobs that lack a kernel compile it, and the others wait and load it."""
-        # Numba's lock comes first, or two threads could each hold what the other waits for.
-        with global_compiler_lock, ExitStack() as stack:
-            path = self._path(signature, self._context)
-            with suppress(OSError):  # Without the lock, or the patience, each compiles its own.
-                if not path.exists():
-                    lock = FileLock(f"{path}.lock", _PATIENCE_SECONDS, fallback_to_soft=False)
-                    stack.enter_context(lock)
-            return self._load_or_compile(signature)
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
 
     def load_overload(self, signature: object, context: Any) -> CompileResult | None:
         context.refresh()
@@ -95,8 +79,7 @@ def kernel(function: Function) -> Function:
     compiled = numba.njit(**_OPTIONS)(function)
     # Only tomfit's source is hashed, and it does not say what a closure holds.
     if function.__module__.startswith("tomfit.") and not function.__closure__:
-        compiled._cache = _KernelCache(compiled)
-        compiled.compile = compiled._cache.compile_in_turn
+        compiled._cache = _KernelCache(function)
     return cast(Function, compiled)
 
 
