@@ -42,13 +42,14 @@ DE_WEERD = Citation(
     "20160184. doi:10.1515/bejte-2016-0184.",
 )
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
-_LEARNING_SPEED = Parameter(Uniform(0, 1), can_start_coarse=True)
 _TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}
 
 
 def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strategy:
     sources = _prediction_sources(order, readings.opponent_confidence)
     only_lowest = readings.confidence_update == "lowest_order" and order > 1
+    # People check a strategy file against order 0, so that starts on the grid that a file gets.
+    learning_speed = Parameter(Uniform(0, 1), can_start_coarse=order > 0)
 
     def with_predictions(state: State, seat: Seat) -> State:
         _predict(
@@ -95,7 +96,7 @@ def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strateg
         "theory_of_mind" if order else "behaviour_based",
         Learner(start, value, learn, _describe, shortcut, predict_other),
         BOUNDED_SOFTMAX,
-        {"learning_speed": _LEARNING_SPEED, "temperature": TEMPERATURE},
+        {"learning_speed": learning_speed, "temperature": TEMPERATURE},
         variant=str((sources.tolist(), only_lowest)),
         meaning=f"theory of mind of order {order}" if order else "learning the other's habits",
         citation=DE_WEERD,
