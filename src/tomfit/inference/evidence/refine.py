@@ -132,11 +132,6 @@ def _refine_integrals(cells: Cells, tolerance: float) -> None:
         active &= (integral.error > tolerance) & (sizes < cells.grid.cell_count + _MOST_CELLS)
 
         splitting = active & (integral.step_error > _LEARNING_SHARE * tolerance)
-        wide = cells.width[leaves] > _NARROWEST
-        errors = np.where(wide, integral.step_errors, 0.0)
-        worst = errors.max(axis=1, initial=0.0)
-        bar = np.minimum(_maximum_by_unit(worst, units, count) / 3, tolerance / 4)
-        to_split = splitting[units] & (worst > bar[units])
 
         # What stays under either of these two bars adds up to half of the remaining share.
         allowance = (1 - _LEARNING_SHARE) * tolerance / 2
@@ -146,6 +141,15 @@ def _refine_integrals(cells: Cells, tolerance: float) -> None:
             & (integral.choice_errors > allowance / sizes[units])
             & (cells.level[leaves] < _level_with(cells, _MOST_CHOICE_POINTS))
         )
+        # Where the rows can get no finer, the cells must make up for it.
+        is_stuck = np.bincount(units[to_deepen], minlength=count) == 0
+        splitting |= active & is_stuck & (integral.choice_error < _LEARNING_SHARE * tolerance)
+
+        wide = cells.width[leaves] > _NARROWEST
+        errors = np.where(wide, integral.step_errors, 0.0)
+        worst = errors.max(axis=1, initial=0.0)
+        bar = np.minimum(_maximum_by_unit(worst, units, count) / 3, tolerance / 4)
+        to_split = splitting[units] & (worst > bar[units])
         if to_split.any():
             cells.split(leaves[to_split], errors[to_split].argmax(axis=1))
         cells.deepen(leaves[to_deepen], cells.level[leaves[to_deepen]] + 1)
