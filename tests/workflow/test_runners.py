@@ -43,7 +43,7 @@ def test_jobs_share_a_python_until_it_ends_and_each_has_its_own_log(package, tmp
 
     def run(log, succeeds=True, **wildcards):
         job = {"names": ["check_trials"], "inputs": [], "outputs": [], "threads": 1}
-        assert runners.run(log, job | {"wildcards": wildcards}) == succeeds
+        assert (runners.run(log, job | {"wildcards": wildcards}) is None) == succeeds
         return (tmp_path / log).read_text()
 
     def process_of(log):

@@ -69,7 +69,7 @@ class Analysis:
     is_used_in_planning: bool = False
     applies: Callable[[Any], bool] = lambda config: config.data is not None
     prepare: Callable[[Inputs], Work] = lambda inputs: Work()
-    # What its further rules run, by the name that a rule gives to `stage`.
+    # What its further rules run, by the name that a rule gives to `run_job`.
     stages: Mapping[str, Callable[[Job], None]] = field(default_factory=dict)
     # For `--dry-run`, by rule: what a case costs under a config.
     cpu_seconds: Mapping[str, Callable[[Any, Case], float]] = field(default_factory=dict)

@@ -134,5 +134,7 @@ def _lay_out(figure: Figure) -> None:
         figure.set_dpi(72)
         engine.execute(figure)
         figure.set_dpi(dots)
-        with matplotlib.rc_context({"figure.constrained_layout.use": False}):
+        # A user's matplotlibrc could otherwise put another engine in its place.
+        no_default = {"figure.constrained_layout.use": False, "figure.autolayout": False}
+        with matplotlib.rc_context(no_default):
             figure.set_layout_engine(None)

@@ -73,8 +73,9 @@ def run_workflow(
                 on_progress(int(step[1]), int(step[2]))
         if snakemake.wait():
             raise failures.error(out / _LOG)
-        with suppress(OSError):  # The results are whole without it.
-            note_finished(run, rules, out)
+        if not own_profile:  # It may also stop a run early.
+            with suppress(OSError):  # The results are whole without it.
+                note_finished(run, rules, out)
 
 
 @contextmanager

@@ -28,8 +28,8 @@ class Runners:
         # The one that was used last has imported the most.
         self._idle: LifoQueue[subprocess.Popen[bytes]] = LifoQueue()
 
-    def run(self, log: str, job: Mapping[str, object]) -> bool:
-        """Run a job to its end, and say whether it succeeded. One that fails ends its runner."""
+    def run(self, log: str, job: Mapping[str, object]) -> int | None:
+        """Run a job to its end. One that fails ends its runner, whose exit code is returned."""
         runner = self._take()
         assert runner.stdin is not None
         assert runner.stdout is not None
@@ -42,14 +42,14 @@ class Runners:
                 self._on_compiling()
             elif line.endswith(DONE):
                 self._idle.put(runner)
-                return True
+                return None
             else:
                 said_at_start += line
         runner.communicate()
         with suppress(OSError), Path(log).open("ab") as file:
             if not file.tell():  # It ended before it could turn to the log.
                 file.write(said_at_start)
-        return False
+        return runner.returncode
 
     def close(self) -> None:
         while not self._idle.empty():

@@ -84,8 +84,8 @@ class Launch:
             "wildcards": dict(wildcards.items()),
             "threads": threads,
         }
-        if not self._runners.run(logs[0], job):
-            raise WorkflowError(f"The job failed. See {logs[0]}.")
+        if (code := self._runners.run(logs[0], job)) is not None:
+            raise WorkflowError(f"The job failed with exit code {code}. See {logs[0]}.")
 
     @cached_property
     def sizing(self) -> Sizing:

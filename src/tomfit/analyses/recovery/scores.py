@@ -43,7 +43,8 @@ def enter(scores: Scores, card: Scorecard, generator: int, sample: Sample, seed:
     own = card.confusion.shape[1]
     uniforms = tie_breakers(seed, sample, scores.players)
     card.add(generator, truth_of(sample), scores.values[:, :own], uniforms)
-    card.note_errors(scores.errors[:, :own])
+    # A sampled strategy that rules her moves out has an infinite error, which would hide the rest.
+    card.note_errors(scores.errors[:, :own][~np.isneginf(scores.values[:, :own])])
 
 
 def tie_breakers(seed: int, sample: Sample, players: range) -> Floats:

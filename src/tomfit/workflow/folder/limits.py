@@ -11,7 +11,7 @@ _LONGEST = WORK / "longest".ljust(125, "_")
 
 
 def check_has_drive(out: PurePath) -> None:
-    """Jobs start through cmd.exe, which cannot stand in a folder such as //server/share."""
+    """Snakemake's shell, cmd.exe, cannot stand in a folder such as //server/share."""
     if out.drive.startswith("\\\\"):
         raise TomfitError(
             f"Jobs cannot run in {out}, which has no drive letter.\n"
