@@ -135,6 +135,6 @@ def _lay_out(figure: Figure) -> None:
         engine.execute(figure)
         figure.set_dpi(dots)
         # A user's matplotlibrc could otherwise put another engine in its place.
-        no_default = {"figure.constrained_layout.use": False, "figure.autolayout": False}
+        no_default: Any = {"figure.constrained_layout.use": False, "figure.autolayout": False}
         with matplotlib.rc_context(no_default):
             figure.set_layout_engine(None)
