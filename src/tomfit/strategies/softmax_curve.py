@@ -81,9 +81,13 @@ def _interpolation(temperatures: tuple[float, ...], options: int) -> tuple[Float
         )
         return np.column_stack([at_nodes, np.ones(len(gaps))]), wanted
 
-    # Not a matrix product, whose rounding depends on how many threads BLAS has.
+    # Least squares, one factor at a time: a pseudo-inverse would magnify each system's rounding.
+    # Nor are these matrix products, whose rounding depends on how many threads BLAS has.
     known, wanted = sample(_FITTED_GAPS)
-    weights = np.einsum("ng,gt->tn", np.linalg.pinv(known, 1e-9), wanted, order="C")
+    left, sizes, right = np.linalg.svd(known, full_matrices=False)
+    kept = sizes > 1e-9 * sizes[0]
+    parts = np.einsum("gk,gt->tk", left[:, kept], wanted) / sizes[kept]
+    weights = np.einsum("tk,kn->tn", parts, right[kept], order="C")
     known, wanted = sample(3 * _FITTED_GAPS)
     return weights, float(np.abs(np.einsum("gn,tn->gt", known, weights) - wanted).max())
 
