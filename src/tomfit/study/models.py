@@ -23,7 +23,7 @@ from tomfit.study.game import Game
 from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.matrix_game import MatrixGame
 
-# The most for which the sampler's accuracy is measured.
+# The sampler needs more points with each one. Its accuracy is benchmarked at six.
 MOST_SAMPLED_PARAMETERS = 12
 
 

@@ -13,8 +13,12 @@ _ENCODINGS = [
 
 def decoded(content: bytes, name: str) -> str:
     """Return the text, with every kind of line end as a line feed."""
+    # Every job imports the readers, and few of them read text.
+    import chardet
+
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
     # Escaping keeps names from other code pages distinct.
-    text = io.TextIOWrapper(io.BytesIO(content), _encoding(content), "backslashreplace")
+    text = io.TextIOWrapper(io.BytesIO(content), found["encoding"] or "utf-8", "backslashreplace")
     # Files that were joined end to end keep their byte-order marks.
     result = text.read().replace("\ufeff", "")
     if "\0" in result:
@@ -22,13 +26,3 @@ def decoded(content: bytes, name: str) -> str:
             f"{name}: this is not a text table.\nSave it as CSV in UTF-8, .xlsx or Parquet."
         )
     return result
-
-
-def _encoding(content: bytes) -> str:
-    # Most tables are plain ASCII, and chardet takes longer to load than they take to read.
-    if content.isascii() and b"\0" not in content:
-        return "utf-8"
-    import chardet
-
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-    return found["encoding"] or "utf-8"
