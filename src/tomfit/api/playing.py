@@ -1,22 +1,25 @@
 """`predict` and `simulate`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from tomfit.api.fits import warn
+from tomfit.api.switchers import switching_simulation
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.errors import TomfitError, listed
 from tomfit.play.replay import round_by_round
+from tomfit.settings.fields import as_list
 from tomfit.strategies.challengers.rule import TABLE
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
     checked_models,
     checked_trials,
+    plain,
     simulation_of,
     whole_number,
 )
@@ -78,10 +81,12 @@ def simulate(
     seed: int = 0,
     game: GameChoice = "matching_pennies",
     *,
-    parameters: Mapping[str, Any] | None = None,
+    parameters: Mapping[str, Any] | Sequence[Mapping[str, Any] | None] | None = None,
     opponent_parameters: Mapping[str, Any] | None = None,
     role: str | None = None,
     blocks: int = 1,
+    switch_at: int | Sequence[int] | None = None,
+    switch_rate: float | None = None,
     priors: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
@@ -94,26 +99,45 @@ def simulate(
     game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
     they were. In the Tiger Task the opponents have rows too: see `tomfit.tiger.simulate`.
     Everyone plays for the game's `payoffs`, and never for those under `payoffs_by`.
+
+    In a matrix game `strategy` may be a list, between which each player switches. `switch_at` has
+    the first round of each later strategy, counted through her blocks. With `switch_rate` instead,
+    before each round with that probability she draws one of the list, and its parameters, afresh.
+    `parameters` is then one dict for all that have them, or a list with one for each. The column
+    `strategy` and those of her parameters give the truth in each round.
     """
+    stages = _entries(strategy)
+    switches = switch_at is not None or switch_rate is not None or len(stages) != 1
+    if not stages:
+        raise TomfitError("strategy is an empty list. Name at least one.")
+    if len(_entries(opponent)) != 1 or (opponent is None and len(stages) > 1):
+        raise TomfitError("Name one strategy as the opponent. Only the subjects can switch.")
+    entries = [*stages, *(stages if opponent is None else _entries(opponent))]
+    distinct = [entry for index, entry in enumerate(entries) if entry not in entries[:index]]
     models = checked_models(
         AnyModels,
         game=game,
-        strategies=[strategy] if opponent in (None, strategy) else [strategy, opponent],
+        strategies=distinct,
         priors=priors,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
         tiger=tiger,
     )
-    simulation = simulation_of(
-        models,
-        role,
-        whole_number("players", players),
-        rounds=rounds,
-        blocks=blocks,
-        seed=seed,
-        parameters=parameters,
-        opponent_parameters=opponent_parameters,
-    )
+    count = whole_number("players", players)
+    shared: dict[str, Any] = {
+        "rounds": rounds,
+        "blocks": blocks,
+        "seed": seed,
+        "parameters": parameters,
+        "opponent_parameters": opponent_parameters,
+    }
+    if switches:
+        positions = [distinct.index(entry) for entry in entries]
+        simulation = switching_simulation(
+            models, positions, role, count, switch_at=switch_at, switch_rate=switch_rate, **shared
+        )
+    else:
+        simulation = simulation_of(models, role, count, **shared)
     trials = models.built_game.simulated_trials(simulation)
     if by := models.built_game.payoffs_differ_by:
         warn(
@@ -123,3 +147,9 @@ def simulate(
             ]
         )
     return trials
+
+
+def _entries(strategies: object) -> list[object]:
+    if isinstance(strategies, set):
+        raise TomfitError("A set has no order. Give the strategies as a list.")
+    return as_list(plain(strategies))

@@ -9,11 +9,12 @@ from tomfit.play.histories import MISSED, MOVE, Histories, facing
 from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players, Side, pick
 from tomfit.play.streams import Streams
+from tomfit.play.switchers import Switchers, SwitchingSide
 
 
 def play(
     game: Bimatrix,
-    subjects: Players,
+    subjects: Players | Switchers,
     opponents: Sequence[Players],
     pairings: Pairings,
     streams: Streams,
@@ -24,7 +25,11 @@ def play(
     moves = np.empty((2, pairings.block_starts[-1]), dtype=MOVE)
     for batch in pairings.batches():
         own_uniforms, other_uniforms = (side[batch.draw_places] for side in draws)
-        one = Side(subjects, game.seats[batch.role], batch.who)
+        one = (
+            SwitchingSide(subjects, game.seats[batch.role], batch.draw_places)
+            if isinstance(subjects, Switchers)
+            else Side(subjects, game.seats[batch.role], batch.who)
+        )
         other = Side(opponents[batch.opponent], game.seats[facing(batch.role)], batch.who)
         played = np.empty((2, *batch.is_real.shape), dtype=MOVE)
         for step, (mine, theirs) in enumerate(zip(*played, strict=True)):

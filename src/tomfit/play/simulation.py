@@ -1,4 +1,4 @@
-"""One strategy's players, each with an opponent of her own, ready to play in any game."""
+"""Players, each with an opponent of her own, ready to play in any game."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,12 @@ from tomfit.arrays import Integers
 from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players
 from tomfit.play.streams import Streams
+from tomfit.play.switchers import Switchers
 
 
 @dataclass(frozen=True)
 class Simulation:
-    subjects: Players
+    subjects: Players | Switchers
     opponents: Players
     role: int
     rounds: int

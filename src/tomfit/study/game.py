@@ -27,6 +27,7 @@ from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players
 from tomfit.play.simulation import Simulation
 from tomfit.play.streams import Streams
+from tomfit.play.switchers import Switchers
 from tomfit.report.wording import Wording
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
@@ -95,6 +96,12 @@ class Game(ABC):
     def check_has_usual_payoffs(self) -> None:  # noqa: B027
         """Refuse to simulate players who copy no recorded one, if only those have payoffs."""
 
+    def check_can_switch(self) -> None:
+        """Refuse players who change strategy, unless the game provides for them."""
+        raise TomfitError(
+            "Players who switch are for matrix games only. In this game each keeps one strategy."
+        )
+
     def check_players(self, players: Sequence[Player]) -> None:
         if not set(players) <= set(self.players):
             raise TomfitError(
@@ -158,7 +165,11 @@ class Game(ABC):
 
     @abstractmethod
     def play(
-        self, subjects: Players, opponents: Sequence[Players], pairings: Pairings, streams: Streams
+        self,
+        subjects: Players | Switchers,
+        opponents: Sequence[Players],
+        pairings: Pairings,
+        streams: Streams,
     ) -> Histories:
         """Simulate the subjects' rounds, to be fitted."""
 

@@ -24,6 +24,7 @@ from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players
 from tomfit.play.simulation import Simulation
 from tomfit.play.streams import Streams
+from tomfit.play.switchers import Switchers
 from tomfit.report.wording import MatrixWording
 from tomfit.strategies.catalogue import CHALLENGERS, PAPERS_NINE
 from tomfit.strategies.heuristics import nash
@@ -66,6 +67,9 @@ class MatrixGame(Game):
     def check_has_usual_payoffs(self) -> None:
         self.bimatrix.usual()
 
+    def check_can_switch(self) -> None:
+        pass
+
     def overview(self, trials: pd.DataFrame) -> pd.DataFrame:
         return overview(trials, self.bimatrix)
 
@@ -94,7 +98,11 @@ class MatrixGame(Game):
         return closed_form_evidence(histories, nash(), with_posteriors=False).log_evidence
 
     def play(
-        self, subjects: Players, opponents: Sequence[Players], pairings: Pairings, streams: Streams
+        self,
+        subjects: Players | Switchers,
+        opponents: Sequence[Players],
+        pairings: Pairings,
+        streams: Streams,
     ) -> Histories:
         return play(self.bimatrix, subjects, opponents, pairings, streams)
 
@@ -105,8 +113,16 @@ class MatrixGame(Game):
         subjects, opponents, game = simulation.subjects, simulation.opponents, self.bimatrix.usual()
         played = play(game, subjects, [opponents], simulation.pairings, simulation.streams)
         seat = game.seats[simulation.role]
-        truth = dict(subjects.parameters)
-        truth |= {f"opponent_{name}": values for name, values in opponents.parameters.items()}
+        if isinstance(subjects, Switchers):
+            strategies = subjects.strategies
+            names = np.array([strategy.name for strategy in strategies])
+            by_round = {"strategy": names[subjects.stage_of], **subjects.parameters}
+            truth = {name: values.ravel() for name, values in by_round.items()}
+        else:
+            strategies = [subjects.strategy]
+            truth = {name: x.repeat(simulation.length) for name, x in subjects.parameters.items()}
+        for name, values in opponents.parameters.items():
+            truth[f"opponent_{name}"] = values.repeat(simulation.length)
         trials = pd.DataFrame(
             {
                 "subject": np.arange(1, simulation.count + 1).repeat(simulation.length),
@@ -114,9 +130,9 @@ class MatrixGame(Game):
                 "role": self.roles[simulation.role],
                 "action": pd.Index(seat.actions)[played.actions],
                 "opponent_action": pd.Index(seat.other_actions)[played.observed],
-                **{name: values.repeat(simulation.length) for name, values in truth.items()},
+                **truth,
             }
         )
-        if subjects.strategy.uses_payoff_scale or opponents.strategy.uses_payoff_scale:
+        if any(strategy.uses_payoff_scale for strategy in (*strategies, opponents.strategy)):
             trials["payoff_scale"] = game.payoff_scale
         return trials

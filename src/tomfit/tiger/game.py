@@ -16,6 +16,7 @@ from tomfit.play.pairings import Pairings
 from tomfit.play.players import Players
 from tomfit.play.simulation import Simulation
 from tomfit.play.streams import Streams
+from tomfit.play.switchers import Switchers
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import Readings
@@ -114,8 +115,13 @@ class TigerGame(Game):
         return -np.log(len(ACTIONS)) * np.add.reduceat(answers, unit_rows)
 
     def play(
-        self, subjects: Players, opponents: Sequence[Players], pairings: Pairings, streams: Streams
+        self,
+        subjects: Players | Switchers,
+        opponents: Sequence[Players],
+        pairings: Pairings,
+        streams: Streams,
     ) -> Histories:
+        assert isinstance(subjects, Players)
         record, _ = play_pairs(self._task, subjects, opponents, pairings, streams)
         layout = pairings.unit_starts, pairings.block_starts, pairings.roles
         return as_histories(self._task, *layout, record)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tomfit.play.players import Players
 from tomfit.play.simulation import Simulation
 from tomfit.tiger.play.pairs import play_pairs
 from tomfit.tiger.play.record import Record
@@ -23,6 +24,7 @@ def simulated_steps(
 ) -> pd.DataFrame:
     """Return rows for both players. A block ends early at the last of so many `openings`."""
     own, other = simulation.subjects, simulation.opponents
+    assert isinstance(own, Players)
     records = play_pairs(task, own, [other], simulation.pairings, simulation.streams)
     opened = (records[0].action != LISTEN) | ~np.isin(records[0].partner_action, [LISTEN, UNKNOWN])
     earlier = opened.reshape(-1, simulation.rounds).cumsum(axis=1).ravel() - opened
