@@ -1,6 +1,7 @@
 """`tomfit check`."""
 
 from argparse import Namespace
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,12 @@ import pandas as pd
 from tomfit.cli.terminal import say, show_frame
 from tomfit.config.study import Study, load_study
 from tomfit.data.cells import in_natural_order
-from tomfit.data.trials import ALL, BLOCK, continues
+from tomfit.data.trials import ALL, BLOCK, UNIT, continues
 from tomfit.errors import listed
 from tomfit.report.phrases import data_rows
 
 _ROUNDS_SHOWN = 8
+_ORDERS_SHOWN = 6
 
 
 def main(options: Namespace) -> None:
@@ -26,6 +28,8 @@ def main(options: Namespace) -> None:
     say(f"{len(subjects):,} subjects: {listed(subjects, 6)}.")
     say(f"{blocks:,} blocks, {rounds:,} rounds of {config.built_game.name}.")
     say(_design(trials, starts))
+    if study.trials.has_block_order and continues(trials.iloc[starts], UNIT).any():
+        say(_orders(trials.iloc[starts]))
     show_frame(data_rows(table))
     _show_first_rounds(study, starts)
     say(config.built_game.wording.legend(study.data))
@@ -44,6 +48,19 @@ def _design(trials: pd.DataFrame, starts: np.ndarray) -> str:
     within = f", in {_spread(conditions, 'condition')}" if conditions.max() > 1 else ""
     blocks, rounds = _spread(by_subject.size(), "block"), _spread(lengths, "round")
     return f"Each subject has {blocks} of {rounds}{within}. Learning restarts in each block."
+
+
+def _orders(firsts: pd.DataFrame) -> str:
+    names = firsts["block"].astype(str).groupby([firsts[key] for key in UNIT], observed=True)
+    orders = names.agg(tuple).rename("order").reset_index().drop_duplicates(["subject", "order"])
+    counts = Counter(orders["order"]).most_common()
+    lines = [
+        f"  {listed(order)} ({count:,} subject{'' if count == 1 else 's'})"
+        for order, count in counts[:_ORDERS_SHOWN]
+    ]
+    if len(counts) > _ORDERS_SHOWN:
+        lines.append(f"  and {len(counts) - _ORDERS_SHOWN:,} more")
+    return "\n".join(["The blocks were played in this order:", *lines])
 
 
 def _spread(counts: np.ndarray | pd.Series, noun: str) -> str:

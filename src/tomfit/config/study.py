@@ -29,7 +29,9 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
         sources = find_sources(config.data.path, config_path.absolute().parent)
     except TomfitError as error:
         raise TomfitError(f"{config_path}, {error}") from None
-    trials = config.built_game.read_trials(sources, config.data, config.covariates)
+    trials = config.built_game.read_trials(
+        sources, config.data, config.covariates, config.needs_block_order
+    )
     for player in config.data.players:
         column = "action" if player == "subject" else "opponent_action"
         if (trials.frame[column] == MISSED).all():

@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from tomfit.data.formats.sheet import TaskFiles, heading_key
+from tomfit.games.labels import folded
 from tomfit.settings.faults import SettingError
 from tomfit.settings.fields import ROLE_OR_CONTEXT, Section, Text, Texts, as_list
 
@@ -24,7 +25,10 @@ SomeTexts = Annotated[Texts, Field(min_length=1)]
 ROUND = "{round}"
 IN_HEADINGS = ("round", "block", "condition")
 
-_SHARED_COLUMNS = ("subject", "round", "action", "pair", "role", "block", "condition", "group")
+_SHARED_COLUMNS = (
+    *("subject", "round", "action", "pair", "role"),
+    *("block", "block_order", "condition", "group"),
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,9 @@ class Columns(Section):
     """Her role. In a game that has contexts, write `context`; the default is then "context"."""
     block: SomeTexts | None = ["block"]
     """Learning restarts in each."""
+    block_order: Text | None = "block_order"
+    """A number that rises from each of her blocks to the next, where
+    [their order](your-data.md#the-order-of-blocks) is needed."""
     condition: SomeTexts | None = ["condition"]
     """Within subjects. Each is fitted apart."""
     group: SomeTexts | None = ["group"]
@@ -150,7 +157,18 @@ class Reading(Section):
     """From a heading to the values whose rows are dropped."""
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
     """Whose moves to explain: `subject`, `opponent` or both."""
+    block_order: Texts = []
+    """The blocks in [the order of play](your-data.md#the-order-of-blocks), if all subjects had the
+    same."""
     _covariates: tuple[str, ...] = PrivateAttr(())
+
+    @property
+    def states_block_order(self) -> bool:
+        return bool(self.block_order) or self.columns.is_named("block_order")
+
+    def without_order_column(self) -> Self:
+        columns = self.columns.model_copy(update={"block_order": None})
+        return self.model_copy(update={"columns": columns})
 
     @property
     def covariates(self) -> tuple[str, ...]:
@@ -179,6 +197,16 @@ class Reading(Section):
     def _one_source_of_roles(self) -> Self:
         if self.role is not None and (self.roles or self.columns.is_named("role")):
             raise SettingError(("role",), "Give either one role for all rows or a column of roles.")
+        return self
+
+    @model_validator(mode="after")
+    def _one_order_of_blocks(self) -> Self:
+        if self.block_order and self.columns.is_named("block_order"):
+            raise SettingError(("block_order",), "Give either this list or a column, not both.")
+        names = [folded(name.strip()) for name in self.block_order]
+        for index, name in enumerate(self.block_order):
+            if names[index] in names[:index]:
+                raise SettingError(("block_order", index), f'"{name}" is listed twice. Remove one.')
         return self
 
 

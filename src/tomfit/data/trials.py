@@ -29,6 +29,13 @@ class Trials:
     pairs: dict[str, int] = field(default_factory=dict)
     # By subject and condition. They are kept apart from the frame, so that no fit depends on them.
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    # Whether each unit's blocks are in the order of play. Otherwise their names sort them.
+    has_block_order: bool = False
+
+
+def unit_in_words(row: pd.Series) -> str:
+    where = "" if row["condition"] == ALL else f' in condition "{row["condition"]}"'
+    return f'subject "{row["subject"]}"{where}'
 
 
 def numbered_rounds(table: Table) -> pd.DataFrame:

@@ -40,7 +40,7 @@ def checked_models(kind: type[Kind], strategies: object, **settings: Any) -> Kin
 def checked_trials(
     trials: pd.DataFrame, players: Sequence[Player], models: Models, covariates: Sequence[str] = ()
 ) -> Trials:
-    checked = models.built_game.take_trials(trials, players, covariates)
+    checked = models.built_game.take_trials(trials, players, covariates, models.needs_block_order)
     models.built_game.check_can_fit(checked.frame, models.built_strategies)
     return checked
 

@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tomfit.arrays import Flags, Floats, Integers
+from tomfit.data.block_order import with_blocks_in_order
 from tomfit.data.covariates import OWN_COLUMNS, read_covariates
 from tomfit.data.pairs import pairs_in
 from tomfit.data.paths import Source
@@ -56,30 +57,43 @@ class Game(ABC):
         self.wording = wording
 
     def read_trials(
-        self, sources: Sequence[Source], data: Data, covariates: Sequence[str] = ()
+        self,
+        sources: Sequence[Source],
+        data: Data,
+        covariates: Sequence[str] = (),
+        needs_block_order: bool = False,
     ) -> Trials:
-        return self._read(partial(from_files, sources), data, covariates)
+        return self._read(partial(from_files, sources), data, covariates, needs_block_order)
 
     def take_trials(
         self,
         frame: pd.DataFrame,
         players: Sequence[Player] = ("subject",),
         covariates: Sequence[str] = (),
+        needs_block_order: bool = False,
     ) -> Trials:
         """Check a notebook's table."""
         self.check_players(players)
-        trials = self._read(
-            partial(from_frame, frame), self.reading(players=[*players]), covariates
-        )
+        reading = self.reading(players=[*players])
+        trials = self._read(partial(from_frame, frame), reading, covariates, needs_block_order)
         return replace(trials, pairs=trials.pairs or pairs_in(frame))
 
     def _read(
-        self, table_of: Callable[[Any], Table], reading: Reading, covariates: Sequence[str]
+        self,
+        table_of: Callable[[Any], Table],
+        reading: Reading,
+        covariates: Sequence[str],
+        needs_block_order: bool,
     ) -> Trials:
+        is_ordered = needs_block_order or reading.states_block_order
+        if reading.block_order or not is_ordered:
+            reading = reading.without_order_column()
         further = (name for name in covariates if name not in OWN_COLUMNS)
         reading = reading.in_form(self.form).with_covariates(further)
         table = playable_rows(table_of(reading), reading)
         trials = self.checked(table, reading)
+        if is_ordered:
+            trials = with_blocks_in_order(table, trials, reading)
         values, notes = read_covariates(table, trials.frame, covariates)
         return replace(trials, notes=trials.notes + notes, covariates=values)
 

@@ -66,6 +66,11 @@ class Models(Section):
         return self.strategies_under(self.opponent_confidence)
 
     @property
+    def needs_block_order(self) -> bool:
+        """Whether checked trials must have each unit's blocks in the order of play."""
+        return False
+
+    @property
     def names(self) -> list[str]:
         return [strategy.name for strategy in self.built_strategies]
 

@@ -7,6 +7,10 @@ from tomfit.arrays import Flags, Integers
 from tomfit.data.cells import round_number, translate
 from tomfit.data.table import Table
 
+ROLES_ALTERNATE = (
+    "Roles alternate. Each role has a history of its own, whose rounds were numbered anew."
+)
+
 
 def shared_stretch(table: Table) -> list[str]:
     """Return the columns within which rounds are counted, and which partners have in common."""
@@ -47,6 +51,4 @@ def with_rounds_by_role(table: Table) -> Table:
     if played.duplicated(["stretch", "round"]).any() or not np.any(swaps > 1):
         return table
     in_other_role = stretches.cumcount() - played.groupby(["stretch", "block"]).cumcount()
-    return table.with_columns(round=played["round"] - in_other_role).with_note(
-        "Roles alternate. Each role has a history of its own, whose rounds were numbered anew."
-    )
+    return table.with_columns(round=played["round"] - in_other_role).with_note(ROLES_ALTERNATE)

@@ -10,7 +10,8 @@ from tomfit.tables import write_table
 
 def check_trials(job: Job) -> None:
     game, sources = job.config.built_game, [Source(**source) for source in job.run.sources]
-    trials = game.read_trials(sources, job.config.data).frame
+    needs_order = job.config.needs_block_order
+    trials = game.read_trials(sources, job.config.data, needs_block_order=needs_order).frame
     shards = cut_into_shards(trials)
     if set(shards) != set(job.run.shards):
         raise TomfitError("The trials changed after the run began. Run the same command again.")
