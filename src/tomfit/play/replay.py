@@ -74,6 +74,28 @@ def log_likelihoods_by_round(
                 yield score.total()
 
 
+def values_at_points(
+    histories: Histories, strategy: Strategy, points: int, learning: Parameters
+) -> Iterator[tuple[slice, Floats]]:
+    """Replay every block at each of so many learning points.
+
+    Yield a few rounds of one block at a time, with their values as rounds x actions x points.
+    """
+    blocks = np.arange(len(histories.block_seats))
+    for seat, batch in _batches(histories, blocks, strategy.learner.is_plain_numpy, points):
+        lanes = batch.repeat(points)
+        parameters = {name: np.tile(values, len(batch)) for name, values in learning.items()}
+        trace = _tracer(histories, strategy, seat, parameters, lanes)
+        starts, stops = histories.block_starts[batch], histories.block_starts[batch + 1]
+        for moves in _stretches(histories, lanes):
+            values = trace(*moves)
+            for place in np.flatnonzero(starts < stops).tolist():
+                count = min(len(values), stops[place] - starts[place])
+                own = values[:count, :, place * points : (place + 1) * points]
+                yield slice(starts[place], starts[place] + count), own
+            starts = starts + len(values)
+
+
 def values_by_round(histories: Histories, strategy: Strategy) -> Floats:
     """Return rounds x values, for a strategy whose learner has no parameters."""
     places, values = [], []
@@ -130,7 +152,7 @@ def _picked(probabilities: Floats, actions: Integers) -> Floats:
 
 
 def _batches(
-    histories: Histories, blocks: Integers, is_wide: bool = False
+    histories: Histories, blocks: Integers, is_wide: bool = False, lanes_each: int = 1
 ) -> Iterator[tuple[AnySeat, Integers]]:
     """Yield positions in `blocks` that share a seat and are of similar length."""
     seats, lengths = histories.block_seats[blocks], histories.block_lengths[blocks]
@@ -139,6 +161,7 @@ def _batches(
     for index, seat in enumerate(histories.seats):
         lanes = by_length[seats[by_length] == index]
         width = max(_LANES, _WIDE_LANES_TIMES_PAIRS // len(seat.actions) ** 2 if is_wide else 0)
+        width = max(1, width // lanes_each)
         for first in range(0, len(lanes), width):
             yield seat, lanes[first : first + width]
 

@@ -9,6 +9,7 @@ import numpy as np
 from tomfit.arrays import Floats, Integers
 from tomfit.strategies.softmax_curve import CurveScore, curve_error
 from tomfit.strategies.softmax_kernel import SoftmaxScore
+from tomfit.strategies.softmax_moves import softmax_of_moves
 
 
 class Score(Protocol):
@@ -38,6 +39,18 @@ class ChoiceRule:
     probabilities: Callable[[Floats, Mapping[str, Floats]], Floats]
     score: Callable[[Mapping[str, Floats], int], Score]
     approximation: Approximation | None = None
+    # A faster way to what `of_moves` gives. A test must hold the two equal.
+    shortcut: Callable[[Floats, Integers, Mapping[str, Floats]], Floats] | None = None
+
+    def of_moves(self, values: Floats, actions: Integers, points: Mapping[str, Floats]) -> Floats:
+        """Return the probability of each round's move, as rounds x points x lanes.
+
+        `values` is rounds x actions x lanes, and the parameters broadcast to points x lanes.
+        """
+        if self.shortcut:
+            return self.shortcut(values, actions, points)
+        play = self.probabilities(values.swapaxes(0, 1)[:, :, None], points)
+        return play[actions, np.arange(len(actions))]
 
 
 class _DirectScore:
@@ -68,6 +81,9 @@ SOFTMAX = ChoiceRule(
     ("temperature",),
     _softmax,
     lambda points, lanes: SoftmaxScore(points["temperature"], lanes, is_bounded=False),
+    shortcut=lambda values, actions, points: softmax_of_moves(
+        values, actions, points["temperature"]
+    ),
 )
 # The same rule, but faster, for values that never differ by more than 1.
 BOUNDED_SOFTMAX = replace(

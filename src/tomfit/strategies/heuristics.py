@@ -135,6 +135,7 @@ def _rule_follower(
 ) -> Strategy:
     """A player who, at some rate, plays one of the targets (actions x cues) of the last cue."""
 
+    @lru_cache(maxsize=8)
     def rule(seat: Seat) -> tuple[Integers, Floats]:
         """Return each action's outcome (0 follows, 1 breaks, -1 no rule) and share, by cue."""
         # The added last column serves the cue -1: before any complete round, nothing is ruled out.
@@ -144,8 +145,8 @@ def _rule_follower(
 
     def value(state: State, seat: Seat, parameters: Parameters) -> Floats:
         outcomes, shares = rule(seat)
-        outcome, follows = outcomes[:, state["cue"]], parameters[rate]
-        return shares[:, state["cue"]] * np.where(
+        outcome, follows = outcomes.take(state["cue"], axis=1), parameters[rate]
+        return shares.take(state["cue"], axis=1) * np.where(
             outcome < 0, 1.0, np.where(outcome == 0, follows, 1 - follows)
         )
 

@@ -11,6 +11,7 @@ from tomfit.errors import TomfitError, listed, suggestion
 from tomfit.games.catalogue import named_game
 from tomfit.games.custom import CustomGame
 from tomfit.inference.evidence.closed_form import has_closed_form
+from tomfit.inference.evidence.product_grid import MOST_GRID_POINTS
 from tomfit.settings.faults import Place, SettingError, blaming
 from tomfit.settings.fields import Section, as_list
 from tomfit.settings.limits import at_most
@@ -20,7 +21,6 @@ from tomfit.strategies.priors import Fixed, Prior
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import DEFAULT_READINGS, ConfidenceUpdate, OpponentConfidence, Readings
 from tomfit.study.game import Game
-from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.matrix_game import MatrixGame
 
 # The sampler needs more points with each one. Its accuracy is benchmarked at six.

@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from tomfit.arrays import Floats
 from tomfit.data.units import Units
+from tomfit.inference.evidence.product_grid import capped_sizes
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.likelihood import Likelihood
-from tomfit.study.own_grids import capped_sizes
 
 BANDS = 4
 _NOISE = ("temperature", "log_temperature")

@@ -1,13 +1,12 @@
 """Each player's likelihood on a grid of her own, over a strategy's continuous parameters."""
 
-import math
-
 import numpy as np
 from scipy.special import logsumexp
 
 from tomfit.arrays import Floats
 from tomfit.data.units import Units
 from tomfit.inference.effects.likelihoods import Likelihoods
+from tomfit.inference.evidence.product_grid import capped_sizes
 from tomfit.strategies.priors import grid_stretch
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.game import Game
@@ -44,15 +43,8 @@ def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
     return Likelihoods(values, chance, low, high, stretch)
 
 
-def capped_sizes(strategy: Strategy, most_cells: int) -> dict[str, int]:
-    """Return each continuous parameter's points, all cut by one factor if they are too many."""
-    points = {name: strategy.parameters[name].points for name in strategy.continuous}
-    factor = min(1, (most_cells / math.prod(points.values())) ** (1 / len(points)))
-    return {name: max(int(count * factor), 3) for name, count in points.items()}
-
-
 def _table(likelihood: Likelihood, unit: int) -> Floats:
-    axes, names = likelihood.axes, likelihood.strategy.continuous
+    axes, names = likelihood.grid.axes, likelihood.strategy.continuous
     table = likelihood.on_grid(unit).reshape([*axes.values()])
     table = np.moveaxis(table, [[*axes].index(name) for name in names], range(len(names)))
     table = table.reshape(*table.shape[: len(names)], -1)

@@ -9,10 +9,10 @@ from tomfit.analyses.effects.terms import terms_of
 from tomfit.data.section import SomeTexts
 from tomfit.data.trials import Trials
 from tomfit.errors import TomfitError, listed, suggestion
+from tomfit.inference.evidence.product_grid import MOST_GRID_POINTS
 from tomfit.settings.faults import SettingError, blaming
 from tomfit.settings.fields import Section, Text, as_list
 from tomfit.strategies.strategy import Strategy
-from tomfit.study.likelihood import MOST_GRID_POINTS
 from tomfit.study.models import Models
 
 

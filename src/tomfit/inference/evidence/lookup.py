@@ -1,5 +1,6 @@
 """Exact evidence for a lookup table with a Dirichlet prior in each situation."""
 
+import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -9,7 +10,7 @@ from scipy.special import gammaln, logsumexp, softmax
 from tomfit.arrays import Floats, Hashes, Integers
 from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.intervals import TAILS
-from tomfit.play.histories import MISSED, Histories
+from tomfit.play.histories import MISSED, Histories, positions_within
 from tomfit.strategies.challengers.rule import Counts, hashed
 from tomfit.strategies.strategy import Strategy
 
@@ -21,6 +22,7 @@ _FORM = ("cue", "pooled", "prior_count")
 class _Moves:
     """The scored rounds in which the cue was known."""
 
+    rounds: Integers
     units: Integers
     situations: Hashes
     cells: Hashes
@@ -52,6 +54,29 @@ def form_posterior(histories: Histories, strategy: Strategy) -> tuple[dict[str, 
     """Return each form's parameters, and its probability as units x forms."""
     forms, log_evidence, _, _ = _by_form(histories, strategy)
     return forms, softmax(log_evidence, axis=1)
+
+
+def form_count(strategy: Strategy) -> int:
+    return math.prod(len(strategy.parameters[name].possible) for name in _FORM)
+
+
+def lookup_predictions(histories: Histories, strategy: Strategy) -> Floats:
+    """Return rounds x forms: the probability of each move, given all of the unit's earlier ones."""
+    cues, poolings, prior_counts = (strategy.parameters[name].possible for name in _FORM)
+    count, recent = len(histories), histories.recent_moves(2)
+    options = np.array([len(seat.actions) for seat in histories.seats])[histories.round_seats]
+    chance = np.where(histories.actions == MISSED, 1.0, 1 / options)
+    columns = []
+    for cue, pooled in product(cues, poolings):
+        moves = _moves(histories, recent, strategy, np.full(count, cue), np.full(count, pooled))
+        visits, hits = _times_before(moves, moves.situations), _times_before(moves, moves.cells)
+        for prior_count in prior_counts:
+            column = chance.copy()
+            column[moves.rounds] = (prior_count + hits / moves.sharing) / (
+                prior_count * moves.options + visits
+            )
+            columns.append(column)
+    return np.column_stack(columns)
 
 
 def cell_counts(
@@ -115,7 +140,7 @@ def _moves(
         played = cells[histories.actions[rounds], np.arange(len(rounds))]
         kinds = 1 + np.count_nonzero(np.diff(np.sort(cells, axis=0), axis=0), axis=0)
         options, sharing = np.full(len(rounds), len(cells)), (cells == played).sum(axis=0)
-        columns = units, situations, played, options, kinds, sharing
+        columns = rounds, units, situations, played, options, kinds, sharing
         parts.append([column[is_known] for column in columns])
     return _Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -126,3 +151,13 @@ def _first_and_times(units: Integers, keys: Hashes) -> tuple[Integers, Integers]
     # In the order of play, so that her sums do not depend on who is fitted beside her.
     order = np.argsort(first)
     return first[order], times[order]
+
+
+def _times_before(moves: _Moves, keys: Hashes) -> Integers:
+    """Return how often the unit had each move's key in earlier rounds."""
+    own_keys = hashed(keys, moves.units)
+    times = np.empty(len(keys), dtype=np.int64)
+    times[np.lexsort([moves.rounds, own_keys])] = positions_within(
+        np.unique(own_keys, return_counts=True)[1]
+    )
+    return times

@@ -1,0 +1,1 @@
+"""Players who change strategy: a hidden Markov model over strategies and their parameters."""
