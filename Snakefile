@@ -15,6 +15,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/evidence.smk"
 include: "workflow/rules/adequacy.smk"
 include: "workflow/rules/effects.smk"
+include: "workflow/rules/switching.smk"
 include: "workflow/rules/recovery.smk"
 include: "workflow/rules/tiger.smk"
 include: "workflow/rules/results.smk"
@@ -27,6 +28,7 @@ rule all:
         rules.publish.output,
         ancient(SHARDS),
         every_part("fit", "evidence.parquet"),
+        every_part("switch", "switching.parquet"),
         every_part("recover", "pieces.json"),
 
 

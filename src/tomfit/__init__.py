@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         predict,
         read_trials,
         simulate,
+        switching,
     )
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "predict",
     "read_trials",
     "simulate",
+    "switching",
     "tiger",
 ]
 

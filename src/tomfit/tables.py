@@ -1,7 +1,7 @@
 """Tables as Parquet, with their format version and provenance."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -55,21 +55,36 @@ def write_table(table: pd.DataFrame, columns: pa.Schema | None, path: Path) -> N
 
 
 def read_table(path: Path) -> pd.DataFrame:
-    return _read_arrow(path).to_pandas()
-
-
-def _read_arrow(path: Path) -> pa.Table:
     # pq.read_table would import and set up the machinery for data sets of many files.
     with pq.ParquetFile(path) as file:
-        return file.read()
+        return file.read().to_pandas()
+
+
+def row_count(path: Path) -> int:
+    return pq.read_metadata(path).num_rows
 
 
 def copy_with_provenance(source: Path, target: Path, provenance: Mapping[str, object]) -> None:
-    table = _read_arrow(source)
-    write_arrow(table, target, json.loads(table.schema.metadata[b"tomfit"]) | dict(provenance))
+    stamp = json.loads(pq.read_schema(source).metadata[b"tomfit"])
+    join_tables([source], target, stamp | dict(provenance))
+
+
+def join_tables(
+    sources: Sequence[Path], target: Path, metadata: Mapping[str, object] | None = None
+) -> None:
+    """Write tables of one schema as one, with only a group of rows in memory at a time."""
+    columns = pq.read_schema(sources[0]).with_metadata(_stamp(metadata or {"table": target.stem}))
+    with replacing(target) as partial, pq.ParquetWriter(partial, columns) as writer:
+        for source in sources:
+            with pq.ParquetFile(source) as file:
+                for group in range(file.num_row_groups):
+                    writer.write_table(file.read_row_group(group))
 
 
 def write_arrow(table: pa.Table, path: Path, metadata: Mapping[str, object]) -> None:
-    stamp = json.dumps({"format_version": FORMAT_VERSION, **metadata})
     with replacing(path) as partial:
-        pq.write_table(table.replace_schema_metadata({"tomfit": stamp}), partial)
+        pq.write_table(table.replace_schema_metadata(_stamp(metadata)), partial)
+
+
+def _stamp(metadata: Mapping[str, object]) -> dict[str, str]:
+    return {"tomfit": json.dumps({"format_version": FORMAT_VERSION, **metadata})}

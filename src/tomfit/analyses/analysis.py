@@ -64,6 +64,9 @@ class Analysis:
     # Makes its tables from the inputs that its rule names.
     compute: Callable[[Job], Tables]
 
+    # Those that may not fit in memory. No sentence or figure is made from them.
+    large_tables: tuple[str, ...] = ()
+
     settings: type[StudySettings] = StudySettings
     # Whether `tomfit plan` heeds the keys that those settings add.
     is_used_in_planning: bool = False

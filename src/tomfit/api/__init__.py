@@ -3,6 +3,7 @@
 from tomfit.api.challenging import adequacy
 from tomfit.api.checking import check_strategy
 from tomfit.api.fitting import fit, fit_parameters
+from tomfit.api.following import switching
 from tomfit.api.loading import load
 from tomfit.api.playing import predict, simulate
 from tomfit.api.reading import read_trials
@@ -21,4 +22,5 @@ __all__ = [
     "predict",
     "read_trials",
     "simulate",
+    "switching",
 ]

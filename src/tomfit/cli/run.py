@@ -10,7 +10,6 @@ from tomfit.cli.terminal import progress, say, show_frame, show_table
 from tomfit.config.file import load_config
 from tomfit.config.model import Config
 from tomfit.store.run import Run
-from tomfit.tables import read_table
 from tomfit.workflow.cluster.profiles import own_profile
 from tomfit.workflow.cluster.slurm import check_can_submit
 from tomfit.workflow.compile_notice import COMPILE_NOTICE, when_compiling
@@ -84,7 +83,7 @@ def _preview(run: Run, config: Config, out: Path) -> None:
 
 def _summarise(run: Run, config: Config, out: Path) -> None:
     paths = [out / name for name in run.result_names if name.endswith(".parquet")]
-    findings = findings_of(run, config, {path.stem: read_table(path) for path in paths})
+    findings = findings_of(run, config, paths)
     if sentences := opening(findings):
         say(" ".join(sentences))
     for analysis in config.analyses:

@@ -11,6 +11,7 @@ _MODULES = [
     "tomfit.analyses.group",
     "tomfit.analyses.adequacy",
     "tomfit.analyses.effects",
+    "tomfit.analyses.switching",
     "tomfit.tiger.analysis",
     "tomfit.analyses.players",
     "tomfit.analyses.recovery",

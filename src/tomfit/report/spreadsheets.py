@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
+# Of Excel and LibreOffice, under the headings.
+MOST_ROWS = 2**20 - 1
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 

@@ -5,10 +5,14 @@ only themselves, and a killed job keeps what it had finished.
 """
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 STORE = Path("work", "store")
-SHARD_FILES = ["trials.parquet", "evidence.parquet", "parameters.parquet"]
+# What a key holds for one player's side of one shard: of a strategy, or of the model of switching.
+FIT_TABLES = ("evidence", "parameters")
+SWITCHING_TABLES = ("switching", "switching_rounds")
+SHARD_FILES = [f"{name}.parquet" for name in ("trials", *FIT_TABLES, *SWITCHING_TABLES)]
 
 
 def is_whole(path: Path) -> bool:
@@ -25,10 +29,10 @@ def shard_trials(shard: str) -> Path:
     return STORE / shard / "trials.parquet"
 
 
-def recorded_fit(key: str) -> dict[str, Path]:
-    """Return the files of one strategy's fit to one player's side of one shard."""
-    return {name: STORE / key / f"{name}.parquet" for name in ("evidence", "parameters")}
+def recorded_fit(key: str, tables: Iterable[str] = FIT_TABLES) -> dict[str, Path]:
+    """Return the files of one fit to one player's side of one shard."""
+    return {name: STORE / key / f"{name}.parquet" for name in tables}
 
 
-def has_recorded_fit(key: str, root: Path = Path()) -> bool:
-    return all(is_whole(root / path) for path in recorded_fit(key).values())
+def has_recorded_fit(key: str, tables: Iterable[str] = FIT_TABLES, root: Path = Path()) -> bool:
+    return all(is_whole(root / path) for path in recorded_fit(key, tables).values())

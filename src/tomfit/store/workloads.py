@@ -7,11 +7,13 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from tomfit.fingerprints import fingerprint
-from tomfit.store.layout import has_recorded_fit
+from tomfit.store.layout import FIT_TABLES, has_recorded_fit
 from tomfit.store.pieces import Pieces
 
 # A hash for each thing that a result depends on, under the words for it in `--dry-run`.
 Causes = dict[str, str]
+# In place of a fit's strategy.
+SWITCHING_MODEL = "the model of switching"
 
 
 class Fit(NamedTuple):
@@ -47,6 +49,10 @@ class Workload(BaseModel):
     cohorts: list[Cohort]
     # What the fits depend on besides the players, by strategy.
     causes: dict[str, Causes]
+    # What each fit to recorded trials stores.
+    tables: tuple[str, ...] = FIT_TABLES
+    # Beyond what the fit of a strategy needs.
+    megabytes_a_thread: float = 0.0
     # What an item costs beside its rounds, in rounds.
     overhead: int = 0
     # Where jobs also summarise their fits: what else that depends on, and what an item then costs
@@ -82,7 +88,7 @@ class Workload(BaseModel):
             if self.is_simulated:
                 gaps = Pieces(fit.key, out).absent(range(fit.size))
             else:
-                gaps = [] if has_recorded_fit(fit.key, out) else [range(1)]
+                gaps = [] if has_recorded_fit(fit.key, self.tables, out) else [range(1)]
             if gaps:
                 found[fit] = gaps
         return found

@@ -1,5 +1,7 @@
 """From checked trials to the tables of evidence and parameters."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -56,11 +58,11 @@ def fit_tables(
     return in_order(evidence, order), in_order(parameters or [none], order)
 
 
-def in_order(parts: list[pd.DataFrame], strategies: list[str]) -> pd.DataFrame:
+def in_order(parts: list[pd.DataFrame], strategies: Sequence[str] = ()) -> pd.DataFrame:
     """Join tables, in an order that does not depend on how they were cut."""
     table = pd.concat(parts, ignore_index=True)
     orders = {
-        "strategy": strategies,
+        **({"strategy": strategies} if "strategy" in table else {}),
         "condition": in_natural_order(table["condition"].unique()),
         "subject": in_natural_order(table["subject"].unique()),
         "player": ["subject", "opponent"],

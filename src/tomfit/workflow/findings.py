@@ -1,8 +1,9 @@
 """What the analyses of a run say together."""
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
@@ -11,10 +12,12 @@ from tomfit.analyses.findings import Findings
 from tomfit.analyses.methods import model_sentences, software_sentence
 from tomfit.config.model import Config
 from tomfit.store.run import Run
-from tomfit.tables import Tables
+from tomfit.tables import read_table
 
 
-def findings_of(run: Run, config: Config, tables: Tables) -> Findings:
+def findings_of(run: Run, config: Config, paths: Iterable[Path]) -> Findings:
+    large = {name for analysis in config.analyses for name in analysis.large_tables}
+    tables = {path.stem: read_table(path) for path in paths if path.stem not in large}
     findings = Findings(config, tables, pd.DataFrame(run.overview))
     verdicts = ChainMap(*(dict(analysis.verdicts(findings)) for analysis in config.analyses))
     return replace(findings, verdicts=verdicts)

@@ -53,7 +53,8 @@ class Sizing:
             return Cost(0, 0)
         longest = max(workload.cohorts[position].rounds for position in workload.within(part))
         rounds = self._absent_rounds(rule, wildcards.key, is_timed=True).within(part)
-        return fitting_cost(rounds, longest, self._seconds_a_round)
+        further = workload.megabytes_a_thread * self.threads(rule)
+        return fitting_cost(rounds, longest, self._seconds_a_round, further)
 
     @cached_property
     def _pending(self) -> dict[str, int]:
@@ -99,5 +100,5 @@ class Sizing:
         from tomfit.workflow.timing import seconds_a_round
 
         config = Config.from_run(self._run)
-        rates = seconds_a_round(config, [*map(config.named, self._run.fit_causes)])
+        rates = seconds_a_round(config, [*self._run.fit_causes])
         return {name: max(rate, 1e-9) for name, rate in rates.items()}

@@ -13,6 +13,11 @@ from tomfit.play.histories import Histories, starts_of
 _MOST_ENTRIES = 12_000_000
 
 
+def table_megabytes(longest: int, cells: int) -> float:
+    """Return the size of the largest table, if no unit has more than so many rounds."""
+    return max(_MOST_ENTRIES, longest * cells) * 8 / 1e6
+
+
 def unit_blocks(histories: Histories, cells: Cells) -> Iterator[Histories]:
     """Only a unit alone can have a larger table."""
     first, rounds = 0, 0

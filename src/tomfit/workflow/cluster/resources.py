@@ -36,10 +36,12 @@ class Cost:
         return _grown(megabytes, attempt, execution["max_memory_mb"])
 
 
-def fitting_cost(rounds: float, longest: int, seconds_a_round: float) -> Cost:
+def fitting_cost(
+    rounds: float, longest: int, seconds_a_round: float, further_megabytes: float = 0.0
+) -> Cost:
     """Return the cost of so many rounds, of which `longest` cannot be taken apart."""
     held = max(min(rounds, _ROUNDS_IN_MEMORY), longest)
-    return Cost(rounds * seconds_a_round, held * _MEGABYTES_A_ROUND)
+    return Cost(rounds * seconds_a_round, held * _MEGABYTES_A_ROUND + further_megabytes)
 
 
 def job_rounds(execution: Execution, seconds_a_round: float) -> int:

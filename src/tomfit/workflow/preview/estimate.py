@@ -15,7 +15,7 @@ from tomfit.workflow.timing import seconds_a_round
 
 # What a run's Pythons and their imports take, and then each job. One on Slurm starts its own.
 _START_SECONDS, _JOB_SECONDS, _SUBMITTED_JOB_SECONDS = 4, 0.3, 4
-_SUBMITTED_RULES = ("fit", "recover", "sample")
+_SUBMITTED_RULES = ("fit", "switch", "recover", "sample")
 # Measured on results of matching pennies: a fit's row in Parquet, and a file's own size.
 _BYTES_A_SIMULATED_FIT = 26
 _BYTES_A_RECORDED_ROUND = 4
@@ -72,7 +72,7 @@ def _fitting_seconds(run: Run, config: Config, absent: AbsentFits) -> float:
         + ROUNDS_OF_OVERHEAD * absent.simulated_players[name]
         for name in run.fit_causes
     }
-    lacking = [config.named(name) for name in work if work[name]]
+    lacking = [name for name in work if work[name]]
     rates = seconds_a_round(config, lacking, rounds)
     return sum(rate * work[name] for name, rate in rates.items())
 

@@ -1,26 +1,31 @@
 """The rule `report`: the page, its figures, and the tables as CSV."""
 
+from collections.abc import Sequence
+
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.job import Job
 from tomfit.analyses.methods import references
 from tomfit.files import replacing
 from tomfit.report.page import Page
-from tomfit.report.spreadsheets import write_csv
+from tomfit.report.spreadsheets import MOST_ROWS, write_csv
 from tomfit.report.style import palette_of
 from tomfit.store.run import Run
-from tomfit.tables import read_table
+from tomfit.tables import read_table, row_count
 from tomfit.workflow.findings import all_caveats, all_methods, findings_of, opening
 
 
 def report(job: Job) -> None:
-    tables = {path.stem: read_table(path) for path in job.inputs}
+    findings = findings_of(job.run, job.config, job.inputs)
     for folder in ("tables", "figures"):
         job.output(folder).mkdir(exist_ok=True)
-    for name, table in tables.items():
-        if len(table) and f"{name}.parquet" in job.run.result_names:
-            with replacing(job.output("tables") / f"{name}.csv") as partial:
-                write_csv(table, partial)
-    page = page_of(job.run, findings_of(job.run, job.config, tables))
+    too_large = []
+    for path in (path for path in job.inputs if path.name in job.run.result_names):
+        if path.stem not in findings.tables and row_count(path) > MOST_ROWS:
+            too_large.append(path.stem)
+        elif row_count(path):
+            with replacing(job.output("tables") / f"{path.stem}.csv") as partial:
+                write_csv(read_table(path), partial)
+    page = page_of(job.run, findings, too_large)
     html = page.html()
     for name, svg in page.figures.items():
         with replacing(job.output("figures") / name) as partial:
@@ -29,7 +34,7 @@ def report(job: Job) -> None:
         partial.write_bytes(html.encode())
 
 
-def page_of(run: Run, findings: Findings) -> Page:
+def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Page:
     config, analyses = findings.config, findings.config.analyses
     methods = " ".join(all_methods(run, findings))
     citations = [citation for analysis in analyses for citation in analysis.references]
@@ -44,6 +49,7 @@ def page_of(run: Run, findings: Findings) -> Page:
         palette=palette_of([*config.names, *config.families], colours),
         methods=methods,
         references=references(methods, config, citations),
+        without_csv=without_csv,
         inputs=run.provenance["inputs"],
     )
     for analysis in sorted(analyses, key=lambda analysis: analysis.position):

@@ -1,0 +1,47 @@
+"""Switching: who changes strategy, when, and to what."""
+
+from tomfit.analyses.analysis import Analysis
+from tomfit.analyses.job import Job
+from tomfit.analyses.switching.examples import example_rounds, example_units
+from tomfit.analyses.switching.preparing import prepare, switching_causes, switching_megabytes
+from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
+from tomfit.analyses.switching.settings import SwitchingSettings
+from tomfit.analyses.switching.storing import stored_rounds, switch
+from tomfit.analyses.switching.tables import switching_tables
+from tomfit.study.fitting import in_order
+from tomfit.tables import Tables, join_tables, read_table, tidy
+
+__all__ = [
+    "ANALYSIS",
+    "SwitchingSettings",
+    "switching_causes",
+    "switching_megabytes",
+    "switching_tables",
+]
+
+
+def _gather(job: Job) -> Tables:
+    config = job.config
+    (workload,) = job.run.workloads["switch"].values()
+    players, files = in_order([*job.tables("switching")]), stored_rounds(workload)
+    join_tables(files, job.output("switching_rounds.parquet"))
+    examples = example_rounds(
+        example_units(players, config.report.subjects),
+        map(read_table, files),
+        job.tables("trials"),
+        config.built_game,
+    )
+    return {"switching": players, "switching_examples": tidy(EXAMPLES, examples)}
+
+
+ANALYSIS = Analysis(
+    name="switching",
+    schemas=SCHEMAS,
+    large_tables=("switching_rounds",),
+    compute=_gather,
+    settings=SwitchingSettings,
+    applies=lambda config: config.follows_switching,
+    prepare=prepare,
+    stages={"switch": switch},
+    position=27,
+)

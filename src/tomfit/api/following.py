@@ -1,0 +1,97 @@
+"""`switching`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from tomfit.analyses.switching import SwitchingSettings, switching_tables
+from tomfit.api.fits import warn
+from tomfit.config.games import AnyModels
+from tomfit.data.section import Reading
+from tomfit.settings.faults import validated
+from tomfit.settings.fields import joined
+from tomfit.study.arguments import (
+    GameChoice,
+    Settings,
+    checked_models,
+    checked_trials,
+    whole_number,
+)
+from tomfit.study.fitting import in_order
+
+_Settings = joined("Settings", [AnyModels, SwitchingSettings])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Switching:
+    """The tables of `switching`."""
+
+    players: pd.DataFrame
+    rounds: pd.DataFrame
+    _settings: SwitchingSettings = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"Switching of {len(self.players):,} players, with the tables players and rounds"
+
+
+def switching(
+    trials: pd.DataFrame,
+    game: GameChoice = "matching_pennies",
+    strategies: Sequence[object] | None = None,
+    *,
+    rates: Sequence[float] | None = None,
+    cells: int | None = None,
+    challengers: bool = False,
+    players: Sequence[str] = ("subject",),
+    priors: Settings = None,
+    grid: Settings = None,
+    opponent_confidence: str = "highest",
+    confidence_update: str = "every_order",
+    seed: int = 0,
+    cores: int = 1,
+) -> Switching:
+    """Find who changes strategy, when, and to what.
+
+    `.players` has each player's `log_bayes_factor` for switching, a `verdict`, and her likeliest
+    change. `.rounds` has each strategy's `probability` in each of her rounds. `rates`, `cells` and
+    `challengers` are the config's settings under `switching`. The other arguments are those of
+    `fit`, and `seed` is that of `bms`.
+
+    >>> import tomfit
+    >>> values = {"bias": 0.05, "reply_rate": 0.95}
+    >>> trials = tomfit.simulate(
+    ...     ["biased", "other_regarding"], "nash", 200, 1, switch_at=101, parameters=values
+    ... )
+    >>> tomfit.switching(trials).players.loc[0, ["verdict", "from_strategy"]].tolist()
+    ['changes_strategy', 'biased']
+    """
+    asked = {"rates": rates, "cells": cells, "challengers": challengers}
+    settings = checked_models(
+        _Settings,
+        game=game,
+        strategies=strategies,
+        switching={key: value for key, value in asked.items() if value is not None},
+        priors=priors,
+        grid=grid,
+        opponent_confidence=opponent_confidence,
+        confidence_update=confidence_update,
+        seed=whole_number("seed", seed, 0),
+    )
+    sides, cores = validated(Reading, {"players": players}).players, whole_number("cores", cores)
+    checked = checked_trials(trials, sides, settings)
+    parts = [
+        switching_tables(
+            settings.built_game,
+            checked.frame,
+            player,
+            settings.switching_strategies,
+            settings.switching_model,
+            cores,
+        )
+        for player in sides
+    ]
+    table = in_order([part["switching"] for part in parts])
+    rounds = pd.concat([part["switching_rounds"] for part in parts], ignore_index=True)
+    warn(checked.notes)
+    return Switching(table, rounds, settings)
