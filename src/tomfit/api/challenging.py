@@ -31,6 +31,7 @@ def adequacy(
     grid: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     seed: int = 0,
     cores: int = 1,
 ) -> pd.DataFrame:
@@ -57,6 +58,7 @@ def adequacy(
         grid=grid,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         seed=whole_number("seed", seed, 0),
     )
     built = settings.built_game

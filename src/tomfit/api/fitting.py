@@ -24,6 +24,7 @@ def fit(
     grid: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
@@ -32,7 +33,8 @@ def fit(
     `trials` has a row for each round: subject, round, role, action and opponent_action, and
     optionally block, condition and group. NaN is a missed move. The other arguments are the
     config's settings of the same names; `tolerance=None` keeps the base grid. A strategy is a
-    name, a file's path, a module or a class.
+    name, a file's path, a module or a class. With `learning_carries_over`, blocks that are not
+    numbered, and whose rounds do not run on, need their place in a column `block_order`.
 
     >>> import tomfit
     >>> trials = tomfit.simulate("self_regarding", "nash", players=1, parameters={"repeat_rate": 0})
@@ -49,6 +51,7 @@ def fit(
         grid=grid,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         tiger=tiger,
     )
     fits = fitted(trials, models, players, cores)
@@ -67,6 +70,7 @@ def fit_parameters(
     grid: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
@@ -83,6 +87,7 @@ def fit_parameters(
         grid=grid,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         tiger=tiger,
     )
     fits = fitted(trials, models, players, cores, with_parameters=True)

@@ -35,6 +35,7 @@ def predict(
     player: str = "subject",
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials with the `probability` of each move played, under one set of parameters.
@@ -51,6 +52,7 @@ def predict(
         strategies=[strategy],
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         tiger=tiger,
     )
     if player not in ("subject", "opponent"):
@@ -90,6 +92,7 @@ def simulate(
     priors: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     tiger: Settings = None,
 ) -> pd.DataFrame:
     """Return the trials of simulated players, each facing an opponent of her own.
@@ -98,7 +101,8 @@ def simulate(
     All appear as columns, the opponent's after "opponent_". Subjects take `role`, by default the
     game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
     they were. In the Tiger Task the opponents have rows too: see `tomfit.tiger.simulate`.
-    Everyone plays for the game's `payoffs`, and never for those under `payoffs_by`.
+    Everyone plays for the game's `payoffs`, and never for those under `payoffs_by`. With
+    `learning_carries_over`, neither player starts anew in a block; give it to `fit` as well.
 
     In a matrix game `strategy` may be a list, between which each player switches. `switch_at` has
     the first round of each later strategy, counted through her blocks. With `switch_rate` instead,
@@ -121,6 +125,7 @@ def simulate(
         priors=priors,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         tiger=tiger,
     )
     count = whole_number("players", players)

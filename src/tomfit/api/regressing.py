@@ -46,6 +46,7 @@ def effects(
     grid: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     tiger: Settings = None,
     seed: int = 0,
     cores: int = 1,
@@ -78,6 +79,7 @@ def effects(
         tolerance=tolerance,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         tiger=tiger,
         seed=whole_number("seed", seed, 0),
     )

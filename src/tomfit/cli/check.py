@@ -27,7 +27,7 @@ def main(options: Namespace) -> None:
     say(f"Read {listed((source.name for source in study.sources), 3)}.")
     say(f"{len(subjects):,} subjects: {listed(subjects, 6)}.")
     say(f"{blocks:,} blocks, {rounds:,} rounds of {config.built_game.name}.")
-    say(_design(trials, starts))
+    say(_design(trials, starts, config.learning_carries_over))
     if study.trials.has_block_order and continues(trials.iloc[starts], UNIT).any():
         say(_orders(trials.iloc[starts]))
     show_frame(data_rows(table))
@@ -40,14 +40,20 @@ def main(options: Namespace) -> None:
         say(f"Note: {note}")
 
 
-def _design(trials: pd.DataFrame, starts: np.ndarray) -> str:
+def _design(trials: pd.DataFrame, starts: np.ndarray, carries_over: bool) -> str:
     firsts, numbers = trials.iloc[starts], trials["round"].to_numpy()
     lengths = numbers[np.append(starts[1:], len(trials)) - 1] - numbers[starts] + 1
     by_subject = firsts.groupby("subject", observed=True)
     conditions = by_subject["condition"].nunique()
     within = f", in {_spread(conditions, 'condition')}" if conditions.max() > 1 else ""
     blocks, rounds = _spread(by_subject.size(), "block"), _spread(lengths, "round")
-    return f"Each subject has {blocks} of {rounds}{within}. Learning restarts in each block."
+    if not carries_over:
+        learning = "Learning restarts in each block."
+    elif continues(firsts, UNIT).any():
+        learning = "Learning carries over from block to block, but never between conditions."
+    else:
+        learning = "No one has two blocks in a condition, so learning has nowhere to carry over."
+    return f"Each subject has {blocks} of {rounds}{within}. {learning}"
 
 
 def _orders(firsts: pd.DataFrame) -> str:

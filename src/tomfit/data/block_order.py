@@ -20,7 +20,7 @@ from tomfit.play.histories import positions_within
 BLOCK_ORDER = "block_order"
 # A number after any other word, as in "level2" or "bot3", may name a kind of block.
 _NUMBERED = re.compile(r"(block|run|session|part|game|match|supergame|)[ _-]?(\d{1,15})")
-_NEEDED = "This analysis follows her from one block into the next, so it needs their order."
+_NEEDED = "Your settings follow her from one block into the next, so the order is needed."
 
 
 class _Blocks:

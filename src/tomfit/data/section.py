@@ -69,7 +69,7 @@ class Columns(Section):
     role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
     """Her role. In a game that has contexts, write `context`; the default is then "context"."""
     block: SomeTexts | None = ["block"]
-    """Learning restarts in each."""
+    """Learning restarts in each, unless `learning_carries_over`."""
     block_order: Text | None = "block_order"
     """A number that rises from each of her blocks to the next, where
     [their order](your-data.md#the-order-of-blocks) is needed."""

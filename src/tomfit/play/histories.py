@@ -103,6 +103,17 @@ class Histories:
             {name: values[blocks] for name, values in self.covariates.items()},
         )
 
+    def joined(self) -> "Histories":
+        """Make one block of each unit's, so that learning carries over. Their seats are alike."""
+        firsts = self.unit_starts[:-1]
+        return replace(
+            self,
+            unit_starts=np.arange(len(self) + 1),
+            block_starts=self.block_starts[self.unit_starts],
+            block_seats=self.block_seats[firsts],
+            covariates={name: values[firsts] for name, values in self.covariates.items()},
+        )
+
     def from_the_other_side(self) -> "Histories":
         return replace(
             self,

@@ -1,6 +1,7 @@
 """Who plays which blocks against whom, and the random numbers of each round."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -64,6 +65,16 @@ class Pairings:
         self._opponents = opponent_of[self.owners]
         # Each player gets as many draws as the longest schedule needs, whoever is in her batch.
         self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
+
+    def joined(self) -> "Pairings":
+        """Make one block of each subject's, so that her learning and her opponent's carry over."""
+        firsts, joined = self.unit_starts[:-1], copy(self)
+        assert (self.roles == self.roles[firsts][self.owners]).all(), "Her seat must not change."
+        joined.owners, joined.unit_starts = np.arange(len(firsts)), np.arange(len(firsts) + 1)
+        joined.roles, joined._opponents = self.roles[firsts], self._opponents[firsts]
+        joined.block_starts = self.block_starts[self.unit_starts]
+        joined._lengths = np.diff(joined.block_starts)
+        return joined
 
     def draws(self, streams: Streams, purpose: str) -> Floats:
         """Return the numbers that a batch's `draw_places` index."""

@@ -47,8 +47,8 @@ class Wording(ABC):
 
 
 class MatrixWording(Wording):
-    def __init__(self, game: Bimatrix) -> None:
-        self._game = game
+    def __init__(self, game: Bimatrix, learning_carries_over: bool = False) -> None:
+        self._game, self._carries_over = game, learning_carries_over
 
     def legend(self, reading: Reading) -> str:
         if reading.columns.payoff:
@@ -70,6 +70,11 @@ class MatrixWording(Wording):
     def task(self, moves: str) -> str:
         name = self._game.name
         game = "a custom matrix game" if name == CUSTOM else name.replace("_", " ")
+        if self._carries_over:
+            return (
+                f"{moves} in {game} were modelled, with the learning of both players carried "
+                "over from each block to the next, but never between conditions."
+            )
         return f"{moves} in {game} were modelled, learning anew in each block."
 
     def treatments(self) -> Iterable[str]:

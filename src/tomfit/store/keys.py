@@ -35,6 +35,7 @@ def fit_causes(strategy: Strategy, models: Models) -> Causes:
                 [(name, parameter.points) for name, parameter in strategy.parameters.items()],
             ),
             "the game": models.built_game.identity,
+            "learning_carries_over": models.learning_carries_over,
             "the tolerance": models.tolerance,
             CODE: (FORMAT_VERSION, _code(strategy, models)),
             "NumPy, SciPy or Numba": [library.__version__ for library in (np, scipy, numba)],

@@ -100,9 +100,6 @@ class Game(ABC):
     def units(self, trials: pd.DataFrame, player: Player = "subject") -> Units:
         return Units(unit_names(trials, player), self.histories(trials, player))
 
-    def roles_in(self, seats: Integers) -> Integers:
-        return seats % len(self.roles)
-
     def with_role(self, seat: int, role: object) -> int:
         """Return the seat of this role, under the payoffs of that seat."""
         return seat - seat % len(self.roles) + self.role_index(role)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Flags, Floats, Integers
+from tomfit.data.carrying_over import check_seats_last, partner_notes
 from tomfit.data.overview import overview
 from tomfit.data.reading import checked_rounds
 from tomfit.data.section import MATRIX_FORM, Player, Reading
@@ -41,8 +42,9 @@ class MatrixGame(Game):
     players = ("subject", "opponent")
     challengers = CHALLENGERS
 
-    def __init__(self, bimatrix: Bimatrix) -> None:
-        super().__init__(bimatrix, MatrixWording(bimatrix))
+    def __init__(self, bimatrix: Bimatrix, learning_carries_over: bool = False) -> None:
+        super().__init__(bimatrix, MatrixWording(bimatrix, learning_carries_over))
+        self._carries_over = learning_carries_over
         self.bimatrix, self.payoffs_differ_by = bimatrix, bimatrix.payoffs_differ_by
         whole = f"round role action opponent_action {TREATMENT if bimatrix.treatments else ''}"
         self.schema = schema("subject group condition block", whole=whole)
@@ -62,6 +64,9 @@ class MatrixGame(Game):
         trials = replace(trials, frame=with_treatments(table, trials.frame, self.bimatrix))
         if self.payoffs_differ_by == "group":
             check_partners_share_payoffs(table, trials)
+        if self._carries_over:
+            check_seats_last(table, trials.frame, self.bimatrix)
+            trials = replace(trials, notes=trials.notes + partner_notes(table, trials.frame))
         return trials
 
     def check_has_usual_payoffs(self) -> None:
@@ -82,6 +87,7 @@ class MatrixGame(Game):
     def histories(self, trials: pd.DataFrame, player: Player) -> Histories:
         own, other = moves_in(trials, "action", "opponent_action")
         subjects = Histories(self.seats, *block_layout(trials), own, other)
+        subjects = subjects.joined() if self._carries_over else subjects
         return subjects if player == "subject" else subjects.from_the_other_side()
 
     def opponent_misses(self, histories: Histories) -> Flags:
@@ -104,14 +110,18 @@ class MatrixGame(Game):
         pairings: Pairings,
         streams: Streams,
     ) -> Histories:
-        return play(self.bimatrix, subjects, opponents, pairings, streams)
+        return play(self.bimatrix, subjects, opponents, self._as_played(pairings), streams)
+
+    def _as_played(self, pairings: Pairings) -> Pairings:
+        return pairings.joined() if self._carries_over else pairings
 
     def topic(self, subject: Strategy, opponent: Strategy, role: int) -> str:
         return f"{subject.name} against {opponent.name}"
 
     def simulated_trials(self, simulation: Simulation) -> pd.DataFrame:
         subjects, opponents, game = simulation.subjects, simulation.opponents, self.bimatrix.usual()
-        played = play(game, subjects, [opponents], simulation.pairings, simulation.streams)
+        pairings = self._as_played(simulation.pairings)
+        played = play(game, subjects, [opponents], pairings, simulation.streams)
         seat = game.seats[simulation.role]
         if isinstance(subjects, Switchers):
             strategies = subjects.strategies

@@ -48,14 +48,17 @@ class Models(Section):
     """The [reading of Eq. 6](methods.md#theory-of-mind): `every_order` or `lowest_order`."""
     tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
     """The estimated error of each log-evidence, in nats. `null` keeps the base grid."""
+    learning_carries_over: Annotated[bool, Field(strict=True)] = False
+    """Whether learning [goes on from block to block](methods.md#learning-that-carries-over) of a
+    condition, in fitting and in simulation. For matrix games."""
     _library: Library = PrivateAttr()
 
     def build_game(self, other_games: Sequence[str] = ()) -> Game:
         """A game of another kind overrides this, and passes its name on unless it is chosen."""
         with blaming("game"):
             if isinstance(self.game, str):
-                return MatrixGame(named_game(self.game, other_games))
-            return MatrixGame(self.game.build())
+                return MatrixGame(named_game(self.game, other_games), self.learning_carries_over)
+            return MatrixGame(self.game.build(), self.learning_carries_over)
 
     @cached_property
     def built_game(self) -> Game:
@@ -68,7 +71,7 @@ class Models(Section):
     @property
     def needs_block_order(self) -> bool:
         """Whether checked trials must have each unit's blocks in the order of play."""
-        return False
+        return self.learning_carries_over
 
     @property
     def names(self) -> list[str]:

@@ -19,6 +19,12 @@ class TigerModels(Models):
 
     def build_game(self, other_games: Sequence[str] = ()) -> Game:
         if self.game == Task.name:
+            if self.learning_carries_over:
+                raise SettingError(
+                    ("learning_carries_over",),
+                    "This is for matrix games. The Tiger Task's strategies start each block anew, "
+                    "as the tiger does. Remove this.",
+                )
             return TigerGame(self.tiger)
         if "tiger" in self.model_fields_set:
             raise SettingError(("tiger",), "This needs `game: tiger`. Add that, or remove this.")

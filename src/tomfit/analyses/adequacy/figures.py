@@ -14,7 +14,7 @@ _BAND, _OUTSIDE = "#9CC3E4", "#CC3311"
 
 
 @as_image
-def behaviour_figure(behaviour: pd.DataFrame) -> Figure:
+def behaviour_figure(behaviour: pd.DataFrame, learning_carries_over: bool) -> Figure:
     """Draw one population's payoffs, staying and weights, on the bands of their replicates."""
     figure, (payoffs, staying, weights) = panels(3, 2.9, 2.3, 0.3)
     title = population_title(*behaviour[POPULATION].iloc[0])
@@ -22,7 +22,8 @@ def behaviour_figure(behaviour: pd.DataFrame) -> Figure:
 
     rows = behaviour[behaviour["measure"] == "payoff"]
     _draw(payoffs, rows, (rows["first"] + rows["last"]) / 2, rows["last"] - rows["first"] + 1)
-    payoffs.set(xlabel="round of the block", ylabel="mean payoff")
+    place = "round, through the blocks" if learning_carries_over else "round of the block"
+    payoffs.set(xlabel=place, ylabel="mean payoff")
     payoffs.xaxis.set_major_locator(MaxNLocator(5, integer=True))
 
     rows = behaviour[behaviour["measure"].str.startswith("stay_after_")]

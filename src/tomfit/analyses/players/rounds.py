@@ -62,10 +62,12 @@ def _rounds(
             [words[seat][move] for seat, move in zip(seats, moves, strict=True)], dtype="string"
         )
 
+    # Not from the seats: blocks that are joined may have had the two roles of a symmetric game.
+    roles = trials["role"].to_numpy()
     labels = trials[["subject", "group", "condition", "block", "round"]].reset_index(drop=True)
     table = labels.assign(
         strategy=strategy.name,
-        role=np.array(game.roles)[game.roles_in(seats)],
+        role=np.array(game.roles)[roles if player == "subject" else 1 - roles],
         action=named(own, "actions"),
         other_action=named(others, "other_actions"),
         chance=1 / np.array([len(seat.actions) for seat in game.seats])[seats],
