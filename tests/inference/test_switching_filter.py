@@ -10,7 +10,7 @@ from making import NINE, PENNIES, TWO_BY_THREE, block_of, game_of, random_trials
 from scipy.special import logsumexp
 
 import tomfit
-from tomfit.inference.switching.cells import Cells, cells_of
+from tomfit.inference.switching.cells import Cells
 from tomfit.inference.switching.filter_kernel import filter_rounds
 from tomfit.inference.switching.model import SwitchingModel
 from tomfit.play.histories import MOVE
@@ -141,7 +141,7 @@ def test_at_a_rate_of_0_the_evidence_is_the_ordinary_fits_on_that_grid(
     margin = 1e-4 if "bayes_tom1" in strategies else 1e-8
     assert found.steady_log_evidence == pytest.approx(expected, abs=margin)
 
-    cells = Cells([cells_of(strategy, 500) for strategy in built])
+    cells = Cells(built, 500)
     table = cells.move_probabilities(histories.units(0, 1))
     joint = filter_rounds(table, cells.prior, cells.starts, np.zeros(1), False)
     assert np.log(joint.sum(axis=2)).sum() == pytest.approx(expected[0], abs=margin)

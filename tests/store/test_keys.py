@@ -52,7 +52,8 @@ def study_in(game, folder):
         return write_study(folder, steps, game=game, hierarchy=sampling, **QUICK)
     strategies = [*NINE, *RIVALS, *(["bayes_tom1"] if game == PENNIES else [])]
     trials = random_trials(game, 0, subjects=1, longest=8)
-    return write_study(folder, trials, game=game, strategies=strategies, adequacy=True, **QUICK)
+    asked = {"adequacy": True, "switching": {"cells": 9}}
+    return write_study(folder, trials, game=game, strategies=strategies, **asked, **QUICK)
 
 
 @contextmanager
@@ -144,6 +145,9 @@ def test_an_edit_to_any_code_that_a_fit_executes_changes_its_key(game, tmp_path,
         key=recover,
         part=players,
     )
+    for key in run.workloads.get("switch", []):
+        followed = [f"work/switch/{key}_0-1/switching.parquet"]
+        executed["switch"] = run_job("switch", shards, followed, key=key, part="0-1")
     for key in run.cases.get("sample", []):
         executed["sample"] = run_job("sample", shards, [f"work/sample/{key}/draws.nc"], key=key)
     assert {PACKAGE / "study" / "models.py", PACKAGE / "play" / "replay.py"} <= executed["fit"]

@@ -1,10 +1,12 @@
 """`switching`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 import pandas as pd
 
+from tomfit.analyses.players import averaged_rounds
 from tomfit.analyses.switching import SwitchingSettings, switching_tables
 from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
@@ -29,10 +31,17 @@ class Switching:
 
     players: pd.DataFrame
     rounds: pd.DataFrame
-    _settings: SwitchingSettings = field(repr=False)
+    _settings: SwitchingSettings
+    _trials: pd.DataFrame
+
+    @cached_property
+    def regressors(self) -> pd.DataFrame:
+        """What each player held before each move, averaged by the earlier rounds alone."""
+        sides = self.players["player"].unique()
+        return in_order([averaged_rounds(self._trials, side, self._settings) for side in sides])
 
     def __repr__(self) -> str:
-        return f"Switching of {len(self.players):,} players, with the tables players and rounds"
+        return f"Switching of {len(self.players):,} players, in .players, .rounds and .regressors"
 
 
 def switching(
@@ -48,13 +57,15 @@ def switching(
     grid: Settings = None,
     opponent_confidence: str = "highest",
     confidence_update: str = "every_order",
+    learning_carries_over: bool = False,
     seed: int = 0,
     cores: int = 1,
 ) -> Switching:
     """Find who changes strategy, when, and to what.
 
     `.players` has each player's `log_bayes_factor` for switching, a `verdict`, and her likeliest
-    change. `.rounds` has each strategy's `probability` in each of her rounds. `rates`, `cells` and
+    change. `.rounds` has each strategy's `probability` in each of her rounds, and
+    `.regressors` has the columns of `predict`, averaged over the strategies. `rates`, `cells` and
     `challengers` are the config's settings under `switching`. The other arguments are those of
     `fit`, and `seed` is that of `bms`.
 
@@ -76,6 +87,7 @@ def switching(
         grid=grid,
         opponent_confidence=opponent_confidence,
         confidence_update=confidence_update,
+        learning_carries_over=learning_carries_over,
         seed=whole_number("seed", seed, 0),
     )
     sides, cores = validated(Reading, {"players": players}).players, whole_number("cores", cores)
@@ -94,4 +106,4 @@ def switching(
     table = in_order([part["switching"] for part in parts])
     rounds = pd.concat([part["switching_rounds"] for part in parts], ignore_index=True)
     warn(checked.notes)
-    return Switching(table, rounds, settings)
+    return Switching(table, rounds, settings, checked.frame)

@@ -15,6 +15,7 @@ _SHARED = (
     "inference/effects/likelihoods.py",
     "inference/evidence",
     "inference/intervals.py",
+    "inference/switching",
     "play",
     "settings",
     "store/pieces.py",

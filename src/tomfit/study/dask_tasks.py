@@ -50,13 +50,13 @@ def compute_switching(
     """Follow every unit through her rounds, as she may switch among the strategies."""
     import dask
 
-    from tomfit.inference.switching.cells import Cells, cells_of
+    from tomfit.inference.switching.cells import Cells
     from tomfit.inference.switching.tasks import switches_of, unit_blocks
 
-    cells = Cells([cells_of(strategy, model.cells) for strategy in strategies])
+    cells = Cells(strategies, model.cells)
     tasks = [
         dask.delayed(partial(switches_of, block, cells, np.array(model.rates)), pure=False)()
-        for block in unit_blocks(histories, cells)
+        for block in unit_blocks(histories, len(cells))
     ]
     return Switches.joined(_computed(tasks, cores))
 

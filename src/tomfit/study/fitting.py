@@ -62,7 +62,7 @@ def in_order(parts: list[pd.DataFrame], strategies: Sequence[str] = ()) -> pd.Da
     """Join tables, in an order that does not depend on how they were cut."""
     table = pd.concat(parts, ignore_index=True)
     orders = {
-        **({"strategy": strategies} if "strategy" in table else {}),
+        **({"strategy": strategies} if strategies else {}),
         "condition": in_natural_order(table["condition"].unique()),
         "subject": in_natural_order(table["subject"].unique()),
         "player": ["subject", "opponent"],

@@ -4,8 +4,10 @@ The site has MaxArraySize=0, and the user's home cannot be written. slow_cases.p
 """
 
 import re
+import shutil
 import stat
 
+import pandas as pd
 import pytest
 from distributed import Client
 from distributed.comm.core import CommClosedError
@@ -18,7 +20,7 @@ from gated import (
     write_gated_study,
 )
 from one_node_slurm import ACCOUNT, snakemakes_log, submissions
-from studies import assert_same_tables, stored_fits
+from studies import assert_same_tables, in_process, stored_fits
 
 pytestmark = pytest.mark.xdist_group("slurm")
 
@@ -150,3 +152,18 @@ def test_plain_snakemake_submits_the_jobs(slurm, user, undisturbed):
     assert status == 0, printed
     assert_same_fits(undisturbed, out)
     assert_same_tables(undisturbed, out)
+
+
+def test_switching_is_submitted_with_the_memory_for_its_table(slurm, user):
+    config = write_gated_study(user.folder, switching=True, recovery=False)
+    here, out = user.folder / "here", user.folder / "out"
+    in_process("run", config, "--out", here)
+    shutil.copytree(here, out)
+    (stored,) = out.glob("work/store/*/switching_rounds.parquet")
+    stored.unlink()
+    user.command("run", config, "--out", out, "--profile", user.write_profile(retries=0))
+    (job,) = submissions(out)
+    # The table of rounds x cells takes up to 96 MB.
+    assert slurm.do("sacct", "-Xn", f"--jobs={job}", "--format=ReqMem").split() == ["1197M"]
+    assert pd.read_parquet(stored).equals(pd.read_parquet(here / stored.relative_to(out)))
+    assert_same_tables(here, out)

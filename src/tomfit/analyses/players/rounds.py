@@ -1,13 +1,16 @@
 """Replay recorded players at their fitted parameters: the source of figures and of regressors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from tomfit.analyses.players.settings import BEST
-from tomfit.arrays import Integers
+from tomfit.analyses.players.settings import BEST, SWITCHING
+from tomfit.analyses.switching import SwitchingSettings
+from tomfit.arrays import Floats, Integers
 from tomfit.data.section import Player
+from tomfit.inference.switching.averaging import averaged_by_round
+from tomfit.inference.switching.cells import Cells
 from tomfit.play.replay import round_by_round
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.fitted_players import UNIT, at_values, posterior_means
@@ -49,9 +52,34 @@ def replayed(
 def _rounds(
     trials: pd.DataFrame, game: Game, player: Player, strategy: Strategy, fitted: pd.DataFrame
 ) -> pd.DataFrame:
-    units = game.units(trials, player)
-    histories, others = units.histories, game.other_actions(trials, player)
+    units, others = game.units(trials, player), game.other_actions(trials, player)
     players = at_values(units, strategy, posterior_means(units, strategy, fitted))
+    columns = round_by_round(units.histories, players.strategy, players.parameters, others)
+    return _labelled(trials, game, player, strategy.name, columns)
+
+
+def averaged_rounds(
+    trials: pd.DataFrame, player: Player, settings: SwitchingSettings
+) -> pd.DataFrame:
+    """Return the rounds of one side, averaged over the strategies among which she may switch."""
+    game, model = settings.built_game, settings.switching_model
+    parts = averaged_by_round(
+        game.histories(trials, player),
+        Cells(settings.switching_strategies, model.cells),
+        np.array(model.rates),
+        game.other_actions(trials, player),
+    )
+    table = pd.concat(map(pd.DataFrame, parts))
+    # Roles bring their own columns, whose order must not depend on who comes first.
+    names = [*table.columns[:2], *sorted(table.columns[2:])]
+    columns = {name: table[name].to_numpy() for name in names}
+    return _labelled(trials, game, player, SWITCHING, columns)
+
+
+def _labelled(
+    trials: pd.DataFrame, game: Game, player: Player, strategy: str, columns: Mapping[str, Floats]
+) -> pd.DataFrame:
+    histories, others = game.histories(trials, player), game.other_actions(trials, player)
     seats = histories.round_seats
     own = game.seats[0].action_in(histories.actions)
 
@@ -66,12 +94,12 @@ def _rounds(
     roles = trials["role"].to_numpy()
     labels = trials[["subject", "group", "condition", "block", "round"]].reset_index(drop=True)
     table = labels.assign(
-        strategy=strategy.name,
+        strategy=strategy,
         role=np.array(game.roles)[roles if player == "subject" else 1 - roles],
         action=named(own, "actions"),
         other_action=named(others, "other_actions"),
         chance=1 / np.array([len(seat.actions) for seat in game.seats])[seats],
-        **round_by_round(histories, players.strategy, players.parameters, others),
+        **columns,
     )
     table.insert(0, "player", player)
     return table

@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from tomfit.analyses.settings import StudySettings
+from tomfit.analyses.switching import SwitchingSettings
 from tomfit.data.trials import Trials
 from tomfit.errors import suggestion
 from tomfit.settings.faults import SettingError
@@ -12,18 +12,26 @@ from tomfit.settings.fields import Section, Texts
 
 # In place of a strategy: the one that fits each player best.
 BEST = "best"
+# And the average of all, as she may switch among them.
+SWITCHING = "switching"
 
 
 class Reporting(Section):
     subjects: Annotated[Texts, Field(max_length=50)] = []
     """Whose predictions to draw round by round. By default, the best explained and the median."""
     regressors: Texts = []
-    """Strategies, or `best`, under which to save everyone's beliefs and prediction errors."""
+    """Strategies, `best` or [`switching`](switching.md#regressors), under which to save everyone's
+    beliefs and prediction errors."""
 
 
-class PlayerSettings(StudySettings):
+class PlayerSettings(SwitchingSettings):
     report: Reporting = Reporting()
     """What the report and its [files](outputs.md) hold."""
+
+    @property
+    def averages_regressors(self) -> bool:
+        """A user's own strategy of that name keeps it."""
+        return SWITCHING in self.report.regressors and SWITCHING not in self.names
 
     def check_trials(self, trials: Trials) -> None:
         super().check_trials(trials)
@@ -37,7 +45,10 @@ class PlayerSettings(StudySettings):
     def _report_can_be_made(self) -> Self:
         if (self.report.subjects or self.report.regressors) and not self.data:
             raise SettingError(("report",), "This needs data. Remove it.")
-        known = [BEST, *self.names]
+        if self.averages_regressors and self.switching is None:
+            problem = f'"{SWITCHING}" needs that analysis. Add "switching: true" to the config.'
+            raise SettingError(("report", "regressors"), problem)
+        known = [BEST, SWITCHING, *self.names] if self.switching else [BEST, *self.names]
         for name in self.report.regressors:
             if name not in known:
                 problem = f'"{name}" is not fitted. {suggestion(name, known)}'

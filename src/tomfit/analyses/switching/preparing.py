@@ -4,7 +4,7 @@ from tomfit.analyses.analysis import Inputs, Work
 from tomfit.analyses.switching.settings import SwitchingSettings
 from tomfit.data.trials import UNIT
 from tomfit.fingerprints import fingerprint
-from tomfit.inference.switching.cells import cells_of
+from tomfit.inference.switching.cells import Cells
 from tomfit.inference.switching.tasks import table_megabytes
 from tomfit.store.keys import CODE, fit_causes, hashed
 from tomfit.store.layout import SWITCHING_TABLES
@@ -17,7 +17,6 @@ SWITCHING_CODE = (
     "analyses/switching/settings.py",
     "analyses/switching/storing.py",
     "analyses/switching/tables.py",
-    "inference/switching",
 )
 
 
@@ -36,8 +35,8 @@ def switching_causes(config: SwitchingSettings) -> Causes:
 
 def switching_megabytes(config: SwitchingSettings, longest: int) -> float:
     """Return the memory that a thread needs, if no player has more than so many rounds."""
-    parts = (cells_of(each, config.switching_model.cells) for each in config.switching_strategies)
-    return table_megabytes(longest, sum(part.prior.size for part in parts))
+    cells = Cells(config.switching_strategies, config.switching_model.cells)
+    return table_megabytes(longest, len(cells))
 
 
 def prepare(inputs: Inputs) -> Work:

@@ -72,8 +72,8 @@ def _draws(strategy: Strategy, most: int) -> StrategyCells:
 class Cells:
     """Those of all strategies, side by side."""
 
-    def __init__(self, parts: Sequence[StrategyCells]) -> None:
-        self.parts = parts
+    def __init__(self, strategies: Sequence[Strategy], most: int) -> None:
+        self.parts = parts = [cells_of(strategy, most) for strategy in strategies]
         self.starts = starts_of(np.array([part.prior.size for part in parts]))
         # Given the strategy.
         self.prior = np.concatenate([part.prior.ravel() for part in parts])

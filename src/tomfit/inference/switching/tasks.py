@@ -18,11 +18,11 @@ def table_megabytes(longest: int, cells: int) -> float:
     return max(_MOST_ENTRIES, longest * cells) * 8 / 1e6
 
 
-def unit_blocks(histories: Histories, cells: Cells) -> Iterator[Histories]:
+def unit_blocks(histories: Histories, entries_a_round: int) -> Iterator[Histories]:
     """Only a unit alone can have a larger table."""
     first, rounds = 0, 0
     for unit, length in enumerate(histories.unit_lengths.tolist()):
-        if rounds and (rounds + length) * len(cells) > _MOST_ENTRIES:
+        if rounds and (rounds + length) * entries_a_round > _MOST_ENTRIES:
             yield histories.units(first, unit)
             first, rounds = unit, 0
         rounds += length
