@@ -6,8 +6,14 @@ from functools import cached_property
 
 import pandas as pd
 
+from tomfit.analyses.group import convergence_caveats
 from tomfit.analyses.players import averaged_rounds
-from tomfit.analyses.switching import SwitchingSettings, switching_tables
+from tomfit.analyses.switching import (
+    SwitchingSettings,
+    prevalence_table,
+    share_tables,
+    switching_tables,
+)
 from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
@@ -21,13 +27,14 @@ from tomfit.study.arguments import (
     whole_number,
 )
 from tomfit.study.fitting import in_order
+from tomfit.tables import Tables
 
 _Settings = joined("Settings", [AnyModels, SwitchingSettings])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Switching:
-    """The tables of `switching`."""
+    """The tables of `switching`. Those about populations are computed when first asked for."""
 
     players: pd.DataFrame
     rounds: pd.DataFrame
@@ -40,8 +47,39 @@ class Switching:
         sides = self.players["player"].unique()
         return in_order([averaged_rounds(self._trials, side, self._settings) for side in sides])
 
+    @property
+    def prevalence(self) -> pd.DataFrame:
+        """The share of each population who switch, and who change strategy."""
+        warn(convergence_caveats({"prevalence": self._prevalence}))
+        return self._prevalence
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """The share of each strategy and family, at evenly spaced rounds."""
+        table = self._over_time["switching_shares"]
+        warn(convergence_caveats({"shares": table}))
+        return table
+
+    @property
+    def trends(self) -> pd.DataFrame:
+        """Whether each family's share rose or fell, among the same players."""
+        table = self._over_time["switching_trends"]
+        warn(convergence_caveats({"trends": table}))
+        return table
+
+    @cached_property
+    def _prevalence(self) -> pd.DataFrame:
+        return prevalence_table(self.players, self._settings.seed)
+
+    @cached_property
+    def _over_time(self) -> Tables:
+        return share_tables(self.players, lambda: [self.rounds], self._settings)
+
     def __repr__(self) -> str:
-        return f"Switching of {len(self.players):,} players, in .players, .rounds and .regressors"
+        return (
+            f"Switching of {len(self.players):,} players, in .players, .rounds and .regressors, "
+            "and of their populations, in .prevalence, .shares and .trends"
+        )
 
 
 def switching(
@@ -65,7 +103,9 @@ def switching(
 
     `.players` has each player's `log_bayes_factor` for switching, a `verdict`, and her likeliest
     change. `.rounds` has each strategy's `probability` in each of her rounds, and
-    `.regressors` has the columns of `predict`, averaged over the strategies. `rates`, `cells` and
+    `.regressors` has the columns of `predict`, averaged over the strategies. For each
+    population, `.prevalence` has the share who switch, `.shares` that of each strategy and family
+    over the rounds, and `.trends` whether a family's rose or fell. `rates`, `cells` and
     `challengers` are the config's settings under `switching`. The other arguments are those of
     `fit`, and `seed` is that of `bms`.
 

@@ -3,6 +3,9 @@
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.job import Job
 from tomfit.analyses.switching.examples import example_rounds, example_units
+from tomfit.analyses.switching.population_prevalence import prevalence_table
+from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
+from tomfit.analyses.switching.population_shares import share_tables
 from tomfit.analyses.switching.preparing import prepare, switching_causes, switching_megabytes
 from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
@@ -14,6 +17,8 @@ from tomfit.tables import Tables, join_tables, read_table, tidy
 __all__ = [
     "ANALYSIS",
     "SwitchingSettings",
+    "prevalence_table",
+    "share_tables",
     "switching_causes",
     "switching_megabytes",
     "switching_tables",
@@ -31,12 +36,17 @@ def _gather(job: Job) -> Tables:
         job.tables("trials"),
         config.built_game,
     )
-    return {"switching": players, "switching_examples": tidy(EXAMPLES, examples)}
+    return {
+        "switching": players,
+        "switching_examples": tidy(EXAMPLES, examples),
+        "switching_prevalence": prevalence_table(players, config.seed),
+        **share_tables(players, lambda: map(read_table, files), config),
+    }
 
 
 ANALYSIS = Analysis(
     name="switching",
-    schemas=SCHEMAS,
+    schemas=SCHEMAS | POPULATION_SCHEMAS,
     large_tables=("switching_rounds",),
     compute=_gather,
     settings=SwitchingSettings,
