@@ -22,19 +22,21 @@ def test_she_switches_in_the_given_rounds_counted_through_her_blocks():
 
 @pytest.mark.parametrize("timing", [{"switch_at": [9, 17]}, {"switch_rate": 0.15}], ids=str)
 @pytest.mark.parametrize("game", [PENNIES, TWO_BY_THREE], ids=["pennies", "2x3"])
-def test_each_move_is_that_of_a_learner_who_saw_all_the_blocks_rounds(game, timing):
+@pytest.mark.parametrize("carries_over", [False, True])
+def test_each_move_is_that_of_a_learner_who_saw_all_earlier_rounds(game, timing, carries_over):
     """Without noise she plays only moves to which `predict` gives a probability."""
     strategies = ["tom1", "nash", "tom0"]
     cold = {"temperature": 1e-7}
+    shared = {"game": game, "learning_carries_over": carries_over}
     trials = tomfit.simulate(
-        strategies, "tom2", 12, 4, 0, game, blocks=2, parameters=cold, **timing
+        strategies, "tom2", 12, 4, blocks=2, parameters=cold, **timing, **shared
     )
     learning = trials[trials["strategy"] != "nash"]
     for (subject, strategy, speed), spell in learning.groupby(
         ["subject", "strategy", "learning_speed"]
     ):
         hers = trials[trials["subject"] == subject]
-        predicted = tomfit.predict(hers, strategy, cold | {"learning_speed": speed}, game)
+        predicted = tomfit.predict(hers, strategy, cold | {"learning_speed": speed}, **shared)
         assert (predicted.loc[spell.index, "probability"] > 1e-4).all()
     assert len(learning) > 10
 

@@ -64,7 +64,7 @@ class Pairings:
         self._is_skipped = self.is_missed & skips_missed
         self._opponents = opponent_of[self.owners]
         # Each player gets as many draws as the longest schedule needs, whoever is in her batch.
-        self._most = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
+        self.most_rounds = int(np.add.reduceat(table[:, 1], starts_of(sizes)[:-1]).max())
 
     def joined(self) -> "Pairings":
         """Make one block of each subject's, so that her learning and her opponent's carry over."""
@@ -78,7 +78,7 @@ class Pairings:
 
     def draws(self, streams: Streams, purpose: str) -> Floats:
         """Return the numbers that a batch's `draw_places` index."""
-        return streams.uniform(purpose, self._most).ravel()
+        return streams.uniform(purpose, self.most_rounds).ravel()
 
     def batches(self) -> Iterator[Batch]:
         role_count = int(self.roles.max()) + 1
@@ -88,7 +88,9 @@ class Pairings:
             blocks, (opponent, role) = np.flatnonzero(kinds == kind), divmod(kind, role_count)
             who, steps = self.owners[blocks], np.arange(self._lengths[blocks].max())[:, None]
             is_real = steps < self._lengths[blocks]
-            draw_places = who * self._most + np.minimum(offsets[blocks] + steps, self._most - 1)
+            draw_places = who * self.most_rounds + np.minimum(
+                offsets[blocks] + steps, self.most_rounds - 1
+            )
             places = (self.block_starts[blocks] + steps)[is_real]
             is_skipped = np.zeros_like(is_real)
             is_skipped[is_real] = self._is_skipped[places]

@@ -116,6 +116,7 @@ def _with_values(world: World, parameter: str, values: Floats) -> World:
     def split(spec: PlayerSpec) -> PlayerSpec:
         return replace(spec, weights=spec.weights.repeat(len(values)))
 
+    assert isinstance(world.subjects, PlayerSpec)
     given = {**world.subjects.parameters, parameter: np.tile(values, len(world.schedules))}
     return replace(
         world,

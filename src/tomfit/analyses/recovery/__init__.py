@@ -4,13 +4,13 @@ from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.group import SELECTION_REFERENCES
-from tomfit.analyses.recovery import summary, text
+from tomfit.analyses.recovery import summary, switching_text, text
 from tomfit.analyses.recovery.assessment import Assessment, assessments
 from tomfit.analyses.recovery.classification import proportion
 from tomfit.analyses.recovery.pools import Pool, seconds_a_subject
 from tomfit.analyses.recovery.preparing import prepare
 from tomfit.analyses.recovery.reducing import reduce_players
-from tomfit.analyses.recovery.schemas import SCHEMAS
+from tomfit.analyses.recovery.schemas import SCHEMAS, table_names
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.recorded import describe
 from tomfit.analyses.recovery.simulation.recover import recover
@@ -51,13 +51,13 @@ __all__ = [
 def _helpers() -> dict[str, object]:
     from tomfit.analyses.recovery import figures
 
-    return {"summary": summary, "text": text, "figures": figures}
+    return {"summary": summary, "text": text, "switching_text": switching_text, "figures": figures}
 
 
 ANALYSIS = Analysis(
     name="recovery",
     schemas=SCHEMAS,
-    compute=lambda job: {name: job.table(name) for name in SCHEMAS},
+    compute=lambda job: {name: job.table(name) for name in table_names(job.config.designs)},
     settings=RecoverySettings,
     applies=lambda config: bool(config.designs),
     prepare=prepare,

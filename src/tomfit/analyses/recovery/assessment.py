@@ -8,9 +8,10 @@ import numpy as np
 
 from tomfit.analyses.job import Job
 from tomfit.analyses.recovery.classification import Scorecard
+from tomfit.analyses.recovery.detection import Detections
 from tomfit.analyses.recovery.pools import Pool
 from tomfit.analyses.recovery.reducing import SUMMARY
-from tomfit.analyses.recovery.scores import enter, read_scores, truth_of
+from tomfit.analyses.recovery.scores import Cards, read_scores, truth_of
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS, Purpose, Sample, samples_of
@@ -41,6 +42,8 @@ class Assessment:
     samples: list[Judged]
     # Of its own generators.
     scorecard: Scorecard
+    # Of those and its switchers, if it has any.
+    detections: Detections | None
 
     @property
     def truths(self) -> list[int | None]:
@@ -77,15 +80,15 @@ def assessments(job: Job) -> Iterator[Assessment]:
             first = range(min(sample.players, POOL_PLAYERS))
             scores = read_scores(stored, cohort, first, confidence, kind)
             judged.append(Judged(sample, scores.values, posteriors))
-            if sample.purpose == "design":
-                enter(scores, card, index, sample, config.seed)
-        yield Assessment(config, design, design.facts(confidence, kind), judged, card)
+            card.enter(scores, index, sample, config.seed)
+        facts = design.facts(confidence, kind)
+        yield Assessment(config, design, facts, judged, card.scorecard, card.detections)
 
 
-def _merged_summaries(job: Job, design: Design) -> tuple[dict[str, Series], list[Scorecard]]:
+def _merged_summaries(job: Job, design: Design) -> tuple[dict[str, Series], list[Cards]]:
     """Return the first players' fits, and the later ones' scorecard for each judgement."""
     pieces: dict[str, set[str]] = {}
-    cards = [Scorecard(len(design.generators), len(job.config.names)) for _ in design.judgements()]
+    cards = [Cards(design) for _ in design.judgements()]
     for path in job.inputs_named(SUMMARY):
         summary = json.loads(path.read_text())
         for key, names in summary["pieces"].items():

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from tomfit.analyses.recovery.simulation.designs import Design
+from tomfit.analyses.recovery.simulation.designs import Design, Generator, SwitchingGenerator
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
 from tomfit.errors import TomfitError, suggestion
 from tomfit.settings import limits
@@ -36,6 +36,7 @@ def check_sizes(studies: Sequence[tuple[Place, Recovery]], strategies: int) -> N
         check_limit(place, designs, limits.MOST_DESIGNS, "designs (combinations of swept values)")
         generators = len(study.generators) if study.generators else strategies
         opponents = max((len(actor.entries) for actor in study.opponent or []), default=1)
+        generators += sum(len(each.strategy or range(strategies)) for each in study.switchers or [])
         actors += own * (generators + opponents)
         check_limit(
             place, actors, limits.MOST_ACTORS, "actors (designs x generators and opponents)"
@@ -55,11 +56,12 @@ def check_designs(designs: Sequence[Design], has_data: bool) -> None:
                 if entry != FITTED:
                     models.strategy(entry).checked_values(fixed, 1)
         with blaming(*place, "generators"):
-            _check_generators(design)
+            _check_stages(design, design.generators)
+            _check_labels([generator.label for generator in design.generators])
+        if design.study.switchers:
+            _check_switchers(design)
         if isinstance(design.parameters, dict):
-            known = {
-                key for generator in design.generators for key in generator.strategy.all_parameters
-            }
+            known = {key for stage in design.stages for key in stage.strategy.all_parameters}
             for key in set(design.parameters) - known:
                 problem = f'No generator has a parameter "{key}". {suggestion(key, sorted(known))}'
                 raise SettingError((*place, "parameters"), problem)
@@ -69,11 +71,33 @@ def check_designs(designs: Sequence[Design], has_data: bool) -> None:
             names.add(name)
 
 
-def _check_generators(design: Design) -> None:
-    labels = [generator.label for generator in design.generators]
-    for generator in design.generators:
+def check_switches_in_time(switcher: SwitchingGenerator, longest: int) -> None:
+    """Refuse a switch that none of the recorded players' rounds reach."""
+    if (last := max(switcher.timing.at, default=0)) > longest:
+        raise TomfitError(
+            f'recovery.switchers: "{switcher.label}" switches in round {last}, but no recorded '
+            f"player has more than {longest} rounds.\nSwitch earlier, or give the study rounds."
+        )
+
+
+def _check_switchers(design: Design) -> None:
+    with blaming(*design.place, "switchers"):
+        design.models.built_game.check_can_switch()
+    for index, switcher in enumerate(design.switchers):
+        with blaming(*design.place, "switchers", index):
+            _check_stages(design, switcher.stages)
+    with blaming(*design.place, "switchers"):
+        _check_labels(design.labels)
+
+
+def _check_stages(design: Design, generators: Sequence[Generator]) -> None:
+    for generator in generators:
         generator.strategy.checked_values(generator.fixed, 1)
-        if labels.count(generator.label) > 1:
-            raise TomfitError(f'"{generator.label}" is listed twice. Remove or rename one.')
         if design.parameters == FITTED and generator.strategy.name not in design.models.names:
             raise TomfitError(f"{generator.label} has no fitted parameters. Add it to strategies.")
+
+
+def _check_labels(labels: Sequence[str]) -> None:
+    for label in labels:
+        if labels.count(label) > 1:
+            raise TomfitError(f'"{label}" is listed twice. Remove or rename one.')

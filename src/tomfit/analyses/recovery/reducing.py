@@ -8,8 +8,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from tomfit.analyses.job import Job
-from tomfit.analyses.recovery.classification import Scorecard
-from tomfit.analyses.recovery.scores import enter, read_scores
+from tomfit.analyses.recovery.scores import Cards, read_scores
 from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.recover import PIECES
 from tomfit.analyses.recovery.simulation.samples import POOL_PLAYERS, samples_of
@@ -38,13 +37,13 @@ def reduce_players(job: Job) -> None:
     write_record(job.output(SUMMARY), summary)
 
 
-def _scorecards(job: Job, design: Design, stored: Mapping[str, Series]) -> Iterator[Scorecard]:
+def _scorecards(job: Job, design: Design, stored: Mapping[str, Series]) -> Iterator[Cards]:
     workload, samples = job.run.workloads["recover"][job.wildcards["key"]], samples_of(design)
     for judgement in design.judgements():
-        card = Scorecard(len(design.generators), len(job.config.names))
+        card = Cards(design)
         for position, players in workload.within(job.part).items():
-            # Only the design's own generators, which come first, can have so many.
+            # Only the design's own generators and switchers, which come first, can have so many.
             for batch in batches(range(max(players.start, POOL_PLAYERS), players.stop), _BATCH):
                 scores = read_scores(stored, workload.cohorts[position], batch, *judgement)
-                enter(scores, card, position, samples[position], job.config.seed)
+                card.enter(scores, position, samples[position], job.config.seed)
         yield card

@@ -1,8 +1,13 @@
 """The tables of recovery."""
 
+from collections.abc import Sequence
+
 import pyarrow as pa
 
+from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.tables import schema, with_interval
+
+SWITCHING_RECOVERY = "switching_recovery"
 
 _CONFUSION = schema(
     "design generator fitted",
@@ -33,4 +38,16 @@ SCHEMAS = {
         "design strategy", "bias mean_absolute_error coverage leader_found", "subjects studies"
     ),
     "recovered_frequencies": schema("design generator fitted", "frequency", "subjects"),
+    SWITCHING_RECOVERY: schema(
+        "design generator truth taken_for",
+        f"{with_interval('found')} found_strategy found_parameters found_either accuracy "
+        "stated_probability ordinary_accuracy taken_for_share never_used false_credit",
+        "players",
+    ),
 }
+
+
+def table_names(designs: Sequence[Design]) -> list[str]:
+    """Return those that are published."""
+    has_switchers = any(design.switchers for design in designs)
+    return [name for name in SCHEMAS if has_switchers or name != SWITCHING_RECOVERY]

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from tomfit.analyses.adequacy import AdequacySettings
 from tomfit.analyses.recovery.checks import check_designs, check_sizes
 from tomfit.analyses.recovery.simulation.designs import Design, expand
 from tomfit.analyses.recovery.simulation.samples import needs_fits
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
+from tomfit.analyses.switching import SwitchingSettings
 from tomfit.data.section import Player
-from tomfit.settings.faults import Place
+from tomfit.settings.faults import Place, SettingError
 from tomfit.settings.fields import as_list
 
 
@@ -21,7 +21,7 @@ def _as_studies(value: object) -> object:
     return [{}] if value is True else as_list(value)
 
 
-class RecoverySettings(AdequacySettings):
+class RecoverySettings(SwitchingSettings):
     recovery: Annotated[list[Recovery], BeforeValidator(_as_studies)] = []
     """A [study in simulation](planning.md), a list of them, or `false`. With data, one by
     default."""
@@ -58,8 +58,8 @@ class RecoverySettings(AdequacySettings):
         return super().entries_in_play() + [
             ((*place, key), entry)
             for place, study in self.studies()
-            for key in ("generators", "opponent")
-            for actor in getattr(study, key) or []
+            for key, actors in study.actors.items()
+            for actor in actors
             for entry, _ in actor.entries
             if entry != FITTED
         ]
@@ -73,4 +73,8 @@ class RecoverySettings(AdequacySettings):
     def _designs_can_run(self) -> Self:
         check_sizes(self.studies(), len(self.strategies))
         check_designs(self.designs, has_data=self.data is not None)
+        has_switchers = any(design.switchers for design in self.designs)
+        if self.switching and self.designs and not (self.data or has_switchers):
+            problem = "There is no one to follow. Add data, or switchers to a recovery study."
+            raise SettingError(("switching",), problem)
         return self

@@ -12,7 +12,7 @@ from tomfit.analyses.recovery.pools import (
     seconds_a_subject,
 )
 from tomfit.analyses.recovery.realism import challenger_credit, fitted_accuracy
-from tomfit.analyses.recovery.schemas import SCHEMAS
+from tomfit.analyses.recovery.schemas import SCHEMAS, SWITCHING_RECOVERY
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.store.run import Case
 
@@ -25,6 +25,9 @@ def assess(job: Job) -> None:
     for judged in assessments(job):
         tables = _classification_tables(judged) | _group_tables(judged, job.case["subjects"])
         tables["parameter_recovery"] = _parameter_table(judged)
+        tables[SWITCHING_RECOVERY] = (
+            judged.detections.table(judged.design.labels) if judged.detections else pd.DataFrame()
+        )
         for name, table in tables.items():
             parts[name].append(table.assign(design=judged.facts["design"]))
     job.write({name: pd.concat(tables) for name, tables in parts.items()}, SCHEMAS)
@@ -112,10 +115,9 @@ def _false_credit(judged: Assessment, counts: pd.DataFrame) -> pd.DataFrame:
 
 def _parameter_table(judged: Assessment) -> pd.DataFrame:
     rows = []
-    for players in judged.of("design"):
+    for generator, players in zip(judged.design.generators, judged.of("design"), strict=True):
         if players.posteriors is None:
             continue
-        generator = players.sample.generator
         stored = players.posteriors.read(range(len(players.scores)))
         for name in generator.strategy.quantities:
             columns = (stored[f"{part} {name}"] for part in ("true", "mean", "lower", "upper"))

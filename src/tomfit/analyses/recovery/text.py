@@ -7,6 +7,8 @@ import pandas as pd
 from tomfit.analyses.evidence import evidence_methods
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.group import selection_methods
+from tomfit.analyses.recovery import switching_text
+from tomfit.analyses.recovery.schemas import SWITCHING_RECOVERY
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
@@ -28,13 +30,15 @@ def simulations(design: str) -> str:
 def whose_parameters(config: RecoverySettings, name: str) -> str:
     """Say which parameters a design's players have."""
     design = _design(config, name)
+    return _source(design, design.fixes_values)
+
+
+def _source(design: Design, fixes_values: bool) -> str:
     if design.parameters == FITTED:
         source = "at the parameters that were fitted to yours"
     else:
         source = "drawn from the priors"
-    return (
-        f"{source}, apart from the values that the config fixes" if design.fixes_values else source
-    )
+    return f"{source}, apart from the values that the config fixes" if fixes_values else source
 
 
 def _design(config: RecoverySettings, name: str) -> Design:
@@ -98,6 +102,19 @@ def false_credit(tables: Tables, design: str) -> list[str]:
     ]
 
 
+def switching_by_design(findings: Findings) -> list[tuple[str, pd.DataFrame, str]]:
+    """Return each design that has switchers, with its rows and what they come to."""
+    if SWITCHING_RECOVERY not in findings.tables:
+        return []
+    found = []
+    for name, rows in findings.tables[SWITCHING_RECOVERY].groupby("design", sort=False):
+        design = _design(findings.config, name)
+        source = _source(design, any(stage.fixed for stage in design.stages))
+        sentences = switching_text.sentences(rows, simulations(name))
+        found.append((name, rows, " ".join([*sentences, f"The players are {source}."])))
+    return found
+
+
 def caveats(findings: Findings) -> Iterator[str]:
     tolerance = findings.config.tolerance
     if tolerance and (findings.tables["designs"]["largest_error"] > tolerance).any():
@@ -140,6 +157,10 @@ def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
         )
     if len(studied) > _MOST_DESIGNS_SHOWN:
         yield f"The report has {len(studied) - _MOST_DESIGNS_SHOWN} more designs."
+    switching = [sentences for *_, sentences in switching_by_design(findings)]
+    yield from switching[:_MOST_DESIGNS_SHOWN]
+    if len(switching) > _MOST_DESIGNS_SHOWN:
+        yield f"{SWITCHING_RECOVERY}.parquet has the other designs with switchers."
 
 
 def methods(findings: Findings) -> Iterator[str]:
@@ -161,3 +182,29 @@ def methods(findings: Findings) -> Iterator[str]:
         yield "Further players were simulated at the posterior means of the recorded ones."
     if len(findings.tables["challenger_credit"]):
         yield "False credit of theory of mind was also measured on challengers from their priors."
+    yield from _switching_methods(findings)
+
+
+def _switching_methods(findings: Findings) -> Iterator[str]:
+    config = findings.config
+    designs = [design for design in config.designs if design.switchers]
+    if not designs:
+        return
+    counts = [design.study.players * len(design.switchers) for design in designs]
+    players = " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
+    names = [name for design in designs for name in design.names]
+    which = simulations(names[0]) if len(names) == 1 else f"each of {len(names)} designs"
+    labels = dict.fromkeys(f'"{each.label}"' for design in designs for each in design.switchers)
+    yield (
+        f"The detection of switching was checked on {players} players who switch "
+        f"({listed(labels, 6)}) in {which}, and on the steady ones. A strategy that a player took "
+        "up had learned from the same rounds as if she had always used it."
+    )
+    model = config.switching_model
+    among = "the strategies or challengers" if model.challengers else "the strategies"
+    yield (
+        f"They were fitted with a hidden Markov model in which, before each round, a player may "
+        f"draw one of {among}, and its parameters, afresh. It was averaged over rates of "
+        f"{', '.join(f'{rate:g}' for rate in model.rates)}. Switching counted as found if its "
+        "Bayes factor against a rate of 0 was over 3."
+    )

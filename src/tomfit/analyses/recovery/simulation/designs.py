@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Actor, EvidenceKind, Recovery
+from tomfit.play.switchers import Timing
 from tomfit.settings.faults import Place, blaming
 from tomfit.strategies.strategy import Strategy
 from tomfit.strategies.tom import OpponentConfidence
@@ -19,6 +20,13 @@ class Generator:
     label: str
     strategy: Strategy
     fixed: dict[str, float]
+
+
+@dataclass(frozen=True)
+class SwitchingGenerator:
+    label: str
+    stages: list[Generator]
+    timing: Timing
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,43 @@ class Design:
 
     @cached_property
     def generators(self) -> list[Generator]:
+        return self._generators_of(self.study.generators)
+
+    @cached_property
+    def switchers(self) -> list[SwitchingGenerator]:
+        found = []
+        for index, switcher in enumerate(self.study.switchers or []):
+            stages = self._generators_of(switcher.strategy)
+            first, *later = labels = [stage.label for stage in stages]
+            if switcher.switch_at:
+                rounds = self.rounds and self.rounds * self.study.blocks
+                with blaming(*self.place, "switchers", index, "switch_at"):
+                    timing = Timing.at_rounds(switcher.switch_at, len(stages), rounds)
+                parts = (
+                    f"{name} from round {at}" for name, at in zip(later, timing.at, strict=True)
+                )
+                label = ", then ".join([first, *parts])
+            else:
+                timing = Timing(rate=switcher.switch_rate or 0.0)
+                among = " or ".join(labels) if switcher.strategy else "any strategy"
+                label = f"{among} at a rate of {timing.rate:g}"
+            found.append(SwitchingGenerator(switcher.name or label, stages, timing))
+        return found
+
+    @property
+    def stages(self) -> list[Generator]:
+        """Its generators, and those between which its switchers switch."""
+        return self.generators + [stage for each in self.switchers for stage in each.stages]
+
+    @property
+    def labels(self) -> list[str]:
+        """Those of its generators, and then of its switchers."""
+        return [each.label for each in self.generators] + [each.label for each in self.switchers]
+
+    def _generators_of(self, actors: list[Actor] | None) -> list[Generator]:
         shared = self.parameters if isinstance(self.parameters, dict) else {}
         found = []
-        fitted = [Actor(strategy=entry) for entry in self.models.strategies]
-        for actor in self.study.generators or fitted:
+        for actor in actors or [Actor(strategy=entry) for entry in self.models.strategies]:
             ((entry, own),) = actor.entries
             strategy = self.models.strategy(entry)
             fixed = {key: value for key, value in shared.items() if key in strategy.all_parameters}
@@ -51,10 +92,10 @@ class Design:
 
     @property
     def strategies(self) -> list[Strategy]:
-        """Those of the generators, and of a configured opponent."""
+        """Those of the generators, of the switchers, and of a configured opponent."""
         entries = [entry for entry, _ in self.opponent.entries if entry != FITTED]
         opponents = [self.models.strategy(entry) for entry in entries]
-        return [generator.strategy for generator in self.generators] + opponents
+        return [stage.strategy for stage in self.stages] + opponents
 
     @property
     def confidences(self) -> list[OpponentConfidence]:

@@ -1,17 +1,18 @@
-"""Who is simulated for a design: its generators, the same at fitted parameters, and challengers."""
+"""Who is simulated for a design: generators, switchers, copies of the fits, and challengers."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tomfit.analyses.recovery.simulation.designs import Design, Generator
+from tomfit.analyses.recovery.simulation.designs import Design, Generator, SwitchingGenerator
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
+from tomfit.strategies.strategy import Strategy
 
 # So many of each generator's players serve for simulated groups and for parameter recovery.
 POOL_PLAYERS = 2000
 # For each challenger. They cost five times as much as others, and give only one share.
 _MOST_CHALLENGERS = 200
 
-Purpose = Literal["design", "as_fitted", "challenger"]
+Purpose = Literal["design", "switcher", "as_fitted", "challenger"]
 
 
 @dataclass(frozen=True)
@@ -21,10 +22,20 @@ class Sample:
     purpose: Purpose
     # As these players are simulated.
     design: Design
-    generator: Generator
+    generator: Generator | SwitchingGenerator
     players: int
     # Whether the challengers are fitted to them too.
     is_checked: bool
+
+    @property
+    def is_followed(self) -> bool:
+        """Whether the model of switching is fitted to them."""
+        return self.purpose in ("design", "switcher") and bool(self.design.switchers)
+
+    @property
+    def own_strategy(self) -> Strategy | None:
+        """Switchers have none."""
+        return self.generator.strategy if isinstance(self.generator, Generator) else None
 
 
 def samples_of(design: Design) -> list[Sample]:
@@ -34,6 +45,10 @@ def samples_of(design: Design) -> list[Sample]:
     samples = [
         Sample("design", design, generator, study.players, checks_all)
         for generator in design.generators
+    ]
+    samples += [
+        Sample("switcher", design, switcher, study.players, is_checked=False)
+        for switcher in design.switchers
     ]
     # Fixed values or added noise would make them unlike the recorded players.
     if (

@@ -28,6 +28,8 @@ class Actor(Section):
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: object) -> object:
+        if isinstance(value, dict) and {"switch_at", "switch_rate"} & set(value):
+            raise ValueError("Only a recovery study's switchers can switch. List these there.")
         return {"strategy": value} if isinstance(value, str) else value
 
     @model_validator(mode="after")
@@ -45,6 +47,30 @@ class Actor(Section):
     @property
     def entries(self) -> list[tuple[str, dict[str, float]]]:
         return [(part.strategy, part.parameters) for part in self.mix or [self] if part.strategy]
+
+
+class Switcher(Section):
+    strategy: Sweep[Actor] | None = None
+    """The actors between which she switches. One may come twice. By default, `strategies`."""
+    switch_at: Sweep[Annotated[int, Field(ge=2, strict=True)]] | None = None
+    """The first round of each actor but the first, counted through her blocks."""
+    switch_rate: Share | None = None
+    """In place of that: the probability, before each round, that she draws an actor and its
+    parameters afresh."""
+    name: Text | None = None
+    """What the results call these players."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.switch_at is None) == (self.switch_rate is None):
+            raise ValueError("Give either switch_at, such as 31, or switch_rate, such as 0.01.")
+        if any(
+            actor.mix or actor.name or actor.strategy == FITTED for actor in self.strategy or []
+        ):
+            raise SettingError(("strategy",), "List plain strategies here, without names.")
+        if self.name == "all":
+            raise ValueError('"all" names the total in the results. Choose another name.')
+        return self
 
 
 class Simulation(Section):
@@ -71,6 +97,8 @@ class Recovery(Simulation):
     """For each generator."""
     generators: Sweep[Actor] | None = None
     """The actors to simulate, who need not be fitted. By default, `strategies`."""
+    switchers: Sweep[Switcher] | None = None
+    """Further generators, who [switch](planning.md#players-who-switch)."""
     opponent: Sweep[Actor] | None = None
     """Sweep: an actor, or `fitted`. By default `fitted`, or without data `nash`."""
     rounds: Sweep[Count] | None = None
@@ -85,6 +113,15 @@ class Recovery(Simulation):
     """Mixed groups of each size. Ten more come from each generator alone; 0 skips both."""
     challengers: Annotated[bool, Field(strict=True)] | None = None
     """Whether to measure false credit on the challengers too. By default, as `adequacy`."""
+
+    @property
+    def actors(self) -> dict[str, list[Actor]]:
+        """Those that it names, by their key."""
+        return {
+            "generators": self.generators or [],
+            "switchers": [actor for each in self.switchers or [] for actor in each.strategy or []],
+            "opponent": self.opponent or [],
+        }
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from tomfit.analyses.recovery.simulation.designs import Design, Generator
+from tomfit.analyses.recovery.simulation.designs import Design, Generator, SwitchingGenerator
 from tomfit.analyses.recovery.simulation.recorded import Recorded
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
-from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, World
+from tomfit.analyses.recovery.simulation.worlds import PlayerSpec, SwitcherSpec, World
 from tomfit.play.pairings import Schedule
 from tomfit.strategies.challengers.rule import OWNER, Counts, given_counts
 from tomfit.strategies.strategy import Strategy
 
 
-def build_world(design: Design, generator: Generator, recorded: Recorded, seed: int) -> World:
+def build_world(
+    design: Design, generator: Generator | SwitchingGenerator, recorded: Recorded, seed: int
+) -> World:
     models = design.models
     schedules, shares = zip(*_schedules(design, recorded), strict=True)
 
@@ -25,10 +27,18 @@ def build_world(design: Design, generator: Generator, recorded: Recorded, seed: 
         # The floor leaves someone to copy even where the strategy fits no one.
         return PlayerSpec(strategy, {**means, **fixed}, np.array(fit["weights"]) + 1e-300)
 
-    if design.parameters == FITTED:
-        subjects = as_fitted(generator.strategy, "own", generator.fixed)
+    def spec_of(stage: Generator) -> PlayerSpec:
+        if design.parameters == FITTED:
+            return as_fitted(stage.strategy, "own", stage.fixed)
+        return PlayerSpec(stage.strategy, stage.fixed, np.array(shares))
+
+    subjects: PlayerSpec | SwitcherSpec
+    if isinstance(generator, Generator):
+        subjects, topic = spec_of(generator), generator.strategy.name
     else:
-        subjects = PlayerSpec(generator.strategy, generator.fixed, np.array(shares))
+        stages = [*map(spec_of, generator.stages)]
+        subjects = SwitcherSpec(stages, generator.timing, np.array(shares))
+        topic = f"switching between {[stage.strategy.name for stage in stages]}"
     if design.opponent.strategy == FITTED:
         by_name = sorted(models.built_strategies, key=lambda strategy: strategy.name)
         opponents = [as_fitted(strategy, "other", {}) for strategy in by_name]
@@ -38,15 +48,7 @@ def build_world(design: Design, generator: Generator, recorded: Recorded, seed: 
             PlayerSpec(models.strategy(entry), fixed, even)
             for entry, fixed in design.opponent.entries
         ]
-    return World(
-        models.built_game,
-        schedules,
-        subjects,
-        opponents,
-        design.noise,
-        seed,
-        generator.strategy.name,
-    )
+    return World(models.built_game, schedules, subjects, opponents, design.noise, seed, topic)
 
 
 def _schedules(design: Design, recorded: Recorded) -> list[tuple[Schedule, float]]:

@@ -10,7 +10,8 @@ from tomfit.play.histories import Histories
 from tomfit.play.pairings import Pairings, Schedule
 from tomfit.play.players import Players, draw_players
 from tomfit.play.streams import Streams
-from tomfit.strategies.strategy import Strategy
+from tomfit.play.switchers import Switchers, Timing, draw_switchers
+from tomfit.strategies.strategy import Parameters, Strategy
 from tomfit.study.game import Game
 
 
@@ -25,33 +26,57 @@ class PlayerSpec:
 
 
 @dataclass(frozen=True)
+class SwitcherSpec:
+    """Players who switch. Each stage takes its parameters from a schedule that it picks itself."""
+
+    stages: Sequence[PlayerSpec]
+    timing: Timing
+    # How often each schedule is theirs.
+    weights: Floats
+
+
+@dataclass(frozen=True)
 class World:
     game: Game
     schedules: Sequence[Schedule]
-    subjects: PlayerSpec
+    subjects: PlayerSpec | SwitcherSpec
     opponents: Sequence[PlayerSpec]
     noise: float
     seed: int
     # Worlds with one topic share their random numbers, which sharpens comparisons between them.
     topic: str
 
-    def simulate(self, players: range) -> tuple[Histories, Players]:
+    def simulate(self, players: range) -> tuple[Histories, Players | Switchers]:
         streams = Streams(self.seed, self.topic, players)
-        shares = np.cumsum(self.subjects.weights) / self.subjects.weights.sum()
-        schedule_of = np.searchsorted(shares[:-1], streams.uniform("schedule", 1)[:, 0], "right")
-        odds = np.column_stack([spec.weights[schedule_of] for spec in self.opponents])
-        opponent_of = weighted_picks(odds, streams.uniform("opponent", 1)[:, 0])
 
-        def drawn(spec: PlayerSpec, side: str, noise: float = 0.0) -> Players:
-            given = {
-                name: np.broadcast_to(value, len(self.schedules)).astype(float)[schedule_of]
+        def picked(weights: Floats, purpose: str) -> Integers:
+            shares = np.cumsum(weights) / weights.sum()
+            return np.searchsorted(shares[:-1], streams.uniform(purpose, 1)[:, 0], "right")
+
+        def given(spec: PlayerSpec, schedules: Integers) -> Parameters:
+            return {
+                name: np.broadcast_to(value, len(self.schedules)).astype(float)[schedules]
                 for name, value in spec.parameters.items()
             }
-            return draw_players(spec.strategy, given, streams, side, noise)
 
-        subjects = drawn(self.subjects, "subject", self.noise)
-        opponents = [drawn(spec, "opponent") for spec in self.opponents]
+        own, schedule_of = self.subjects, picked(self.subjects.weights, "schedule")
+        odds = np.column_stack([spec.weights[schedule_of] for spec in self.opponents])
+        opponent_of = weighted_picks(odds, streams.uniform("opponent", 1)[:, 0])
         pairings = Pairings(self.schedules, schedule_of, opponent_of)
+        subjects: Players | Switchers
+        if isinstance(own, SwitcherSpec):
+            stages = [
+                (spec.strategy, given(spec, picked(spec.weights, f"stage {index}")))
+                for index, spec in enumerate(own.stages)
+            ]
+            subjects = draw_switchers(stages, own.timing, pairings.most_rounds, streams, self.noise)
+        else:
+            parameters = given(own, schedule_of)
+            subjects = draw_players(own.strategy, parameters, streams, "subject", self.noise)
+        opponents = [
+            draw_players(spec.strategy, given(spec, schedule_of), streams, "opponent")
+            for spec in self.opponents
+        ]
         return self.game.play(subjects, opponents, pairings, streams), subjects
 
 
