@@ -49,7 +49,9 @@ def judged(trials, rounds, game, cells):
         "right": is_right.mean(),
         "stated": probability.max(axis=1).mean(),
         "SE of gap": gaps.std() / np.sqrt(len(gaps)),
-        "within 10 rounds": ((players["change_round"].dropna() - rounds // 2 - 1).abs() <= 10).mean(),
+        "within 10 rounds": (
+            (players["change_round"].dropna() - rounds // 2 - 1).abs() <= 10
+        ).mean(),
     }
     return row, players["log_bayes_factor"].to_numpy(), probability
 

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 import pytest
 from hypothesis import given
-from making import NINE, PENNIES, TWO_BY_THREE, block_of, game_of, random_trials, seeds
+from making import NINE, PENNIES, TWO_BY_THREE, block_of, game_of, games, random_trials, seeds
 from scipy.special import logsumexp
 
 import tomfit
@@ -167,6 +167,21 @@ def test_the_softmaxs_shortcut_equals_its_probabilities(seed):
         expected = replace(SOFTMAX, shortcut=None).of_moves(values, actions, points)
         found = SOFTMAX.of_moves(values, actions.astype(MOVE), points)
         assert found == pytest.approx(expected, rel=1e-11, abs=1e-290)
+
+
+@given(game=games(), seed=seeds)
+def test_tallying_the_moves_equals_replaying_them(game, seed):
+    names = [*NINE[:4], "win_stay_lose_shift"]
+    histories, built = histories_and_strategies(random_trials(game, seed), game, names)
+    on_grids = [part.strategy for part in Cells(built, 25).parts if part.kind == "grid"]
+    replayed = Cells(on_grids, 25)
+    replayed.parts = [
+        replace(part, strategy=replace(part.strategy, tally=None)) for part in replayed.parts
+    ]
+    expected = replayed.move_probabilities(histories)
+    np.testing.assert_allclose(
+        Cells(on_grids, 25).move_probabilities(histories), expected, atol=1e-14
+    )
 
 
 def test_a_cell_that_falls_far_behind_can_still_win_the_steady_evidence():

@@ -8,7 +8,7 @@ from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.intervals import TAILS
 from tomfit.play.histories import MISSED, Histories
 from tomfit.strategies.priors import Beta, Prior, Uniform
-from tomfit.strategies.strategy import Strategy, Tally
+from tomfit.strategies.strategy import Parameters, Strategy, Tally
 
 
 def has_closed_form(strategy: Strategy) -> bool:
@@ -52,6 +52,20 @@ def closed_form_predictions(histories: Histories, strategy: Strategy) -> Floats:
     before -= before[histories.block_starts[histories.unit_starts[histories.round_units]]]
     with_move = _log_evidence(before + seen, np.log(shares), strategy)
     return np.exp(with_move - _log_evidence(before, np.zeros(len(shares)), strategy))
+
+
+def tallied_probabilities(
+    histories: Histories, strategy: Strategy, points: int, parameters: Parameters
+) -> Floats:
+    """Return rounds x points: the probability of each move, without a replay."""
+    assert strategy.tally is not None
+    by_outcome = []
+    for names in strategy.simplexes:
+        leading = [parameters[name] for name in names]
+        by_outcome += [*leading, np.maximum(1 - sum(leading), 0)]
+    outcomes, shares = _outcomes(histories, strategy.tally)
+    # The added last row serves the outcome -1.
+    return shares[:, None] * np.array([*by_outcome, np.ones(points)])[outcomes]
 
 
 def _log_evidence(all_counts: Integers, constant: Floats, strategy: Strategy) -> Floats:

@@ -8,7 +8,11 @@ from typing import Literal
 import numpy as np
 
 from tomfit.arrays import Floats
-from tomfit.inference.evidence.closed_form import closed_form_predictions, has_closed_form
+from tomfit.inference.evidence.closed_form import (
+    closed_form_predictions,
+    has_closed_form,
+    tallied_probabilities,
+)
 from tomfit.inference.evidence.lookup import form_count, lookup_predictions
 from tomfit.inference.evidence.product_grid import FEWEST_POINTS, ProductGrid, capped_sizes
 from tomfit.play.histories import MISSED, Histories, starts_of
@@ -91,13 +95,14 @@ class Cells:
 
 
 def _fill(table: Floats, histories: Histories, cells: StrategyCells) -> None:
-    strategy = cells.strategy
+    strategy, points = cells.strategy, cells.prior.shape[1]
     if strategy.lookup:
         table[:] = lookup_predictions(histories, strategy)
     elif cells.kind == "counts":
         table[:, 0] = closed_form_predictions(histories, strategy)
+    elif strategy.tally:
+        table[:] = tallied_probabilities(histories, strategy, points, cells.learning)
     else:
-        points = cells.prior.shape[1]
         for rounds, values in values_at_points(histories, strategy, points, cells.learning):
             played = strategy.choice.of_moves(values, histories.actions[rounds], cells.choice)
             table[rounds] = played.reshape(len(values), -1)
