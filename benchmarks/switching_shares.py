@@ -7,7 +7,8 @@ shares, and then a player of that kind whom it does not yet have.
 
 import argparse
 import sys
-from itertools import product
+import warnings
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -30,12 +31,17 @@ COIN, MINDLESS, LEARNER, FIRST, SECOND = (
     (name, name) for name in ("nash", "self_regarding", "tom0", "tom1", "tom2")
 )
 GAINS, DEEPENS, WAKES = ("self_regarding", "tom1"), ("tom0", "tom2"), ("nash", "tom1")
+# Any of the nine, and any two of them.
+ANY_STEADY, ANY_SWITCH = ("any", "any"), ("any", "other")
 POPULATIONS = {
     "coin-flippers": {COIN: 1},
     "steady tom0": {LEARNER: 1},
     "steady tom2": {SECOND: 1},
     "steady, 30% with mind": {MINDLESS: 0.35, LEARNER: 0.35, FIRST: 0.15, SECOND: 0.15},
     "steady, 60% with mind": {COIN: 0.2, LEARNER: 0.2, FIRST: 0.3, SECOND: 0.3},
+    "steady, any of the nine": {ANY_STEADY: 1},
+    "50% switch, to any": {ANY_STEADY: 0.5, ANY_SWITCH: 0.5},
+    "all switch, to any": {ANY_SWITCH: 1},
     "20% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, FIRST: 0.3, GAINS: 0.1, DEEPENS: 0.1},
     "50% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, GAINS: 0.25, DEEPENS: 0.25},
     "all gain mind": {GAINS: 1 / 3, DEEPENS: 1 / 3, WAKES: 1 / 3},
@@ -46,17 +52,25 @@ def checked_steps(rounds):
     return [1, rounds // 4, 3 * rounds // 4, rounds]
 
 
-def pool_of(kind, rounds, size, seed):
+def pairs_of(kind):
+    if kind == ANY_STEADY:
+        return [(name, name) for name in PAPERS_NINE]
+    return [*permutations(PAPERS_NINE, 2)] if kind == ANY_SWITCH else [kind]
+
+
+def pool_of(kind, rounds, size, seed, opponent, cells):
     """Return the players' table, and players x checked steps x strategies."""
-    if kind[0] == kind[1]:
-        trials = tomfit.simulate(kind[0], "nash", rounds, size, seed)
-    else:
-        trials = tomfit.simulate([*kind], "nash", rounds, size, seed, switch_at=rounds // 2 + 1)
-    found = tomfit.switching(trials[COLUMNS])
+    pairs, parts = pairs_of(kind), []
+    count = -(-size // len(pairs))
+    for number, (first, second) in enumerate(pairs):
+        stages, at = (first, None) if first == second else ([first, second], rounds // 2 + 1)
+        trials = tomfit.simulate(stages, opponent, rounds, count, seed, switch_at=at)
+        parts.append(trials[COLUMNS].assign(subject=trials["subject"] + number * count))
+    found = tomfit.switching(pd.concat(parts), cells=cells)
     kept = found.rounds[found.rounds["step"].isin(checked_steps(rounds))]
     table = kept.pivot(index=["subject", "step"], columns="strategy", values="probability")
     table = table.loc[found.players["subject"], [*PAPERS_NINE]]
-    return found.players, table.to_numpy().reshape(size, -1, len(PAPERS_NINE))
+    return found.players, table.to_numpy().reshape(len(found.players), -1, len(PAPERS_NINE))
 
 
 def study(population, pools, players, rounds, random):
@@ -82,9 +96,9 @@ def near(truth, lower, upper):
 
 def scores(population, table, sample, seed):
     of_mind = FAMILIES["theory_of_mind"]
-    halves = [
-        sum(share for kind, share in population.items() if kind[half] in of_mind) for half in (0, 1)
-    ]
+    halves = sum(
+        share * np.isin(pairs_of(kind), of_mind).mean(axis=0) for kind, share in population.items()
+    )
     truth = np.repeat(halves, 2)
     switchers = sum(share for kind, share in population.items() if kind[0] != kind[1])
     found = prevalence_table(table, seed).iloc[0]
@@ -107,6 +121,7 @@ def scores(population, table, sample, seed):
         "mind: bias last": errors[-1],
         "mind: covered": near(truth, shares["lower"], shares["upper"]).mean(),
         "mind rose": trends["theory_of_mind"] == "rose",
+        "mind fell": trends["theory_of_mind"] == "fell",
         "any change": (trends != "no_change_shown").any(),
     }
 
@@ -115,7 +130,10 @@ def rates(options):
     random = np.random.default_rng(options.seed)
     kinds = dict.fromkeys(kind for population in POPULATIONS.values() for kind in population)
     for rounds in options.rounds:
-        pools = {kind: pool_of(kind, rounds, options.pool, options.seed) for kind in kinds}
+        pools = {
+            kind: pool_of(kind, rounds, options.pool, options.seed, options.opponent, options.cells)
+            for kind in kinds
+        }
         for players in options.players:
             rows = {
                 name: pd.DataFrame(
@@ -147,9 +165,12 @@ def main():
     parser.add_argument("--pool", type=int, default=1000)
     parser.add_argument("--players", type=int, nargs="+", default=[30, 100])
     parser.add_argument("--rounds", type=int, nargs="+", default=[60, 200])
+    parser.add_argument("--opponent", default="nash")
+    parser.add_argument("--cells", type=int)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cost", action="store_true", help="measure the cost instead")
     options = parser.parse_args()
+    warnings.simplefilter("ignore", tomfit.TomfitWarning)
     sys.stdout.reconfigure(line_buffering=True)
     (cost if options.cost else rates)(options)
 

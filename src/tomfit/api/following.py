@@ -10,13 +10,18 @@ from tomfit.analyses.group import convergence_caveats
 from tomfit.analyses.players import averaged_rounds
 from tomfit.analyses.switching import (
     SwitchingSettings,
+    counting_caveats,
+    flagged,
+    grid_caveats,
     prevalence_table,
+    sample_caveats,
     share_tables,
     switching_tables,
 )
 from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
+from tomfit.data.trials import UNIT
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import joined
 from tomfit.study.arguments import (
@@ -26,8 +31,8 @@ from tomfit.study.arguments import (
     checked_trials,
     whole_number,
 )
-from tomfit.study.fitting import in_order
-from tomfit.tables import Tables
+from tomfit.study.fitting import fit_tables, in_order
+from tomfit.tables import Tables, schema, tidy
 
 _Settings = joined("Settings", [AnyModels, SwitchingSettings])
 
@@ -57,14 +62,14 @@ class Switching:
     def shares(self) -> pd.DataFrame:
         """The share of each strategy and family, at evenly spaced rounds."""
         table = self._over_time["switching_shares"]
-        warn(convergence_caveats({"shares": table}))
+        warn([*sample_caveats(self.players), *convergence_caveats({"shares": table})])
         return table
 
     @property
     def trends(self) -> pd.DataFrame:
         """Whether each family's share rose or fell, among the same players."""
         table = self._over_time["switching_trends"]
-        warn(convergence_caveats({"trends": table}))
+        warn([*sample_caveats(self.players), *convergence_caveats({"trends": table})])
         return table
 
     @cached_property
@@ -145,5 +150,25 @@ def switching(
     ]
     table = in_order([part["switching"] for part in parts])
     rounds = pd.concat([part["switching_rounds"] for part in parts], ignore_index=True)
-    warn(checked.notes)
+    coarse = _coarse_grid_caveats(checked.frame, table, settings, cores)
+    warn([*checked.notes, *counting_caveats(settings), *coarse])
     return Switching(table, rounds, settings, checked.frame)
+
+
+def _coarse_grid_caveats(
+    trials: pd.DataFrame, players: pd.DataFrame, settings: SwitchingSettings, cores: int
+) -> list[str]:
+    """Only those who seem to switch need the ordinary fit."""
+    # A notebook's trials may name subjects by numbers, which `players` holds as text.
+    columns = schema("subject condition")
+    game, units = settings.built_game, pd.MultiIndex.from_frame(tidy(columns, trials))
+    sides = [
+        game.units(trials[units.isin(pd.MultiIndex.from_frame(rows[UNIT]))], player)
+        for player, rows in flagged(players).groupby("player")
+    ]
+    if not sides:
+        return []
+    strategies, tolerance = settings.built_strategies, settings.tolerance
+    evidence, _ = fit_tables(game, sides, strategies, tolerance, with_parameters=False, cores=cores)
+    columns = schema("player subject condition strategy", "log_evidence")
+    return [*grid_caveats(players, tidy(columns, evidence), settings)]

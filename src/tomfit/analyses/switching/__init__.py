@@ -1,7 +1,10 @@
 """Switching: who changes strategy, when, and to what."""
 
+from pathlib import Path
+
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.job import Job
+from tomfit.analyses.switching import text, text_tables
 from tomfit.analyses.switching.examples import example_rounds, example_units
 from tomfit.analyses.switching.population_prevalence import prevalence_table
 from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
@@ -11,13 +14,25 @@ from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
 from tomfit.analyses.switching.storing import stored_rounds, switch
 from tomfit.analyses.switching.tables import switching_tables
+from tomfit.analyses.switching.text_caveats import (
+    caveats,
+    counting_caveats,
+    flagged,
+    grid_caveats,
+    sample_caveats,
+)
+from tomfit.analyses.switching.text_methods import methods
 from tomfit.study.fitting import in_order
 from tomfit.tables import Tables, join_tables, read_table, tidy
 
 __all__ = [
     "ANALYSIS",
     "SwitchingSettings",
+    "counting_caveats",
+    "flagged",
+    "grid_caveats",
     "prevalence_table",
+    "sample_caveats",
     "share_tables",
     "switching_causes",
     "switching_megabytes",
@@ -44,6 +59,12 @@ def _gather(job: Job) -> Tables:
     }
 
 
+def _helpers() -> dict[str, object]:
+    from tomfit.analyses.switching import figures
+
+    return {"text": text, "rows": text_tables, "figures": figures}
+
+
 ANALYSIS = Analysis(
     name="switching",
     schemas=SCHEMAS | POPULATION_SCHEMAS,
@@ -53,5 +74,10 @@ ANALYSIS = Analysis(
     applies=lambda config: config.follows_switching,
     prepare=prepare,
     stages={"switch": switch},
+    caveats=caveats,
+    terminal=text.terminal,
+    methods=methods,
+    template=Path(__file__).with_name("report.html.jinja"),
+    helpers=_helpers,
     position=27,
 )

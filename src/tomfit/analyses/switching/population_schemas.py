@@ -16,7 +16,7 @@ POPULATION_SCHEMAS = {
     ),
     "switching_trends": schema(
         f"{_POPULATION} family verdict",
-        f"{with_interval('early')} {with_interval('late')}",
+        f"{with_interval('early')} {with_interval('late')} {with_interval('change')}",
         "early_step late_step subjects",
         "converged",
     ),

@@ -25,6 +25,10 @@ ROSE, FELL, NO_CHANGE_SHOWN = "rose", "fell", "no_change_shown"
 _FLOOR = 1e-10
 # The usual precision would cost several times what the filter does.
 PRECISION = Precision(frequency=0.015, exceedance=np.inf, risk=np.inf, islands=8, particles=64)
+# Nearer to 1, the interval of a change would be narrower than the sampler's own error.
+MOST_CORRELATION = 0.8
+# An interval must leave out 0 as the report rounds it.
+_LEAST_CHANGE = 0.005
 
 Families = Mapping[str, Sequence[str]]
 
@@ -76,17 +80,30 @@ def trend_rows(sample: Sample, families: Families, seed: int) -> Iterator[dict[s
     late = _selected(stayers, families, seed)
     common = {"early_step": 1, "late_step": sample.late_step, "subjects": len(stayers)}
     for index, family in enumerate(families):
-        row = {**sample.labels, **common, "family": family, "verdict": _trend(early, late, index)}
+        row = {**sample.labels, **common, "family": family, **_change(early, late, index)}
         for name, fit in (("early", early), ("late", late)):
             row[name] = fit.frequency[index]
             row[f"{name}_lower"], row[f"{name}_upper"] = fit.lower[index], fit.upper[index]
         yield row | {"converged": early.converged and late.converged}
 
 
-def _trend(early: GroupFit, late: GroupFit, family: int) -> str:
-    if late.lower[family] > early.upper[family]:
-        return ROSE
-    return FELL if late.upper[family] < early.lower[family] else NO_CHANGE_SHOWN
+def _change(early: GroupFit, late: GroupFit, family: int) -> dict[str, object]:
+    """Combine the two intervals as correlated errors are: steady players pull both shares alike."""
+    covariance = np.cov(early.assignments[:, family], late.assignments[:, family], bias=True)
+    spread = np.sqrt(covariance.diagonal().prod())
+    correlation = (
+        np.clip(covariance[0, 1] / spread, 0, MOST_CORRELATION) if spread > _FLOOR else 0.0
+    )
+
+    def margin(falling: GroupFit, rising: GroupFit) -> float:
+        down = max(falling.frequency[family] - falling.lower[family], 0)
+        up = max(rising.upper[family] - rising.frequency[family], 0)
+        return np.sqrt(down**2 + up**2 - 2 * correlation * down * up)
+
+    change = late.frequency[family] - early.frequency[family]
+    lower, upper = max(change - margin(late, early), -1), min(change + margin(early, late), 1)
+    verdict = ROSE if lower > _LEAST_CHANGE else FELL if upper < -_LEAST_CHANGE else NO_CHANGE_SHOWN
+    return {"change": change, "change_lower": lower, "change_upper": upper, "verdict": verdict}
 
 
 def _selected(probabilities: pd.DataFrame, families: Families, seed: int) -> GroupFit:

@@ -1,0 +1,202 @@
+"""What is said of switching in sentences: in the answer, in its section and in the terminal."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from tomfit.analyses.adequacy import OF_MIND
+from tomfit.analyses.findings import Findings
+from tomfit.analyses.switching.population_prevalence import VERDICTS
+from tomfit.analyses.switching.population_shares import NO_CHANGE_SHOWN
+from tomfit.analyses.switching.text_tables import in_words, prevalence_rows
+from tomfit.data.units import POPULATION
+from tomfit.report.phrases import estimate, percent_with_interval, population_title
+
+# Many switch where the interval of their share lies above this.
+MANY = 0.1
+# More sets of players than this are summed up, and not named.
+_MOST_NAMED = 2
+# The prior's interval of a share is about 1 wide.
+_UNINFORMATIVE_WIDTH = 0.6
+_LOOKS_ALIKE = "steady player of a strategy that was not fitted can look like a switcher"
+_ADVICE = 'Set "switching: {challengers: true}" to let steady challengers compete with switching.'
+
+
+def _share(row: pd.Series, name: str) -> str:
+    return estimate(row[name], row[f"{name}_lower"], row[f"{name}_upper"])
+
+
+def _sets(rows: pd.DataFrame, findings: Findings) -> str:
+    count = len(findings.tables["switching_prevalence"])
+    if count == 1 or len(rows) < min(count, _MOST_NAMED + 1):
+        return ", and ".join(f"the {population_title(*key)}" for key in rows[POPULATION].to_numpy())
+    if len(rows) == count:
+        return "both sets of players" if count == 2 else f"all {count:,} sets of players"
+    return f"{len(rows):,} of the {count:,} sets of players"
+
+
+def trends_of(findings: Findings) -> pd.DataFrame:
+    """Return the trends that could have been any: that takes two families, rounds and players."""
+    trends = findings.tables["switching_trends"]
+    is_open = (trends["late_step"] > 1) & (trends["subjects"] > 1)
+    return trends[is_open & (trends["family"].nunique() > 1)]
+
+
+def shares_of(findings: Findings) -> pd.DataFrame:
+    """Return the shares worth drawing. Those of one player would mostly show the prior."""
+    shares = findings.tables["switching_shares"]
+    panels = shares.groupby([*POPULATION, "kind"])
+    sizes = (
+        panels[["step", "subjects"]]
+        .transform("max")
+        .assign(names=panels["name"].transform("nunique"))
+    )
+    return shares[(sizes > 1).all(axis=1)]
+
+
+def _of_mind(findings: Findings) -> pd.DataFrame:
+    trends = trends_of(findings)
+    return trends[trends["family"] == OF_MIND]
+
+
+def _how_many(row: pd.Series) -> str:
+    who = f"the {population_title(*row[POPULATION])}"
+    if pd.isna(row["switching"]):
+        return f"No switch can show among {who}: that takes two rounds, and something to change."
+    if row["subjects"] == 1:
+        verdict = next(verdict for verdict in VERDICTS if row[verdict])
+        return f"The verdict on the only player among {who}: {in_words(verdict)}."
+    if pd.isna(row["changing_strategy"]):
+        shares = f"{_share(row, 'switching')} change the parameters of the one fitted strategy"
+    else:
+        shares = (
+            f"{_share(row, 'switching')} switch strategy or parameters, and "
+            f"{percent_with_interval(row, 'changing_strategy')} change strategy"
+        )
+    width = row["switching_upper"] - row["switching_lower"]
+    if width > _UNINFORMATIVE_WIDTH:
+        return f"The moves say little of how many switch among {who}: an estimated {shares}."
+    return f"Among {who}, an estimated {shares}."
+
+
+def _trend(row: pd.Series, subjects: int) -> str:
+    share = "their share with theory of mind"
+    if row["subjects"] < subjects:
+        share = (
+            f"the share with theory of mind among {row['subjects']:,} who reached round "
+            f"{row['late_step']:,}"
+        )
+    if row["verdict"] == NO_CHANGE_SHOWN:
+        return f"No change over time is shown in {share}."
+    return (
+        f"{share.capitalize()} {row['verdict']} from an estimated {row['early']:.0%} in round "
+        f"{row['early_step']} to {row['late']:.0%} in round {row['late_step']:,}."
+    )
+
+
+def _each_set(findings: Findings) -> Iterator[str]:
+    of_mind = _of_mind(findings)
+    for _, row in findings.tables["switching_prevalence"].iterrows():
+        yield _how_many(row)
+        for _, trend in of_mind[(of_mind[POPULATION] == row[POPULATION]).all(axis=1)].iterrows():
+            yield _trend(trend, row["subjects"])
+
+
+def _all_sets(findings: Findings) -> Iterator[str]:
+    table = findings.tables["switching_prevalence"]
+    count, found = table["subjects"].sum(), (table["subjects"] - table["no_change_found"]).sum()
+    yield (
+        f"The moves show a switch of strategy or parameters in {found:,} of {count:,} cases, each "
+        "a player in one condition."
+    )
+    if len(shares := table["switching"].dropna()):
+        yield (
+            f"The estimated share who switch runs from {shares.min():.0%} to {shares.max():.0%} "
+            f"over {len(shares):,} sets of players."
+        )
+    of_mind = _of_mind(findings)
+    for verdict, rows in of_mind[of_mind["verdict"] != NO_CHANGE_SHOWN].groupby("verdict"):
+        yield f"The share with theory of mind {verdict} over time among {_sets(rows, findings)}."
+    if set(of_mind["verdict"]) == {NO_CHANGE_SHOWN}:
+        yield "In no set is a change shown in the share with theory of mind."
+
+
+def _checked(findings: Findings) -> pd.DataFrame:
+    """Return the populations with the verdict on their adequacy, which is empty without a check."""
+    table = findings.tables["switching_prevalence"]
+    verdicts = (findings.verdicts.get(tuple(key)) for key in table[POPULATION].to_numpy())
+    return table.assign(adequacy=[verdict.word if verdict else "" for verdict in verdicts])
+
+
+def _has_challengers(findings: Findings) -> bool:
+    return findings.config.switching_model.challengers or not findings.config.challengers
+
+
+def _consequences(findings: Findings) -> Iterator[str]:
+    table = _checked(findings)
+    changers = table[table["changing_strategy_lower"] > MANY]
+    misled = "can mislead: they give each player one strategy, perhaps one that she never used."
+    if len(several := changers[changers["subjects"] > 1]):
+        sets = _sets(several, findings)
+        yield f"Over {MANY:.0%} change strategy among {sets}, so the frequencies above {misled}"
+    elif len(changers):
+        yield f"So the results above {misled}"
+    many = table[table["switching_lower"] > MANY]
+    if (many["adequacy"] == "inadequate").any():
+        yield "Switchers can also fail the check of adequacy, which gives each player one strategy."
+    claims = _of_mind(findings).query(f"verdict != '{NO_CHANGE_SHOWN}'")[POPULATION].merge(table)
+    doubted = pd.concat([many, claims]).drop_duplicates(POPULATION).query("adequacy != 'adequate'")
+    if len(doubted) and not _has_challengers(findings):
+        yield (
+            f"Take this with care: a {_LOOKS_ALIKE}, and the fitted strategies have not been found "
+            f"adequate for {_sets(doubted, findings)}. {_ADVICE}"
+        )
+
+
+def answer(findings: Findings) -> list[str]:
+    is_few = len(findings.tables["switching_prevalence"]) <= _MOST_NAMED
+    return [*(_each_set if is_few else _all_sets)(findings), *_consequences(findings)]
+
+
+def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
+    yield " ".join(["Switching.", *answer(findings)])
+    if len(table := findings.tables["switching_prevalence"]) > _MOST_NAMED:
+        yield prevalence_rows(table)
+
+
+def beside_adequacy(findings: Findings) -> Iterator[str]:
+    """Say how far the switches and the shares can be believed."""
+    yield f"A {_LOOKS_ALIKE}."
+    by_verdict = {
+        word: _sets(rows, findings) for word, rows in _checked(findings).groupby("adequacy")
+    }
+    if _has_challengers(findings):
+        yield (
+            "Here the challengers were among the strategies, so a steady follower of one of them "
+            "counts as steady. One who plays like none of them can still seem to switch."
+        )
+        if sets := by_verdict.get("inadequate"):
+            yield (
+                f"The check of adequacy failed for {sets}, but it gives each player one strategy, "
+                "and switchers can fail it too. If challengers have small shares below, switching "
+                "is the likelier cause."
+            )
+        return
+    if "" in by_verdict:
+        yield "The check of adequacy was off, so nothing says whether that happened here."
+    if sets := by_verdict.get("adequate"):
+        yield (
+            f"For {sets}, the fitted strategies are adequate as far as was checked, so there is no "
+            "sign that this is common."
+        )
+    if sets := by_verdict.get("unclear"):
+        yield f"For {sets}, it is unclear whether they are adequate, so take switches with care."
+    if sets := by_verdict.get("inadequate"):
+        yield (
+            f"For {sets}, the fitted strategies are inadequate. The switches may then be false, "
+            "and the shares only say which strategy is the least bad. Or true switches may have "
+            "caused that verdict, since a challenger can explain a switcher better than any one "
+            "strategy does. These results cannot tell which."
+        )
+    if set(by_verdict) != {"adequate"}:
+        yield _ADVICE
