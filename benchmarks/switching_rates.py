@@ -1,9 +1,9 @@
 """How often switching is found in simulated players, and how well its probabilities are calibrated.
 
-    python benchmarks/switching_rates.py [--rounds 200 60] [--cells 500 2400] [--game NAME]
+    python benchmarks/switching_rates.py [--rounds 200 60] [--cells 500 2400] [--challengers]
 
 Players draw their parameters from the priors, and face a coin. A switcher changes halfway, between
-every ordered pair of the nine strategies equally often. The first grid is the default, and 2,400
+every ordered pair of the strategies equally often. The first grid is the default, and 2,400
 cells are the ordinary fit's whole base grid.
 """
 
@@ -15,18 +15,18 @@ import pandas as pd
 from measuring import COLUMNS
 
 import tomfit
-from tomfit.strategies.catalogue import PAPERS_NINE
+from tomfit.strategies.catalogue import CHALLENGERS, PAPERS_NINE
 
 KINDS = {
-    "steady": [(name,) for name in PAPERS_NINE],
-    "new strategy halfway": [*permutations(PAPERS_NINE, 2)],
-    "new parameters halfway": [(name, name) for name in PAPERS_NINE[1:]],
+    "steady": lambda names: [(name,) for name in names],
+    "new strategy halfway": lambda names: [*permutations(names, 2)],
+    "new parameters halfway": lambda names: [(name, name) for name in names if name != "nash"],
 }
 
 
-def simulated(kind, players, rounds, game, seed):
-    parts, each = [], players // len(KINDS[kind])
-    for index, stages in enumerate(KINDS[kind]):
+def simulated(courses, players, rounds, game, seed):
+    parts, each = [], players // len(courses)
+    for index, stages in enumerate(courses):
         if len(stages) == 1:
             trials = tomfit.simulate(*stages, "nash", rounds, each, seed, game)
             trials["strategy"] = stages[0]
@@ -37,11 +37,11 @@ def simulated(kind, players, rounds, game, seed):
     return pd.concat(parts, ignore_index=True)[[*COLUMNS, "strategy"]]
 
 
-def judged(trials, rounds, game, cells):
-    found = tomfit.switching(trials, game, cells=cells)
+def judged(trials, rounds, game, names, cells):
+    found = tomfit.switching(trials, game, names, cells=cells)
     players, verdicts = found.players, found.players["verdict"]
-    probability = found.rounds["probability"].to_numpy().reshape(-1, len(PAPERS_NINE))
-    is_right = np.array(PAPERS_NINE)[probability.argmax(axis=1)] == trials["strategy"].to_numpy()
+    probability = found.rounds["probability"].to_numpy().reshape(-1, len(names))
+    is_right = np.array(names)[probability.argmax(axis=1)] == trials["strategy"].to_numpy()
     gaps = (probability.max(axis=1) - is_right).reshape(-1, rounds).mean(axis=1)
     row = {
         "BF > 3": (players["log_bayes_factor"] > np.log(3)).mean(),
@@ -56,9 +56,9 @@ def judged(trials, rounds, game, cells):
     return row, players["log_bayes_factor"].to_numpy(), probability
 
 
-def ordinary(trials, rounds, game):
-    evidence = tomfit.fit(trials, game)["log_evidence"].to_numpy().reshape(-1, len(PAPERS_NINE))
-    best = np.array(PAPERS_NINE)[evidence.argmax(axis=1)]
+def ordinary(trials, rounds, game, names):
+    evidence = tomfit.fit(trials, game, names)["log_evidence"].to_numpy().reshape(-1, len(names))
+    best = np.array(names)[evidence.argmax(axis=1)]
     is_right = trials["strategy"].to_numpy().reshape(-1, rounds) == best[:, None]
     return {"fit: right": is_right.mean(), "fit: never used": (~is_right.any(axis=1)).mean()}
 
@@ -70,18 +70,21 @@ def main():
     parser.add_argument("--cells", type=int, nargs="+", default=[500, 2400])
     parser.add_argument("--kinds", nargs="+", default=[*KINDS])
     parser.add_argument("--game", default="matching_pennies")
+    parser.add_argument("--challengers", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    rows = []
+    names, rows = PAPERS_NINE + (CHALLENGERS if options.challengers else ()), []
     for rounds in options.rounds:
         for kind in options.kinds:
-            trials = simulated(kind, options.players, rounds, options.game, options.seed)
+            trials = simulated(
+                KINDS[kind](names), options.players, rounds, options.game, options.seed
+            )
             first = None
             for cells in options.cells:
-                row, factors, probability = judged(trials, rounds, options.game, cells)
+                row, factors, probability = judged(trials, rounds, options.game, names, cells)
                 if first is None:
                     first = factors > np.log(3), probability
-                    row |= ordinary(trials, rounds, options.game)
+                    row |= ordinary(trials, rounds, options.game, names)
                 else:
                     row["other call"] = ((factors > np.log(3)) != first[0]).mean()
                     row["probability moved"] = np.abs(probability - first[1]).sum(axis=1).mean() / 2

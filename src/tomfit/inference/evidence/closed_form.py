@@ -65,7 +65,9 @@ def tallied_probabilities(
         by_outcome += [*leading, np.maximum(1 - sum(leading), 0)]
     outcomes, shares = _outcomes(histories, strategy.tally)
     # The added last row serves the outcome -1.
-    return shares[:, None] * np.array([*by_outcome, np.ones(points)])[outcomes]
+    table = np.array([*by_outcome, np.ones(points)]).take(outcomes, axis=0)
+    table *= shares[:, None]
+    return table
 
 
 def _log_evidence(all_counts: Integers, constant: Floats, strategy: Strategy) -> Floats:

@@ -80,7 +80,9 @@ def _accounts(table: Floats, cells: Cells, rates: Floats, by_rate: Floats) -> di
     """Part the paths: those with no draw, with draws in one strategy only, and all others."""
     strategies, gaps = len(cells.parts), len(table) - 1
     in_cells = steady_log_likelihoods(table) + np.log(cells.prior)
-    steady = np.array([_log_sum(own) for own in np.split(in_cells, cells.starts[1:-1])])
+    tops = np.maximum.reduceat(in_cells, cells.starts[:-1])
+    odds = np.exp(in_cells - tops.repeat(np.diff(cells.starts)))
+    steady = tops + np.log(np.add.reduceat(odds, cells.starts[:-1]))
     # The logs of the prior probabilities that she never draws, and that she keeps her strategy.
     never, keeps = gaps * np.log1p(-rates), gaps * np.log1p(-rates * (1 - 1 / strategies))
     # Given that she keeps it, she draws its parameters anew at these rates.

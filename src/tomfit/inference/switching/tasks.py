@@ -11,6 +11,8 @@ from tomfit.play.histories import Histories, starts_of
 
 # Of a block's table of rounds x cells: 100 MB. Replaying units together shares Python's cost.
 _MOST_ENTRIES = 12_000_000
+# More share nothing further, and a narrow table would leave the processor's cache for no gain.
+_MOST_ROUNDS = 6_000
 
 
 def table_megabytes(longest: int, cells: int) -> float:
@@ -20,9 +22,9 @@ def table_megabytes(longest: int, cells: int) -> float:
 
 def unit_blocks(histories: Histories, entries_a_round: int) -> Iterator[Histories]:
     """Only a unit alone can have a larger table."""
-    first, rounds = 0, 0
+    first, rounds, most = 0, 0, min(_MOST_ROUNDS, _MOST_ENTRIES // entries_a_round)
     for unit, length in enumerate(histories.unit_lengths.tolist()):
-        if rounds and (rounds + length) * entries_a_round > _MOST_ENTRIES:
+        if rounds and rounds + length > most:
             yield histories.units(first, unit)
             first, rounds = unit, 0
         rounds += length
