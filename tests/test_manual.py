@@ -23,6 +23,12 @@ def test_the_python_example_runs(page, capsys):
     assert "frequency" in capsys.readouterr().out
 
 
+def test_the_example_of_switching_finds_the_change_that_it_simulates(capsys):
+    page = (ROOT / "docs" / "switching.md").read_text()
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    assert re.search(r"changes_strategy +tom0 +tom2 +10\d", capsys.readouterr().out)
+
+
 def test_the_planners_example_gives_the_value_in_its_comment():
     page = (ROOT / "docs" / "tiger-planners.md").read_text()
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names := {})
