@@ -33,6 +33,10 @@ COIN, MINDLESS, LEARNER, FIRST, SECOND = (
 GAINS, DEEPENS, WAKES = ("self_regarding", "tom1"), ("tom0", "tom2"), ("nash", "tom1")
 # Any of the nine, and any two of them.
 ANY_STEADY, ANY_SWITCH = ("any", "any"), ("any", "other")
+# Any two, with the switch at any round and not halfway.
+ANY_TIME = ("any", "whenever")
+# Any that has parameters, which she draws anew.
+RETUNES = ("any", "retuned")
 POPULATIONS = {
     "coin-flippers": {COIN: 1},
     "steady tom0": {LEARNER: 1},
@@ -41,7 +45,9 @@ POPULATIONS = {
     "steady, 60% with mind": {COIN: 0.2, LEARNER: 0.2, FIRST: 0.3, SECOND: 0.3},
     "steady, any of the nine": {ANY_STEADY: 1},
     "50% switch, to any": {ANY_STEADY: 0.5, ANY_SWITCH: 0.5},
+    "50% switch, at any time": {ANY_STEADY: 0.5, ANY_TIME: 0.5},
     "all switch, to any": {ANY_SWITCH: 1},
+    "50% change parameters": {ANY_STEADY: 0.5, RETUNES: 0.5},
     "20% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, FIRST: 0.3, GAINS: 0.1, DEEPENS: 0.1},
     "50% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, GAINS: 0.25, DEEPENS: 0.25},
     "all gain mind": {GAINS: 1 / 3, DEEPENS: 1 / 3, WAKES: 1 / 3},
@@ -55,15 +61,22 @@ def checked_steps(rounds):
 def pairs_of(kind):
     if kind == ANY_STEADY:
         return [(name, name) for name in PAPERS_NINE]
-    return [*permutations(PAPERS_NINE, 2)] if kind == ANY_SWITCH else [kind]
+    if kind == RETUNES:
+        return [(name, name) for name in PAPERS_NINE if name != "nash"]
+    return [*permutations(PAPERS_NINE, 2)] if kind in (ANY_SWITCH, ANY_TIME) else [kind]
 
 
 def pool_of(kind, rounds, size, seed, opponent, cells):
     """Return the players' table, and players x checked steps x strategies."""
     pairs, parts = pairs_of(kind), []
     count = -(-size // len(pairs))
+    times = np.full(len(pairs), rounds // 2 + 1)
+    if kind == ANY_TIME:
+        times = np.random.default_rng(seed).permutation(
+            np.linspace(2, rounds, len(pairs), dtype=int)
+        )
     for number, (first, second) in enumerate(pairs):
-        stages, at = (first, None) if first == second else ([first, second], rounds // 2 + 1)
+        stages, at = (first, None) if kind[0] == kind[1] else ([first, second], times[number])
         trials = tomfit.simulate(stages, opponent, rounds, count, seed, switch_at=at)
         parts.append(trials[COLUMNS].assign(subject=trials["subject"] + number * count))
     found = tomfit.switching(pd.concat(parts), cells=cells)
@@ -101,7 +114,8 @@ def scores(population, table, sample, seed):
     )
     truth = np.repeat(halves, 2)
     switchers = sum(share for kind, share in population.items() if kind[0] != kind[1])
-    found = prevalence_table(table, seed).iloc[0]
+    changers = switchers - population.get(RETUNES, 0)
+    found = prevalence_table(table, len(PAPERS_NINE), seed).iloc[0]
     shares = pd.DataFrame(share_rows(sample, "family", FAMILIES, seed)).query(
         "name == 'theory_of_mind'"
     )
@@ -112,9 +126,9 @@ def scores(population, table, sample, seed):
         "counted: bias": 1 - found.no_change_found / found.subjects - switchers,
         "switch: bias": found.switching - switchers,
         "switch: covered": near(switchers, found.switching_lower, found.switching_upper),
-        "strategy: bias": found.changing_strategy - switchers,
+        "strategy: bias": found.changing_strategy - changers,
         "strategy: covered": near(
-            switchers, found.changing_strategy_lower, found.changing_strategy_upper
+            changers, found.changing_strategy_lower, found.changing_strategy_upper
         ),
         "mean: bias first": means.iloc[0] - truth[0],
         "mind: bias first": errors[0],

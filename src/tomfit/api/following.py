@@ -74,7 +74,8 @@ class Switching:
 
     @cached_property
     def _prevalence(self) -> pd.DataFrame:
-        return prevalence_table(self.players, self._settings.seed)
+        strategies = len(self._settings.switching_strategies)
+        return prevalence_table(self.players, strategies, self._settings.seed)
 
     @cached_property
     def _over_time(self) -> Tables:

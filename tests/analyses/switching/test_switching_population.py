@@ -65,7 +65,7 @@ RATIOS = np.repeat([0.4, 2.5, 50], [25, 10, 5])
 def test_the_share_who_switch_is_the_integral_and_not_the_count_of_verdicts():
     verdicts = np.where(RATIOS > 3, "changes_strategy", "no_change_found")
     players = accounts(np.full(40, -30.0), np.nan, np.log(RATIOS) - 30, verdict=verdicts)
-    row = prevalence_table(players, 0).iloc[0]
+    row = prevalence_table(players, 9, 0).iloc[0]
     for name in ("switching", "changing_strategy"):
         found = row[[name, f"{name}_lower", f"{name}_upper"]].tolist()
         assert found == pytest.approx(by_quadrature(RATIOS), abs=0.03)
@@ -74,13 +74,15 @@ def test_the_share_who_switch_is_the_integral_and_not_the_count_of_verdicts():
 
 def test_a_change_of_parameters_is_a_switch_but_no_change_of_strategy():
     players = accounts(*np.repeat(40 * np.eye(3), [100, 60, 40], axis=1))
-    row = prevalence_table(players, 0).iloc[0]
+    row = prevalence_table(players, 9, 0).iloc[0]
     assert row[["switching", "changing_strategy"]].tolist() == pytest.approx([0.5, 0.2], abs=0.02)
 
 
 def test_players_without_moves_do_not_count():
     players = accounts(np.zeros(6), np.ones(6), np.arange(6.0), rounds=[9, 9, 9, 9, 0, 0])
-    pd.testing.assert_frame_equal(prevalence_table(players, 0), prevalence_table(players[:4], 0))
+    pd.testing.assert_frame_equal(
+        prevalence_table(players, 9, 0), prevalence_table(players[:4], 9, 0)
+    )
 
 
 def test_a_switch_that_cannot_happen_has_no_share():

@@ -54,7 +54,9 @@ def _gather(job: Job) -> Tables:
     return {
         "switching": players,
         "switching_examples": tidy(EXAMPLES, examples),
-        "switching_prevalence": prevalence_table(players, config.seed),
+        "switching_prevalence": prevalence_table(
+            players, len(config.switching_strategies), config.seed
+        ),
         **share_tables(players, lambda: map(read_table, files), config),
     }
 

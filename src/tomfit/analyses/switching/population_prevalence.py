@@ -24,28 +24,35 @@ _STEADY, _PARAMETERS, _STRATEGY = _ACCOUNTS = [
 _PRECISION = Precision(frequency=0.005, exceedance=np.inf, risk=np.inf)
 
 
-def prevalence_table(players: pd.DataFrame, seed: int) -> pd.DataFrame:
-    """Counting the verdicts would miss all whose switch left too little trace."""
+def prevalence_table(players: pd.DataFrame, strategies: int, seed: int) -> pd.DataFrame:
+    """Counting the verdicts would miss all whose switch left too little trace.
+
+    `strategies` is the number among which a player may switch.
+    """
     rows = []
     for labels, members in split(players, POPULATION):
         counts = {verdict: (members["verdict"] == verdict).sum() for verdict in VERDICTS}
-        rows.append(labels | {"subjects": len(members)} | counts | _shares(members, seed))
+        rows.append(
+            labels | {"subjects": len(members)} | counts | _shares(members, strategies, seed)
+        )
     return tidy(POPULATION_SCHEMAS["switching_prevalence"], rows)
 
 
-def _shares(members: pd.DataFrame, seed: int) -> dict[str, object]:
+def _shares(members: pd.DataFrame, strategies: int, seed: int) -> dict[str, object]:
     """A share stays empty where the strategies or the rounds allow no such switch."""
     switching, changing = (
         with_interval(name).split() for name in ("switching", "changing_strategy")
     )
     row: dict[str, object] = {**dict.fromkeys(switching + changing, np.nan), "converged": True}
     evidence = members[_ACCOUNTS].dropna(axis=1, how="all")
-    if (changes := evidence.shape[1] - 1) == 0:
+    if evidence.shape[1] == 1:
         return row
     # One round says nothing of whether she would switch.
     matrix = np.where(evidence.isna(), evidence[[_STEADY]], evidence)
-    # Steadiness gets half of the prior. One fit gives both shares, so that they cannot cross.
-    prior = np.array([1, *[1 / changes] * changes])
+    # Steadiness gets half of the prior, and the rest is parted as a player's draws are.
+    changes = pd.Series({_PARAMETERS: 1, _STRATEGY: strategies - 1})[evidence.columns[1:]]
+    prior = np.append(1, changes / changes.sum())
+    # One fit gives both shares, so that they cannot cross.
     fit = exact_fit(matrix, prior, True, np.arange(len(prior)), seed, _PRECISION)
     row |= zip(switching, (1 - fit.frequency[0], 1 - fit.upper[0], 1 - fit.lower[0]), strict=True)
     if _STRATEGY in evidence:

@@ -45,7 +45,8 @@ def methods(findings: Findings) -> Iterator[str]:
     yield (
         "A player counted as switching at a Bayes factor over 3 against a probability of 0. The "
         "shares who switched came from random-effects model selection, with a learned count, among "
-        "steadiness (half of the prior mass), changes of parameters only, and changes of strategy. "
+        "steadiness, changes of parameters only, and changes of strategy. Steadiness had half of "
+        "the prior mass, and the rest was parted as the draws were. "
         "The shares of strategies and families came from the same method at evenly spaced rounds, "
         "with each player's smoothed probabilities as her evidence. A change in a share was taken "
         "among the same players. Its 90% interval combined those of the two shares, with the "
