@@ -1,8 +1,8 @@
 """How often what is said of a population's switching is right, in simulated studies.
 
-Everyone plays matching pennies against a coin, with parameters from the priors. Each kind of player
-is simulated and followed once, as a pool. A study draws each player's kind with the population's
-shares, and then a player of that kind whom it does not yet have.
+Everyone plays matching pennies, by default against a coin, with parameters from the priors. Each
+kind of player is simulated and followed once, as a pool. A study draws each player's kind with the
+population's shares, and then a player of that kind whom it does not yet have.
 """
 
 import argparse

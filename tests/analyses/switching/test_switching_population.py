@@ -118,6 +118,16 @@ def test_players_who_gain_theory_of_mind_make_it_rise():
     assert trends["verdict"].to_dict() == {"behaviour_based": "fell", "theory_of_mind": "rose"}
 
 
+def test_a_few_who_gain_it_among_steady_players_show_although_the_two_intervals_overlap():
+    steady = [[[1.0, 0.0]] * 10] * 45 + [[[0.0, 1.0]] * 10] * 43
+    _, trends = over_time([*steady, *[np.repeat(np.eye(2), 5, axis=0)] * 12])
+    row = trends.loc["theory_of_mind"]
+    assert row["late_lower"] < row["early_upper"]
+    assert row["verdict"] == "rose"
+    # The interval of 12 in 100, from Beta(12.5, 88.5).
+    assert row[["change_lower", "change_upper"]].tolist() == pytest.approx([0.075, 0.18], abs=0.04)
+
+
 def test_mindless_players_who_leave_early_make_no_trend():
     shares, trends = over_time([[[1.0, 0.0]] * 5] * 20 + [[[0.0, 1.0]] * 20] * 20)
     of_mind = shares[shares["name"] == "theory_of_mind"].set_index("step")["share"]

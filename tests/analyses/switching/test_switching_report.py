@@ -159,3 +159,15 @@ def test_a_sampler_that_stops_early_warns_when_its_table_is_asked_for(monkeypatc
         found = tomfit.switching(tomfit.simulate("nash", "nash", 4, 5), strategies=STRATEGIES)
     with pytest.warns(tomfit.TomfitWarning, match="`converged` is false in shares"):
         assert not found.shares["converged"].all()
+
+
+def test_many_sets_of_players_are_summed_up(run):
+    tables = {
+        name: pd.concat(run[1].tables[name].assign(condition=each) for each in "ab")
+        for name in ("switching_prevalence", "switching_trends")
+    }
+    found = 2 * (run[1].tables["switching"]["log_bayes_factor"] > np.log(3)).sum()
+    sentences, table = text.terminal(replace(run[1], tables=tables))
+    assert f"found in {found} of 48 subjects, counted once in each condition." in sentences
+    assert "rose over time among the subjects, group learners, condition a, and the" in sentences
+    assert len(table) == 4

@@ -145,7 +145,7 @@ def _move_rows(moves: pd.Series, actions: Sequence[str]) -> pd.DataFrame:
     """Return rounds x the actions that were played. Missed moves have the last column, None."""
     played = set(moves.dropna())
     columns: dict[str | None, pd.Series] = {
-        action: moves.isin([action]) for action in actions if action in played
+        action: moves.isin([action]) for action in [*actions, *sorted(played)] if action in played
     }
     if moves.isna().any():
         columns[None] = moves.isna()

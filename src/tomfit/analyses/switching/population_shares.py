@@ -7,6 +7,7 @@ strategy in that round. That is evidence, which model selection takes a step at 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,8 @@ ROSE, FELL, NO_CHANGE_SHOWN = "rose", "fell", "no_change_shown"
 _FLOOR = 1e-10
 # The usual precision would cost several times what the filter does.
 PRECISION = Precision(frequency=0.015, exceedance=np.inf, risk=np.inf, islands=8, particles=64)
+# With more, the posterior is so narrow that half of the islands do as well.
+_FEW_PLAYERS = 150
 # Nearer to 1, the interval of a change would be narrower than the sampler's own error.
 MOST_CORRELATION = 0.8
 # An interval must leave out 0 as the report rounds it.
@@ -107,6 +110,7 @@ def _change(early: GroupFit, late: GroupFit, family: int) -> dict[str, object]:
 
 
 def _selected(probabilities: pd.DataFrame, families: Families, seed: int) -> GroupFit:
-    selector = Selector("learned", seed=seed, precision=PRECISION)
+    islands = PRECISION.islands if len(probabilities) <= _FEW_PLAYERS else PRECISION.islands // 2
+    selector = Selector("learned", seed=seed, precision=replace(PRECISION, islands=islands))
     evidence = np.log(probabilities.to_numpy().clip(min=_FLOOR))
     return selector(evidence, family_numbers(families, probabilities.columns))

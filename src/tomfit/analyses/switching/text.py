@@ -104,11 +104,12 @@ def _each_set(findings: Findings) -> Iterator[str]:
 
 def _all_sets(findings: Findings) -> Iterator[str]:
     table = findings.tables["switching_prevalence"]
-    count, found = table["subjects"].sum(), (table["subjects"] - table["no_change_found"]).sum()
-    yield (
-        f"The moves show a switch of strategy or parameters in {found:,} of {count:,} cases, each "
-        "a player in one condition."
+    sides = table.groupby("player", sort=False)[["subjects", "no_change_found"]].sum()
+    counts = " and ".join(
+        f"{count - others:,} of {count:,} {player}s" for player, count, others in sides.itertuples()
     )
+    each = ", counted once in each condition" if table["condition"].nunique() > 1 else ""
+    yield f"A switch of strategy or parameters was found in {counts}{each}."
     if len(shares := table["switching"].dropna()):
         yield (
             f"The estimated share who switch runs from {shares.min():.0%} to {shares.max():.0%} "
