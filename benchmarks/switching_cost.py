@@ -2,16 +2,21 @@
 
     python benchmarks/switching_cost.py [time] [players] [long]
 
-`time` sets `tomfit.switching` against `tomfit.fit`. `players` runs the workflow with and without
-switching, on studies of two sizes. `long` runs it on one block of 5,000 rounds.
+`time` sets `tomfit.switching` against `tomfit.fit`. `players` adds switching to a finished run of
+the workflow, for studies of two sizes. `long` does so for one block of 5,000 rounds.
 """
 
 import json
+import re
 import sys
 import warnings
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import psutil
 from measuring import cpu_seconds, mixed_players, run_measured
 
 import tomfit
@@ -44,14 +49,33 @@ def against_the_fit(words, strategies, game, rounds, players):
     print(f"{words}, {game}, {rounds} rounds: {switching / fit:.1f} x, {each:.1f} ms a player")
 
 
-def run(trials, **settings):
+def run(folder, **settings):
+    """Return the run's CPU time, and the most memory that each rule's process held, in MiB."""
+    config = {"data": {"path": "trials.parquet"}, "recovery": False, "adequacy": False}
+    (folder / "config.yaml").write_text(json.dumps(config | settings))
+    line = "run", folder / "config.yaml", "--out", folder / "out", "--cores", "1"
+    peaks = Counter()
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(run_measured, [sys.executable, "-m", "tomfit", *line])
+        while not wait([running], timeout=0.02).done:
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error, OSError):
+                    # A job prints to its rule's log.
+                    output = Path(f"/proc/{process.pid}/fd/1").readlink()
+                    if log := re.search(r"work/logs/(\w+)", str(output)):
+                        peaks[log[1]] = max(peaks[log[1]], process.memory_info().rss // 2**20)
+    return running.result().cpu, dict(peaks)
+
+
+def in_the_workflow(players, rounds, switching):
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        trials.to_parquet(folder / "trials.parquet")
-        config = {"data": {"path": "trials.parquet"}, "recovery": False, "adequacy": False}
-        (folder / "config.yaml").write_text(json.dumps(config | settings))
-        line = "run", folder / "config.yaml", "--out", folder / "out", "--cores", "1"
-        return run_measured([sys.executable, "-m", "tomfit", *line])
+        mixed_players(players, rounds, 0).to_parquet(Path(name, "trials.parquet"))
+        plain, _ = run(Path(name))
+        added, peaks = run(Path(name), switching=switching)
+    print(
+        f"{players:,} players of {rounds:,} rounds, switching: {switching}. A run takes "
+        f"{plain:.0f} s without it, and a second one to add it {added:.0f} s. MiB: {peaks}"
+    )
 
 
 def main(parts):
@@ -60,18 +84,11 @@ def main(parts):
         for case in CASES:
             against_the_fit(*case)
     if "players" in parts:
-        for players in (1000, 8000):
-            trials = mixed_players(players, 200, 0)
-            plain, both = run(trials), run(trials, switching=True)
-            print(
-                f"{players:,} players of 200 rounds: switching adds {both.cpu - plain.cpu:.0f} s "
-                f"to a run of {plain.cpu:.0f} s. The largest process takes {both.peak_mib:.0f} "
-                f"MiB, and {plain.peak_mib:.0f} without it."
-            )
+        for players in (2000, 16_000):
+            in_the_workflow(players, 200, True)
     if "long" in parts:
-        for challengers in (False, True):
-            cost = run(mixed_players(1, 5000, 0), switching={"challengers": challengers})
-            print(f"5,000 rounds, challengers {challengers}: {cost.peak_mib:.0f} MiB")
+        for switching in (True, {"challengers": True}):
+            in_the_workflow(1, 5000, switching)
 
 
 if __name__ == "__main__":
