@@ -83,7 +83,7 @@ def test_the_table_has_each_rounds_truth_and_goes_straight_into_a_fit():
     [
         ({}, "either switch_at"),
         ({"switch_at": [5], "switch_rate": 0.1}, "either switch_at"),
-        ({"switch_at": [5, 9]}, "switch_at lists 2 and strategy lists 2"),
+        ({"switch_at": [5, 9]}, "switch_at lists 2, but 2 strategies need 1.*not a sweep"),
         ({"switch_at": [5], "strategy": "tom1"}, "same strategy twice"),
         ({"switch_at": [1]}, "at least 2"),
         ({"switch_at": [5.5]}, "whole number"),

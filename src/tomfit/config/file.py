@@ -19,7 +19,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from tomfit.config.extent import TooLarge, check_extent, check_size
 from tomfit.config.model import Config, for_planning
 from tomfit.errors import TomfitError
-from tomfit.settings.faults import Place, validated
+from tomfit.settings.faults import Place, dotted, validated
 from tomfit.settings.fields import WrittenFloat, WrittenInt
 from tomfit.settings.limits import MOST_CHARACTERS
 from tomfit.settings.open_choices import OPEN, open_choices
@@ -62,6 +62,12 @@ def load_config(path: Path, plan_only: bool = False, overrides: Sequence[str] = 
         remedy = f"Replace each {OPEN}; the comment beside it says what the data leave open."
         raise TomfitError("\n".join([*lines, remedy]))
     return validated(Config, values, locate, Library(path.parent))
+
+
+def located(path: Path, place: Place) -> str:
+    """Name a setting and its line, for a fault that only the data show."""
+    tree = YAML(typ="safe", pure=True).compose(path.read_bytes())
+    return f"{path}, line {_line_of(tree, place)}, {dotted(place)}"
 
 
 def _parsed(text: bytes | str, key: str | None = None) -> Any:

@@ -61,6 +61,9 @@ def for_planning(values: Mapping[str, Any]) -> dict[str, Any]:
         if not analysis.is_used_in_planning:
             inherited = {key for base in analysis.settings.__bases__ for key in _keys_of(base)}
             ignored |= _keys_of(analysis.settings) - inherited - _keys_of(StudySettings)
+    if not (values.get("data") or values.get("recovery")):
+        # No other command could use it either, so it is checked, and refused.
+        ignored.discard("switching")
     return {"plan": {}} | {key: value for key, value in values.items() if key not in ignored}
 
 

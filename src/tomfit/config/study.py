@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tomfit.config.file import load_config
+from tomfit.config.file import load_config, located
 from tomfit.config.model import Config
 from tomfit.data.paths import Source, find_sources
 from tomfit.data.section import Data
@@ -43,5 +43,5 @@ def load_study(config_path: Path, config: Config | None = None) -> Study:
     try:
         config.check_trials(trials)
     except SettingError as error:
-        raise TomfitError(f"{config_path}, {'.'.join(map(str, error.place))}: {error}") from None
+        raise TomfitError(f"{located(config_path, error.place)}: {error}") from None
     return Study(config, config.data, sources, trials)

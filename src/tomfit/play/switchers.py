@@ -33,11 +33,16 @@ class Timing:
     @classmethod
     def at_rounds(cls, at: Sequence[int], stages: int, rounds: int | None) -> "Timing":
         """Check them against the number of stages, and of her rounds where that is known."""
-        if len(at) != stages - 1 or not at:
+        if stages < 2:
             raise TomfitError(
-                f"switch_at lists {len(at)} and strategy lists {stages}. List two strategies or "
-                "more, and the first round of each but the first. For a change of parameters, "
-                "list the same strategy twice."
+                "switch_at needs two strategies or more. For a change of parameters, list the "
+                "same strategy twice."
+            )
+        if len(at) != stages - 1:
+            raise TomfitError(
+                f"switch_at lists {len(at)}, but {stages} strategies need {stages - 1}: the first "
+                "round of each but the first. The list is one player's switches, not a sweep. To "
+                "compare times of switching, give each its own switchers."
             )
         if any(later <= earlier for earlier, later in pairwise(at)):
             raise TomfitError("Each round in switch_at must be later than the one before it.")

@@ -49,7 +49,7 @@ def validated(
     # Each alternative of a union complains; the one that got furthest is the one that was meant.
     outer = {place[:length] for place in faults for length in range(len(place))}
     deepest = [place for place in faults if place not in outer]
-    lines = [f"{locate(place)}{_dotted(place)}: {faults[place]}" for place in deepest[:_MOST_SHOWN]]
+    lines = [f"{locate(place)}{dotted(place)}: {faults[place]}" for place in deepest[:_MOST_SHOWN]]
     if len(deepest) > _MOST_SHOWN:
         lines.append("There are more faults. Mend these first.")
     raise TomfitError("\n".join(dict.fromkeys(lines)))
@@ -96,5 +96,5 @@ def _keys_at(model: type[BaseModel], place: Place) -> list[str]:
     return list(model.model_fields)
 
 
-def _dotted(place: Place) -> str:
+def dotted(place: Place) -> str:
     return ".".join(step for step in place if isinstance(step, str)) or "settings"

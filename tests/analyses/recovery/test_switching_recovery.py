@@ -14,7 +14,7 @@ from studies import in_process, run_of, stored_fits, tables_in, write_study
 
 import tomfit
 from tomfit.analyses.job import Job
-from tomfit.analyses.recovery import ANALYSIS, POOL_PLAYERS, build_world
+from tomfit.analyses.recovery import ANALYSIS, POOL_PLAYERS, build_world, switching_text
 from tomfit.analyses.recovery.detection import Detections
 from tomfit.analyses.recovery.simulation.courses import course_columns
 from tomfit.config.file import load_config
@@ -192,7 +192,6 @@ def test_a_strategy_that_takes_over_at_a_blocks_start_knows_the_last_move_if_it_
         ({"switchers": {"strategy": ["nash", "tom1"]}}, "switchers: Give either switch_at"),
         ({"switchers": REVERSING | {"switch_at": [3, 5]}}, "switch_at: switch_at lists 2"),
         ({"switchers": REVERSING, "rounds": [20, 10]}, "line .*switch_at: .*only 10"),
-        ({"switchers": REVERSING, "rounds": None}, "no recorded player has more than 2"),
         ({"switchers": [REVERSING, REVERSING]}, "listed twice"),
         ({"switchers": REVERSING | {"name": "nash"}}, "listed twice"),
         ({"switchers": {"strategy": ["nash", "tom9x"], "switch_at": 3}}, "switchers: .*tom9x"),
@@ -234,4 +233,43 @@ def test_the_example_runs_and_says_what_was_found():
     assert sentence in printed
     assert sentence in report
     assert "reverses her bias" in report
-    assert "15 players who switch" in report
+    steady = table.loc[("all", "steady"), "players"]
+    # Seven steady generators and three that may switch, of five players each.
+    assert f"on {50 - steady} players who switch" in report
+    assert f"and {steady} steady ones" in report
+    assert "rounds whose true strategy was fitted" not in printed
+
+
+def test_rare_false_alarms_keep_their_decimal_and_unfitted_rounds_are_owned_up_to():
+    rows = pd.DataFrame(
+        {"generator": "all", "truth": ["steady", "changes_strategy"], "found": [0.003, 0.997]}
+        | {"found_lower": [0.0021, 0.96], "found_upper": [0.0042, 1.0], "accuracy": 0.43}
+        | {"stated_probability": 0.5, "ordinary_accuracy": 0.3}
+    )
+    said = " ".join(switching_text.sentences(rows, "it", ["tom1"]))
+    assert "0.3% (90% interval 0.2 to 0.4%) of steady" in said
+    assert "99.7% (90% interval 96 to 100%) of players who change" in said
+    assert "43% of the rounds whose true strategy was fitted" in said
+    assert "leaves out their rounds of tom1" in said
+
+
+def test_check_refuses_a_switch_that_no_recorded_player_reaches():
+    def check(switch_at, **options):
+        study = {"switchers": REVERSING | {"switch_at": switch_at}}
+        config = write_study(Path.cwd(), recovery=study)
+        return in_process("check", config, **options), config.read_text()
+
+    check(2)
+    printed, text = check(3, succeeds=False)
+    line = text[: text.index("switch_at")].count("\n") + 1
+    assert f"config.yaml, line {line}, recovery.switchers.switch_at" in printed
+    assert "no recorded player has more than 2" in printed
+
+
+def test_the_planner_refuses_switching_that_nothing_would_use():
+    plan = "plan: {question: leader, population: {nash: 1}}\nswitching: true\n"
+    (config := Path("config.yaml")).write_text(plan)
+    with pytest.raises(tomfit.TomfitError, match="line 2, switching: There is no one to follow"):
+        load_config(config, plan_only=True)
+    config.write_text(plan + "data: {path: later.csv}")
+    assert load_config(config, plan_only=True).switching is None

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from tomfit.analyses.recovery.simulation.designs import Design, Generator, SwitchingGenerator
+from tomfit.analyses.recovery.simulation.designs import Design, Generator
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
 from tomfit.errors import TomfitError, suggestion
 from tomfit.settings import limits
@@ -71,13 +71,15 @@ def check_designs(designs: Sequence[Design], has_data: bool) -> None:
             names.add(name)
 
 
-def check_switches_in_time(switcher: SwitchingGenerator, longest: int) -> None:
+def check_switches_in_time(design: Design, longest: int) -> None:
     """Refuse a switch that none of the recorded players' rounds reach."""
-    if (last := max(switcher.timing.at, default=0)) > longest:
-        raise TomfitError(
-            f'recovery.switchers: "{switcher.label}" switches in round {last}, but no recorded '
-            f"player has more than {longest} rounds.\nSwitch earlier, or give the study rounds."
-        )
+    for index, switcher in enumerate(design.switchers):
+        if (last := max(switcher.timing.at, default=0)) > longest:
+            raise SettingError(
+                (*design.place, "switchers", index, "switch_at"),
+                f'"{switcher.label}" switches in round {last}, but no recorded player has more '
+                f"than {longest} rounds.\nSwitch earlier, or give the study rounds.",
+            )
 
 
 def _check_switchers(design: Design) -> None:

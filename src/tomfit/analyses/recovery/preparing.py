@@ -5,7 +5,6 @@ from dataclasses import astuple
 from typing import Any
 
 from tomfit.analyses.analysis import Inputs, Work
-from tomfit.analyses.recovery.checks import check_switches_in_time
 from tomfit.analyses.recovery.schemas import table_names
 from tomfit.analyses.recovery.settings import RecoverySettings
 from tomfit.analyses.recovery.simulation.designs import Design, Generator, SwitchingGenerator
@@ -141,8 +140,6 @@ def _cohort(
         taken = data["fits" if design.uses_fits else "schedules"]
         lengths = [sum(block[1] for block in schedule) for schedule, _ in data["schedules"]]
         rounds = rounds or max(lengths)
-    if isinstance(sample.generator, SwitchingGenerator):
-        check_switches_in_time(sample.generator, rounds)
     world, names = _world_causes(config, design, sample.generator, taken), config.names
     fits = [
         Fit(fingerprint(world, of_fit), fitted, confidence, sample.players)

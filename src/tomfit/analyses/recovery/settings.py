@@ -5,12 +5,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from tomfit.analyses.recovery.checks import check_designs, check_sizes
+from tomfit.analyses.recovery.checks import check_designs, check_sizes, check_switches_in_time
 from tomfit.analyses.recovery.simulation.designs import Design, expand
+from tomfit.analyses.recovery.simulation.recorded import recorded_schedules
 from tomfit.analyses.recovery.simulation.samples import needs_fits
 from tomfit.analyses.recovery.simulation.sweeps import FITTED, Recovery
 from tomfit.analyses.switching import SwitchingSettings
 from tomfit.data.section import Player
+from tomfit.data.trials import Trials
 from tomfit.settings.faults import Place, SettingError
 from tomfit.settings.fields import as_list
 
@@ -63,6 +65,16 @@ class RecoverySettings(SwitchingSettings):
             for entry, _ in actor.entries
             if entry != FITTED
         ]
+
+    def check_trials(self, trials: Trials) -> None:
+        super().check_trials(trials)
+        copying = [design for design in self.designs if design.switchers and not design.rounds]
+        if copying and self.data:
+            histories = self.built_game.histories(trials.frame, self.data.players[0])
+            schedules = recorded_schedules(self.built_game, histories)
+            longest = max(sum(block[1] for block in schedule) for schedule in schedules)
+            for design in copying:
+                check_switches_in_time(design, longest)
 
     @model_validator(mode="before")
     @classmethod

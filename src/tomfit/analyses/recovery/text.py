@@ -10,6 +10,7 @@ from tomfit.analyses.group import selection_methods
 from tomfit.analyses.recovery import switching_text
 from tomfit.analyses.recovery.schemas import SWITCHING_RECOVERY
 from tomfit.analyses.recovery.settings import RecoverySettings
+from tomfit.analyses.recovery.simulation.courses import STEADY
 from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.analyses.recovery.summary import design_rows
@@ -110,7 +111,9 @@ def switching_by_design(findings: Findings) -> list[tuple[str, pd.DataFrame, str
     for name, rows in findings.tables[SWITCHING_RECOVERY].groupby("design", sort=False):
         design = _design(findings.config, name)
         source = _source(design, any(stage.fixed for stage in design.stages))
-        sentences = switching_text.sentences(rows, simulations(name))
+        used = {stage.strategy.name for each in design.switchers for stage in each.stages}
+        unfitted = used - {strategy.name for strategy in findings.config.switching_strategies}
+        sentences = switching_text.sentences(rows, simulations(name), sorted(unfitted))
         found.append((name, rows, " ".join([*sentences, f"The players are {source}."])))
     return found
 
@@ -190,15 +193,21 @@ def _switching_methods(findings: Findings) -> Iterator[str]:
     designs = [design for design in config.designs if design.switchers]
     if not designs:
         return
-    counts = [design.study.players * len(design.switchers) for design in designs]
-    players = " to ".join(f"{count:,}" for count in sorted({min(counts), max(counts)}))
+    totals = findings.tables[SWITCHING_RECOVERY].query("generator == 'all'")
+    is_steady = totals["truth"] == STEADY
+
+    def count(is_counted: pd.Series) -> str:
+        counts = totals["players"].where(is_counted, 0).groupby(totals["design"]).sum()
+        return " to ".join(f"{players:,}" for players in sorted({counts.min(), counts.max()}))
+
     names = [name for design in designs for name in design.names]
     which = simulations(names[0]) if len(names) == 1 else f"each of {len(names)} designs"
     labels = dict.fromkeys(f'"{each.label}"' for design in designs for each in design.switchers)
     yield (
-        f"The detection of switching was checked on {players} players who switch "
-        f"({listed(labels, 6)}) in {which}, and on the steady ones. A strategy that a player took "
-        "up had learned from the same rounds as if she had always used it."
+        f"The detection of switching was checked on {count(~is_steady)} players who switch "
+        f"({listed(labels, 6)}) and {count(is_steady)} steady ones in {which}. A player who never "
+        "came to switch counted as steady. A strategy that a player took up had learned from the "
+        "same rounds as if she had always used it."
     )
     model = config.switching_model
     among = "the strategies or challengers" if model.challengers else "the strategies"
