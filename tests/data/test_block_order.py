@@ -3,10 +3,10 @@
 import pandas as pd
 import pytest
 from making import block_of
-from studies import in_process, write_study
+from studies import in_process, run_of, write_study
 
 import tomfit
-from tomfit import TomfitError
+from tomfit import TomfitError, TomfitWarning
 from tomfit.config.study import load_study
 from tomfit.study.arguments import checked_trials
 from tomfit.study.models import Models
@@ -131,7 +131,10 @@ def test_partners_must_have_the_same_order(tmp_path):
 
 def test_the_order_is_shown_and_reaches_a_notebook(tmp_path):
     config = write_study(tmp_path, played(COUNTERBALANCED), {"columns": {"block_order": "trial"}})
-    assert "  mid, hard, easy (1 subject)" in in_process("check", config)
+    printed = in_process("check", config)
+    assert 'going by the column "trial":' in printed
+    assert "  mid, hard, easy (1 subject)" in printed
+    assert "mid, hard, easy (1 subject)" in run_of(config).block_order
     assert from_table(tomfit.read_trials(config)[::-1]) == COUNTERBALANCED
 
 
@@ -139,3 +142,125 @@ def test_an_order_that_nothing_needs_is_not_read(tmp_path, monkeypatch):
     monkeypatch.setattr(Models, "needs_block_order", False)
     trials = played(COUNTERBALANCED).assign(block_order="AB")
     assert from_file(tmp_path, trials) == {name: ["easy", "hard", "mid"] for name in "ab"}
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [{"a": [17, 4, 9], "b": [17, 4, 9]}, {"a": [1, 2, 3], "b": [3, 2, 1]}],
+    ids=["partners", "counterbalanced"],
+)
+def test_numbers_that_the_rows_contradict_are_refused_until_an_order_is_stated(tmp_path, orders):
+    trials = played(orders)
+    with pytest.raises(TomfitError, match=r"(?s)line \d+.*order of the rows.*may name partners"):
+        from_file(tmp_path, trials)
+    with pytest.raises(TomfitError, match="may name partners"):
+        from_table(trials)
+    for heading, arranged in (("place", list), ("block", sorted)):
+        expected = {name: [*map(str, arranged(order))] for name, order in orders.items()}
+        assert from_file(tmp_path, trials, columns={"block_order": heading}) == expected
+
+
+@pytest.mark.parametrize("blocks", [2, 11])
+def test_counted_blocks_keep_their_order_in_sorted_shuffled_or_scattered_rows(tmp_path, blocks):
+    orders = {f"s{number}": [*map(str, range(1, blocks + 1))] for number in range(40)}
+    trials = played(orders).query("round < 3")
+    shuffled = trials.sample(frac=1, random_state=0)
+    for rows in (trials.sort_values(["block", "round"]), trials.sort_values("round"), shuffled):
+        checked = checked_trials(rows, ["subject"], Models())
+        assert (orders_in(checked.frame), checked.notes) == (orders, [])
+    # The files' names put the blocks of every other subject backwards.
+    is_early = (trials["place"] == 1) == (trials["subject"].str[1:].astype(int) % 2 == 0)
+    for name, rows in trials.groupby(is_early):
+        rows.to_csv(tmp_path / f"part_{name}.csv")
+    assert from_file(tmp_path, trials, path="part_*.csv") == orders
+
+
+@pytest.mark.parametrize("others", [[1, 2], [2, 1]], ids=["one stray", "sorted backwards"])
+def test_a_lesser_disagreement_of_the_rows_is_noted(others):
+    orders = {"a": [2, 1]} | dict.fromkeys("bcdefg", others)
+    checked = checked_trials(played(orders), ["subject"], Models())
+    assert orders_in(checked.frame) == {name: ["1", "2"] for name in orders}
+    assert "the rows have them otherwise for: a" in checked.notes[0]
+
+
+def test_ordered_categories_must_agree_with_the_numbers():
+    trials = played({"a": [3, 1, 2]}).sort_values("round")
+    with pytest.raises(TomfitError, match='by the ordered categories "3" did'):
+        from_table(trials.assign(block=pd.Categorical(trials["block"], [3, 1, 2], ordered=True)))
+    trials["block"] = pd.Categorical(trials["block"], ordered=True)
+    assert from_table(trials) == {"a": ["1", "2", "3"]}
+
+
+def test_rounds_that_merely_miss_each_other_neither_decide_nor_overrule(tmp_path):
+    orders = {"a": ["first", "second"]}
+    trials = played(orders).assign(round=[5, 6, 7, 1, 2, 3])
+    with pytest.raises(TomfitError, match="nothing says which she played first"):
+        from_table(trials)
+    assert from_file(tmp_path, trials, block_order=orders["a"]) == orders
+    # With practice dropped from each block they run on with gaps, as the rows bear out.
+    gapped = played({"a": ["z", "y"]}).assign(round=[2, 3, 4, 6, 7, 8])
+    assert from_table(gapped) == {"a": ["z", "y"]}
+    # Others' rounds restart, so hers do too.
+    mixed = played({"a": [1, 2], "b": [1, 2]}).assign(round=[4, 5, 6, *[1, 2, 3] * 3])
+    assert from_table(mixed) == {"a": ["1", "2"], "b": ["1", "2"]}
+
+
+def test_rounds_may_run_on_through_another_condition():
+    trials = played({"a": [*"zyxw"]}).assign(round=range(12), condition=[*"AAABBB"] * 2)
+    assert from_table(trials[::-1]) == {"a": [*"zxyw"]}
+
+
+def test_joined_numbers_give_the_order_that_the_rows_bear_out(tmp_path):
+    trials = played({"a": [1, 2, 3]})
+    trials = trials.assign(session=(trials["place"] + 1) // 2, block=(trials["place"] + 1) % 2 + 1)
+    found = from_file(tmp_path, trials, columns={"block": ["session", "block"]})
+    assert found == {"a": ["1/1", "1/2", "2/1"]}
+    with pytest.raises(TomfitError, match="nothing says which she played first"):
+        from_file(tmp_path, trials, columns={"block": ["block", "session"]})
+
+
+@pytest.mark.parametrize("block", ["block", ["block", "role"]])
+def test_alternating_roles_as_conditions_miss_no_round(tmp_path, monkeypatch, block):
+    roles = ["matcher", "mismatcher"] * 6
+    trials = played({"a": [1, 2, 3, 4]}).assign(block=[1] * 6 + [2] * 6, role=roles)
+    trials["round"] = [*range(1, 7)] * 2
+    config = write_study(tmp_path, trials, {"columns": {"block": block, "condition": "role"}})
+    assert load_study(config).trials.frame["round"].tolist() == [1, 2, 3] * 4
+    monkeypatch.setattr(Models, "needs_block_order", False)
+    assert load_study(config).trials.frame["round"].tolist() == [1, 3, 5] * 2 + [2, 4, 6] * 2
+
+
+def test_read_trials_keeps_an_order_that_its_config_does_not_need(tmp_path, monkeypatch):
+    def read(trials):
+        with monkeypatch.context() as patch:
+            patch.setattr(Models, "needs_block_order", False)
+            return tomfit.read_trials(write_study(tmp_path, trials))
+
+    orders = {"a": ["1", "2", "3"], "b": ["3", "1", "2"]}
+    trials = played(orders)
+    kept = read(trials.assign(block_order=trials["place"]))
+    assert from_table(kept) == orders
+    with pytest.warns(TomfitWarning, match="which the file does not bear out"):
+        without = read(trials)
+    pd.testing.assert_frame_equal(kept.drop(columns="block_order"), without)
+    assert "block_order" not in read(trials.assign(block_order=trials["block"]))
+
+
+def test_read_trials_keeps_a_covariate_named_block_order(tmp_path):
+    trials = played({name: [1, 2] for name in "abcd"}).assign(block_order=["AB"] * 12 + ["BA"] * 12)
+    data = {"columns": {"block_order": None}}
+    config = write_study(tmp_path, trials, data, effects=[{"by": "block_order"}])
+    with pytest.warns(TomfitWarning, match="is your covariate"):
+        assert tomfit.read_trials(config)["block_order"].tolist() == trials["block_order"].tolist()
+
+
+def test_init_names_the_column_only_if_it_orders_the_blocks(tmp_path, monkeypatch):
+    monkeypatch.setattr(Models, "needs_block_order", False)
+    monkeypatch.chdir(tmp_path)
+    trials = played({"a": [1, 2, 3], "b": [3, 2, 1]}).drop(columns="trial")
+    places = trials.pop("place")
+    for name, values in (("places", places), ("kinds", [12] * 9 + [21] * 9)):
+        trials.assign(block_order=values).to_csv("trials.csv", index=False)
+        in_process("init", "trials.csv", "--out", f"{name}.yaml")
+        draft = (tmp_path / f"{name}.yaml").read_text()
+        assert ("block_order: block_order" in draft) == (name == "places")

@@ -1,20 +1,19 @@
 """`tomfit check`."""
 
 from argparse import Namespace
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from tomfit.cli.terminal import say, show_frame
 from tomfit.config.study import Study, load_study
+from tomfit.data.block_order import order_in_words
 from tomfit.data.cells import in_natural_order
 from tomfit.data.trials import ALL, BLOCK, UNIT, continues
 from tomfit.errors import listed
 from tomfit.report.phrases import data_rows
 
 _ROUNDS_SHOWN = 8
-_ORDERS_SHOWN = 6
 
 
 def main(options: Namespace) -> None:
@@ -28,8 +27,8 @@ def main(options: Namespace) -> None:
     say(f"{len(subjects):,} subjects: {listed(subjects, 6)}.")
     say(f"{blocks:,} blocks, {rounds:,} rounds of {config.built_game.name}.")
     say(_design(trials, starts, config.learning_carries_over))
-    if study.trials.has_block_order and continues(trials.iloc[starts], UNIT).any():
-        say(_orders(trials.iloc[starts]))
+    if order := order_in_words(study.trials):
+        say("\n  ".join(order))
     show_frame(data_rows(table))
     _show_first_rounds(study, starts)
     say(config.built_game.wording.legend(study.data))
@@ -54,19 +53,6 @@ def _design(trials: pd.DataFrame, starts: np.ndarray, carries_over: bool) -> str
     else:
         learning = "No one has two blocks in a condition, so learning has nowhere to carry over."
     return f"Each subject has {blocks} of {rounds}{within}. {learning}"
-
-
-def _orders(firsts: pd.DataFrame) -> str:
-    names = firsts["block"].astype(str).groupby([firsts[key] for key in UNIT], observed=True)
-    orders = names.agg(tuple).rename("order").reset_index().drop_duplicates(["subject", "order"])
-    counts = Counter(orders["order"]).most_common()
-    lines = [
-        f"  {listed(order)} ({count:,} subject{'' if count == 1 else 's'})"
-        for order, count in counts[:_ORDERS_SHOWN]
-    ]
-    if len(counts) > _ORDERS_SHOWN:
-        lines.append(f"  and {len(counts) - _ORDERS_SHOWN:,} more")
-    return "\n".join(["The blocks were played in this order:", *lines])
 
 
 def _spread(counts: np.ndarray | pd.Series, noun: str) -> str:

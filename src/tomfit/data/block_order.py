@@ -1,104 +1,87 @@
 """Put each unit's blocks in the order in which they were played, or say why that is unknown."""
 
-import re
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from tomfit.arrays import Flags, Floats, Integers
-from tomfit.data.cells import BadCell, distinct_texts, translate
-from tomfit.data.layouts.rounds import ROLES_ALTERNATE
-from tomfit.data.numbers import NumberReader
+from tomfit.arrays import Integers
+from tomfit.data.block_clues import (
+    BLOCK_ORDER,
+    NEEDED,
+    Blocks,
+    Clue,
+    from_column,
+    from_list,
+    from_names,
+    from_rounds,
+    from_rows,
+    from_unbroken_rows,
+    rounds_run_on,
+)
 from tomfit.data.section import Reading
 from tomfit.data.table import Table
-from tomfit.data.trials import BLOCK, UNIT, Trials, continues, unit_in_words
-from tomfit.errors import TomfitError, listed
-from tomfit.games.labels import folded, label_key
+from tomfit.data.trials import BLOCK, UNIT, Trials, continues
+from tomfit.errors import listed
+from tomfit.games.labels import folded
 from tomfit.play.histories import positions_within
 
-BLOCK_ORDER = "block_order"
-# A number after any other word, as in "level2" or "bot3", may name a kind of block.
-_NUMBERED = re.compile(r"(block|run|session|part|game|match|supergame|)[ _-]?(\d{1,15})")
-_NEEDED = "Your settings follow her from one block into the next, so the order is needed."
-
-
-class _Blocks:
-    """All blocks of the checked trials, which still stand in the order of their names."""
-
-    def __init__(self, table: Table, trials: pd.DataFrame) -> None:
-        self.table, self.trials = table, trials
-        self.starts = np.flatnonzero(~continues(trials, BLOCK))
-        self.firsts = trials.iloc[self.starts]
-        self.units = np.cumsum(~continues(self.firsts, UNIT)) - 1
-        self.lengths = np.diff(self.starts, append=len(trials))
-        self.has_others: Flags = np.bincount(self.units)[self.units] > 1
-
-    def spans(self, values: np.ndarray) -> tuple[Floats, Floats]:
-        """Return the least and the greatest of each block's values."""
-        return np.fmin.reduceat(values, self.starts), np.fmax.reduceat(values, self.starts)
-
-    def in_unit_of(self, marked: Flags) -> Flags:
-        return np.isin(self.units, self.units[marked])
-
-    def name(self, block: int) -> str:
-        return f'"{self.firsts["block"].iloc[block]}"'
-
-    def error(self, block: int, column: str, problem: str) -> TomfitError:
-        who = unit_in_words(self.firsts.iloc[block])
-        return self.table.error(self.firsts.index[block], column, problem.replace("{who}", who, 1))
-
-    def both(self, one: int, other: int) -> str:
-        place = self.table.locate(self.firsts.index[other])
-        return f"{self.name(one)} and {self.name(other)} ({place})"
-
-
-@dataclass(frozen=True)
-class _Clue:
-    """What one source says. It orders a unit's blocks if their spans of values do not overlap."""
-
-    source: str
-    places: Integers
-    # For each block, an earlier one that it cannot be told from, or -1.
-    overlapped: Integers
-    settles: Flags
-    # The user gave this order on purpose.
-    is_stated: bool = False
-
-    @classmethod
-    def of(cls, source: str, blocks: _Blocks, lows: Floats, highs: Floats) -> "_Clue":
-        order = np.lexsort((lows, blocks.units))
-        places, overlapped = np.empty_like(order), np.full(len(order), -1)
-        places[order] = np.arange(len(order))
-        # NaN, which stands for no value, overlaps everything.
-        overlaps = (np.diff(blocks.units) == 0) & ~(lows[order[1:]] > highs[order[:-1]])
-        overlapped[order[1:][overlaps]] = order[:-1][overlaps]
-        return cls(source, places, overlapped, ~blocks.in_unit_of(overlapped >= 0))
+# The share of units whose rows may stray from the numbers of their blocks, as late additions do.
+_MOST_STRAYS = 0.2
+_ORDERS_SHOWN = 6
+ROWS_DIFFER = "The blocks were ordered by their numbers, though the rows have them otherwise"
 
 
 def with_blocks_in_order(table: Table, trials: Trials, reading: Reading) -> Trials:
-    """Neither the alphabet nor the order of rows counts, unless `round: null` vouches for that."""
-    blocks = _Blocks(table, trials.frame)
+    """The alphabet never decides, nor do the rows alone, unless `round: null` vouches for them."""
+    blocks = Blocks(table, trials.frame)
     if not blocks.has_others.any():
         return replace(trials, has_block_order=True)
-    clues = [_from_rounds(blocks)]
-    if reading.block_order:
-        clues.append(_from_list(blocks, reading.block_order))
-    elif BLOCK_ORDER in table.frame:
-        clues.append(_from_column(blocks))
+    rounds = from_rounds(blocks, reading)
+    # Numbers may also miss each other by chance, as in a short block after dropped practice.
+    run_on = rounds_run_on(blocks)
+    is_stated = bool(reading.block_order) or BLOCK_ORDER in table.frame
+    notes: list[str] = []
+    if is_stated:
+        order = reading.block_order
+        stated = from_list(blocks, order) if order else from_column(blocks)
+        clues = [stated, rounds] if run_on else [stated]
     else:
-        if reading.columns.round is None and not reading.columns.in_headings:
-            clues.append(_from_rows(blocks))
-        # Where each role is a block, a number names a role.
-        if not reading.columns.has_block_for_each_role:
-            clues.append(_from_names(blocks))
-    places = _agreed(blocks, clues)
+        clues, notes = _unstated(blocks, reading, rounds, run_on)
+    places, sources = _agreed(blocks, clues, is_stated)
     if "partner" in table.frame:
         _check_partners_agree(blocks, places)
-    order = np.argsort(places)
-    lengths = blocks.lengths[order]
-    rows = blocks.starts[order].repeat(lengths) + positions_within(lengths)
-    return replace(trials, frame=trials.frame.iloc[rows], has_block_order=True)
+    in_order = np.argsort(places)
+    lengths = blocks.lengths[in_order]
+    rows = blocks.starts[in_order].repeat(lengths) + positions_within(lengths)
+    return replace(
+        trials,
+        frame=trials.frame.iloc[rows],
+        notes=trials.notes + notes,
+        has_block_order=True,
+        order_sources=sources,
+        is_order_stated=is_stated,
+    )
+
+
+def order_in_words(trials: Trials) -> list[str]:
+    """Return a heading and the commonest orders, or nothing if no blocks were put in order."""
+    if not trials.order_sources:
+        return []
+    firsts = trials.frame[~continues(trials.frame, BLOCK)]
+    names = firsts["block"].astype(str).groupby([firsts[key] for key in UNIT], observed=True)
+    orders = names.agg(tuple).rename("order").reset_index().drop_duplicates(["subject", "order"])
+    counts = Counter(orders["order"]).most_common()
+    lines = [
+        f"{listed(order)} ({count:,} subject{'' if count == 1 else 's'})"
+        for order, count in counts[:_ORDERS_SHOWN]
+    ]
+    if len(counts) > _ORDERS_SHOWN:
+        lines.append(f"and {len(counts) - _ORDERS_SHOWN:,} more")
+    sources = " and ".join(trials.order_sources)
+    return [f"The blocks were played in this order, going by {sources}:", *lines]
 
 
 def block_numbers(trials: pd.DataFrame) -> Integers:
@@ -108,115 +91,95 @@ def block_numbers(trials: pd.DataFrame) -> Integers:
     return 1 + blocks - firsts
 
 
-def _from_rounds(blocks: _Blocks) -> _Clue:
-    trials = blocks.trials
-    clue = _Clue.of("the numbers of the rounds", blocks, *blocks.spans(trials["round"].to_numpy()))
-    repeats = np.logical_or.reduceat(trials.duplicated([*UNIT, "round"]).to_numpy(), blocks.starts)
-    were_renumbered = ROLES_ALTERNATE in blocks.table.notes
-    _check_not_interleaved(blocks, clue, ~blocks.in_unit_of(repeats) | were_renumbered)
-    return clue
+def _unstated(
+    blocks: Blocks, reading: Reading, rounds: Clue, run_on: bool
+) -> tuple[list[Clue], list[str]]:
+    """Return the clues that count where the user gave no order, and any note on them."""
+    columns, rows = reading.columns, from_unbroken_rows(blocks)
+    clues = [rounds] if run_on else []
+    if columns.round is None and not columns.in_headings:
+        clues.append(from_rows(blocks))
+    is_settled = np.any([np.zeros_like(rows.settles), *(clue.settles for clue in clues)], axis=0)
+    parts = len(columns.block or []) - columns.has_block_for_each_role
+    names, are_counted = from_names(blocks, is_joined=parts > 1)
+    if parts > 1:
+        # Nothing says which of the joined columns counts first.
+        names = names.only(rows.confirms(names, blocks))
+    clues.append(names)
+    if not run_on and not blocks.repeat_rounds().any():
+        clues.append(rounds.only(names.settles | rows.confirms(rounds, blocks)))
+        is_settled |= clues[-1].settles
+    alone = names.only(~is_settled & blocks.has_others)
+    cells = blocks.table.frame["block"]
+    if cells.dtype == "category" and cells.cat.ordered:
+        codes = cells.cat.codes.to_numpy()[blocks.firsts.index]
+        clues.append(Clue.of("the ordered categories", blocks, codes, codes).only(alone.settles))
+    if columns.in_headings:
+        return clues, []
+    return clues, _held_against_rows(blocks, names, rows.only(alone.settles), are_counted)
 
 
-def _from_rows(blocks: _Blocks) -> _Clue:
-    rows = blocks.trials.index.to_numpy()
-    files = pd.Series(blocks.table.frame["file"].to_numpy()[rows[blocks.starts]])
-    in_one_file = files.groupby(blocks.units).transform("nunique").to_numpy() == 1
-    values = np.where(in_one_file.repeat(blocks.lengths), rows, np.nan)
-    clue = _Clue.of("the order of the rows", blocks, *blocks.spans(values))
-    _check_not_interleaved(blocks, clue, in_one_file)
-    return clue
-
-
-def _from_names(blocks: _Blocks) -> _Clue:
-    names = blocks.firsts["block"].cat
-    found = [_NUMBERED.fullmatch(label_key(name)) for name in names.categories]
-    numbers = np.array([float(match[2]) if match else np.nan for match in found])[names.codes]
-    words = pd.Series(np.array([match[1] if match else "" for match in found])[names.codes])
-    numbers[words.groupby(blocks.units).transform("nunique").to_numpy() > 1] = np.nan
-    return _Clue.of("the numbers of the blocks", blocks, numbers, numbers)
-
-
-def _from_list(blocks: _Blocks, order: list[str]) -> _Clue:
-    def place(name: object) -> float:
-        # The name 007 is not 7 if both are listed, but 1 may stand for 1.0.
-        for key in (folded, label_key):
-            if key(str(name).strip()) in (keys := [key(entry.strip()) for entry in order]):
-                return keys.index(key(str(name).strip()))
-        return np.nan
-
-    names = blocks.firsts["block"].cat
-    places = np.array([*map(place, names.categories)], dtype=float)[names.codes]
-    for block in np.flatnonzero(np.isnan(places) & blocks.has_others)[:1]:
-        raise blocks.error(
-            block,
-            "block",
-            f"{{who}} has a block {blocks.name(block)}, which is not in data.block_order "
-            f"({listed(order)}).\nList every block there, in the order of play.",
-        )
-    return replace(_Clue.of("data.block_order", blocks, places, places), is_stated=True)
-
-
-def _from_column(blocks: _Blocks) -> _Clue:
-    table = blocks.table
-    ignore = "set data.columns.block_order to null" if table.is_file else "drop the column"
-    remedy = (
-        "Give 1 to the block that she played first, 2 to the next, and so on. "
-        f"If the column means something else, {ignore}."
+def _held_against_rows(blocks: Blocks, names: Clue, rows: Clue, are_counted: bool) -> list[str]:
+    """Refuse numbers that seem to name partners or kinds of block, and note a lesser doubt."""
+    strays = rows.settles & ~rows.confirms(names, blocks)
+    texts = blocks.firsts["block"].astype(str).to_numpy()
+    as_text = (np.unique(each, return_inverse=True)[1] for each in (texts, [*map(folded, texts)]))
+    are_sorted = any(
+        Clue.of("", blocks, ranks, ranks).confirms(rows, blocks)[rows.settles].all()
+        for ranks in as_text
     )
-    reader, numbers = NumberReader(distinct_texts(table, BLOCK_ORDER)), list[float]()
-
-    def position(text: str) -> int:
-        try:
-            numbers.append(reader(text))
-        except BadCell as problem:
-            raise BadCell(f"{str(problem).splitlines()[0]}\n{remedy}") from None
-        return len(numbers) - 1
-
-    is_needed = blocks.has_others.repeat(blocks.lengths)
-    positions = translate(table, BLOCK_ORDER, position, blocks.trials.index.to_numpy()[is_needed])
-    values = np.zeros(len(is_needed))
-    values[is_needed] = np.array(numbers)[positions]
-    lows, highs = blocks.spans(values)
-    for block in np.flatnonzero(np.isnan(lows))[:1]:
-        problem = f"{{who}} has no value here for her block {blocks.name(block)}."
-        raise blocks.error(block, BLOCK_ORDER, f"{problem}\n{remedy}")
-    source = f'the column "{table.heading(0, BLOCK_ORDER)}"'
-    clue = replace(_Clue.of(source, blocks, lows, highs), is_stated=True)
-    for block in np.flatnonzero(clue.overlapped >= 0)[:1]:
-        both = blocks.both(block, clue.overlapped[block])
-        problem = f"{{who}} has equal or overlapping values here for her blocks {both}."
-        raise blocks.error(block, BLOCK_ORDER, f"{problem}\n{remedy}")
-    return clue
-
-
-def _check_not_interleaved(blocks: _Blocks, clue: _Clue, is_one_count: Flags) -> None:
-    for block in np.flatnonzero((clue.overlapped >= 0) & is_one_count)[:1]:
+    if not strays.any() or (are_sorted and are_counted):
+        return []
+    moves = pd.Series(rows.places - names.places, blocks.units).iloc[np.argsort(names.places)]
+    ways = moves[rows.settles].groupby(level=0).agg(tuple)
+    # One way for all may be how the table was sorted.
+    ways_differ = ways.nunique() > ways.map(len).nunique()
+    count = len(np.unique(blocks.units[strays]))
+    block, conflict = _conflict(blocks, names, rows)
+    if not are_counted or (ways_differ and count > _MOST_STRAYS * len(ways)):
+        if blocks.table.is_file:
+            vouch = "name their column there, or list them"
+        else:
+            vouch = "copy them into that column"
         raise blocks.error(
             block,
             "block",
-            f"{{who}} goes back and forth between the blocks "
-            f"{blocks.both(block, clue.overlapped[block])}, so neither comes first.\n{_NEEDED} "
-            "Give each unbroken stretch of rounds a block of its own, or make these blocks "
-            "conditions, which are fitted apart.",
+            f"{conflict}\nThe numbers may name partners or kinds of block. "
+            f"{_how_to_state(blocks.table)} If the numbers do give the order, {vouch}.",
         )
+    subjects = listed(blocks.firsts["subject"][strays].unique(), 6)
+    return [
+        f"{ROWS_DIFFER} for: {subjects}. If the rows are right, state the order. "
+        f"{_how_to_state(blocks.table)}"
+    ]
 
 
-def _agreed(blocks: _Blocks, clues: list[_Clue]) -> Integers:
-    """Return each block's place among all, if some clue settles it and none says otherwise."""
-    places, by = np.arange(len(blocks.units)), np.full(len(blocks.units), -1)
-    for number, clue in enumerate(clues):
-        differs = np.flatnonzero(clue.settles & (by >= 0) & (clue.places != places))
-        if len(differs):
-            one, other = (differs[some[differs].argmin()] for some in (places, clue.places))
-            raise blocks.error(
-                one,
-                "block",
-                f"{{who}} has the blocks {blocks.both(one, other)}. By {clues[by[one]].source} "
-                f"{blocks.name(one)} came first, but by {clue.source} {blocks.name(other)} did.\n"
-                + ("Mend whichever is wrong." if clue.is_stated else _how_to_state(blocks.table)),
-            )
-        places[clue.settles], by[clue.settles] = clue.places[clue.settles], number
-    for block in np.flatnonzero(by < 0)[:1]:
+def _conflict(blocks: Blocks, first: Clue, second: Clue) -> tuple[int, str]:
+    """Return the first block on which two clues differ, and what each says."""
+    differs = np.flatnonzero(first.settles & second.settles & (first.places != second.places))
+    one, other = (differs[clue.places[differs].argmin()] for clue in (first, second))
+    return one, (
+        f"{{who}} has the blocks {blocks.both(one, other)}. By {first.source} "
+        f"{blocks.name(one)} came first, but by {second.source} {blocks.name(other)} did."
+    )
+
+
+def _agreed(blocks: Blocks, clues: list[Clue], is_stated: bool) -> tuple[Integers, list[str]]:
+    """Return each block's place among all, if some clue settles it and none says otherwise.
+
+    Also name the sources that settled any.
+    """
+    for first, second in combinations(clues, 2):
+        if (first.settles & second.settles & (first.places != second.places)).any():
+            block, conflict = _conflict(blocks, first, second)
+            remedy = "Mend whichever is wrong." if is_stated else _how_to_state(blocks.table)
+            raise blocks.error(block, "block", f"{conflict}\n{remedy}")
+    places, is_open, sources = np.arange(len(blocks.units)), blocks.has_others.copy(), []
+    for clue in clues:
+        if (settled := clue.settles & is_open).any():
+            places[settled], is_open[settled] = clue.places[settled], False
+            sources.append(clue.source)
+    for block in np.flatnonzero(is_open)[:1]:
         names = listed(
             map(blocks.name, np.flatnonzero(blocks.units == blocks.units[block]).tolist())
         )
@@ -224,9 +187,9 @@ def _agreed(blocks: _Blocks, clues: list[_Clue]) -> Integers:
             block,
             "block",
             f"{{who}} has the blocks {names}, and nothing says which she played first.\n"
-            f"{_NEEDED} {_how_to_state(blocks.table)}",
+            f"{NEEDED} {_how_to_state(blocks.table)}",
         )
-    return places
+    return places, sources
 
 
 def _how_to_state(table: Table) -> str:
@@ -239,7 +202,7 @@ def _how_to_state(table: Table) -> str:
     )
 
 
-def _check_partners_agree(blocks: _Blocks, places: Integers) -> None:
+def _check_partners_agree(blocks: Blocks, places: Integers) -> None:
     cells = blocks.table.frame.iloc[blocks.firsts.index]
     own = pd.DataFrame(
         {key: cells[key].astype(str).str.strip().to_numpy() for key in ("subject", "partner")}

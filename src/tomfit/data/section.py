@@ -116,6 +116,10 @@ class Columns(Section):
     def has_block_for_each_role(self) -> bool:
         return heading_key(self.role or "") in map(heading_key, self.block or [])
 
+    @property
+    def has_condition_for_each_role(self) -> bool:
+        return heading_key(self.role or "") in map(heading_key, self.condition or [])
+
     @model_validator(mode="after")
     def _one_layout(self) -> Self:
         sources = [*filter(self.is_named, ("pair", "opponent_action", "previous_opponent_action"))]

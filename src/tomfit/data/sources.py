@@ -12,6 +12,7 @@ from pandas.api.types import union_categoricals
 from tomfit.data.formats import limits, read_sheets
 from tomfit.data.formats.sheet import Request, Sheet, recoded
 from tomfit.data.header import Slice, covariate_key, find_slices, is_expected
+from tomfit.data.layouts.rounds import BESIDE_ROLE
 from tomfit.data.paths import Source
 from tomfit.data.section import Data, Reading
 from tomfit.data.table import Table
@@ -54,7 +55,7 @@ def from_files(sources: Sequence[Source], data: Data) -> Table:
             continue
         tables += own
         limits.check_rows(rows := rows + sum(map(len, own)), name)
-    table = _stacked(tables, name, with_files=data.columns.round is None)
+    table = _stacked(tables, name)
     if not copies:
         return table
     return table.with_note(
@@ -70,7 +71,7 @@ def _are_equal(some: list[Table], others: list[Table]) -> bool:
     )
 
 
-def _stacked(tables: list[Table], name: str, with_files: bool) -> Table:
+def _stacked(tables: list[Table], name: str) -> Table:
     for table in tables:
         if differing := set(table.frame) ^ set(tables[0].frame):
             raise TomfitError(
@@ -84,8 +85,8 @@ def _stacked(tables: list[Table], name: str, with_files: bool) -> Table:
         return int(np.searchsorted(starts, row, side="right")) - 1
 
     frame = _end_to_end([table.frame for table in tables])
-    if with_files:
-        frame["file"] = np.arange(len(tables)).repeat(np.diff(starts))
+    files = np.arange(len(tables), dtype=np.min_scalar_type(len(tables)))
+    frame["file"] = files.repeat(np.diff(starts))
     return Table(
         name,
         frame,
@@ -142,10 +143,16 @@ def _from_sheet(sheet: Sheet, slices: list[Slice], source: Source, data: Data) -
             columns.setdefault(key, []).append(constant(label))
         for key, positions in part.positions.items():
             columns.setdefault(key, []).extend(sheet.columns[at] for at in positions)
+
+        def without_role(key: str) -> list[pd.Categorical]:
+            others = [some for some in columns[key] if some is not columns["role"][0]]
+            return others or [constant(ALL)]
+
         if data.columns.has_block_for_each_role and "role" in columns:
             # What partners share of their blocks.
-            others = [some for some in columns["block"] if some is not columns["role"][0]]
-            columns["supergame"] = others or [constant(ALL)]
+            columns["supergame"] = without_role("block")
+        if data.columns.has_condition_for_each_role and {"role", "condition"} <= set(columns):
+            columns[BESIDE_ROLE] = without_role("condition")
         return pd.DataFrame({key: _joined(some) for key, some in columns.items()})
 
     def heading(row: int, key: str) -> str:

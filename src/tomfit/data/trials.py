@@ -31,6 +31,9 @@ class Trials:
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Whether each unit's blocks are in the order of play. Otherwise their names sort them.
     has_block_order: bool = False
+    # What gave that order, in words, and whether it was the user's column or list.
+    order_sources: list[str] = field(default_factory=list)
+    is_order_stated: bool = False
 
 
 def unit_in_words(row: pd.Series) -> str:

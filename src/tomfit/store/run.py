@@ -32,6 +32,8 @@ class Run(BaseModel):
     shards: dict[str, int]
     # How many subjects there are, each counted once for each of her conditions.
     units: int
+    # A heading and the orders of the blocks, where they were put in order.
+    block_order: list[str] = []
     # Which subjects played each other, and the covariates in pandas' "tight" form.
     pairs: dict[str, int] = {}
     covariates: dict[str, Any] = {}

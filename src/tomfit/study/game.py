@@ -13,6 +13,7 @@ import pyarrow as pa
 from tomfit.arrays import Flags, Floats, Integers
 from tomfit.data.block_order import with_blocks_in_order
 from tomfit.data.covariates import OWN_COLUMNS, read_covariates
+from tomfit.data.layouts.rounds import BESIDE_ROLE, with_rounds_by_role
 from tomfit.data.pairs import pairs_in
 from tomfit.data.paths import Source
 from tomfit.data.rows import playable_rows
@@ -91,6 +92,9 @@ class Game(ABC):
         further = (name for name in covariates if name not in OWN_COLUMNS)
         reading = reading.in_form(self.form).with_covariates(further)
         table = playable_rows(table_of(reading), reading)
+        # Other configs keep the file's numbers, which their tables have always had.
+        if is_ordered and BESIDE_ROLE in table.frame:
+            table = with_rounds_by_role(table, "condition")
         trials = self.checked(table, reading)
         if is_ordered:
             trials = with_blocks_in_order(table, trials, reading)

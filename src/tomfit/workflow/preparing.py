@@ -12,6 +12,7 @@ from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.config.analyses import ANALYSES
 from tomfit.config.model import Config
 from tomfit.config.study import load_study
+from tomfit.data.block_order import order_in_words
 from tomfit.data.paths import Source
 from tomfit.data.units import first_rows
 from tomfit.fingerprints import file_sha256, fingerprint, package_fingerprint
@@ -26,6 +27,7 @@ def prepare(config_path: Path, config: Config, submits_jobs: bool = False) -> Ru
     config.check_own_strategies()
     sources: list[Source] = []
     notes: list[str] = []
+    block_order: list[str] = []
     shards: dict[str, int] = {}
     pairs: dict[str, int] = {}
     trials = overview = values = pd.DataFrame()
@@ -33,6 +35,7 @@ def prepare(config_path: Path, config: Config, submits_jobs: bool = False) -> Ru
         study = load_study(config_path, config)
         sources, trials, notes = study.sources, study.trials.frame, study.trials.notes
         pairs, values = study.trials.pairs, study.trials.covariates
+        block_order = order_in_words(study.trials)
         overview = config.built_game.overview(trials)
         shards = {shard: len(rows) for shard, rows in sorted(cut_into_shards(trials).items())}
 
@@ -61,6 +64,7 @@ def prepare(config_path: Path, config: Config, submits_jobs: bool = False) -> Ru
         overview=overview.to_dict("list"),
         shards=shards,
         units=len(first_rows(trials)) if config.data else 0,
+        block_order=block_order,
         pairs=pairs,
         covariates=covariates,
         keys=keys | {"report": fingerprint(provenance, notes, overview.to_dict("list"), keys)},

@@ -40,6 +40,7 @@ def draft_matrix_game(sample: Sample, data: dict[str, object]) -> Draft:
             draft.guess("missing", sorted(play.missed), "these look like marks of a missed move")
         guess_game(draft, play, possible_roles)
     _separate_roles(guesses, is_game_known=draft.game != OPEN)
+    _guess_block_order(guesses)
     draft.data["columns"] = _columns(guesses)
     draft.can_fit_opponent = "pair" not in guesses.columns
     draft.data["path"] = sample.paths_with(_in_file_names(guesses))
@@ -101,6 +102,19 @@ def _separate_roles(guesses: Guesses, is_game_known: bool) -> None:
             without = inline(block[:-1] or None)
             question = f"{inline(block)} if the roles differ; else {without}, and role: null"
             guesses.questions["block"] = question
+
+
+def _guess_block_order(guesses: Guesses) -> None:
+    """Take a column that bears tomfit's name, if it has a number of its own for each block."""
+    unit, block = guesses.of("subject", "condition"), guesses.of("block")
+    for heading in guesses.unused if "subject" in guesses.columns else []:
+        if (
+            own_key(heading) == "block_order"
+            and all(map(str.isdecimal, guesses.frame[heading].unique()))
+            and guesses.varies_within(heading, unit)
+            and guesses.are_equivalent([*unit, heading], unit + block)
+        ):
+            guesses.settle("block_order", [heading], "it gives the order in which she played them")
 
 
 def _in_file_names(guesses: Guesses) -> dict[str, str]:

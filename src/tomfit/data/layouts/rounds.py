@@ -10,6 +10,8 @@ from tomfit.data.table import Table
 ROLES_ALTERNATE = (
     "Roles alternate. Each role has a history of its own, whose rounds were numbered anew."
 )
+# Where each role is a condition, the column with the rest of the condition.
+BESIDE_ROLE = "condition beside the role"
 
 
 def shared_stretch(table: Table) -> list[str]:
@@ -35,20 +37,26 @@ def with_rows_numbered(table: Table, counted: Flags) -> Table:
     return table.with_columns(round=rows.cumcount() + 1)
 
 
-def with_rounds_by_role(table: Table) -> Table:
-    """Where roles alternate, a round in the other role is no gap in this one's history."""
+def with_rounds_by_role(table: Table, role_is: str = "block") -> Table:
+    """Where roles alternate, a round in the other role is no gap in this one's history.
+
+    Each role is a block, or else a condition.
+    """
     frame = table.frame
-    keys = [frame[key] for key in ("subject", *shared_stretch(table))]
+    shared = [
+        BESIDE_ROLE if key == role_is == "condition" else key for key in shared_stretch(table)
+    ]
+    keys = [frame[key] for key in ("subject", *shared)]
     played = pd.DataFrame(
         {
             "stretch": frame.groupby(keys, observed=True).ngroup(),
             "round": translate(table, "round", round_number),
-            "block": pd.factorize(frame["block"])[0],
+            "role": pd.factorize(frame[role_is])[0],
         }
     ).sort_values(["stretch", "round"])
     stretches = played.groupby("stretch")
-    swaps = (stretches["block"].diff().fillna(0) != 0).groupby(played["stretch"]).sum()
+    swaps = (stretches["role"].diff().fillna(0) != 0).groupby(played["stretch"]).sum()
     if played.duplicated(["stretch", "round"]).any() or not np.any(swaps > 1):
         return table
-    in_other_role = stretches.cumcount() - played.groupby(["stretch", "block"]).cumcount()
+    in_other_role = stretches.cumcount() - played.groupby(["stretch", "role"]).cumcount()
     return table.with_columns(round=played["round"] - in_other_role).with_note(ROLES_ALTERNATE)

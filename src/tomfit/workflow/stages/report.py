@@ -44,6 +44,7 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
         config=config,
         tables=findings.tables,
         overview=findings.overview,
+        block_order=run.block_order,
         opening=opening(findings),
         caveats=list(all_caveats(run, findings)),
         palette=palette_of([*config.names, *config.families], colours),
