@@ -32,6 +32,8 @@ CASES = [
     ("the nine and the challengers", PAPERS_NINE + CHALLENGERS, PENNIES, 200, 180),
     ("tom0 to tom2", PAPERS_NINE[4:7], PENNIES, 200, 450),
     ("bayes_tom0 to bayes_tom2", [f"bayes_tom{order}" for order in range(3)], PENNIES, 200, 90),
+    ("the challengers", CHALLENGERS, PENNIES, 200, 180),
+    ("rule", ["rule"], PENNIES, 200, 450),
     ("ewa", ["ewa"], PENNIES, 200, 45),
     ("the four with closed forms", PAPERS_NINE[:4], PENNIES, 200, 450),
 ]

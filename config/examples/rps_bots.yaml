@@ -25,3 +25,6 @@ game:
   payoffs:
     person: [[0, -1, 3], [3, 0, -1], [-1, 3, 0]]
     bot: [[0, -1, 3], [3, 0, -1], [-1, 3, 0]]
+
+# To see who changes strategy, add this. docs/switching.md has the results.
+# switching: {challengers: true}

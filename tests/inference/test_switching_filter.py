@@ -1,6 +1,7 @@
 """The filter and the smoother of switching, against enumeration and the ordinary fit."""
 
 from dataclasses import fields, replace
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy.special import logsumexp
 
 import tomfit
 from tomfit.inference.switching.cells import Cells
+from tomfit.inference.switching.counting import latest_starts
 from tomfit.inference.switching.filter_kernel import filter_rounds
 from tomfit.inference.switching.model import SwitchingModel
 from tomfit.play.histories import MOVE
@@ -143,7 +145,8 @@ def test_at_a_rate_of_0_the_evidence_is_the_ordinary_fits_on_that_grid(
 
     cells = Cells(built, 500)
     table = cells.move_probabilities(histories.units(0, 1))
-    joint = filter_rounds(table, cells.prior, cells.starts, np.zeros(1), False)
+    layout = cells.prior, cells.starts, cells.widths, latest_starts(np.arange(len(table)))
+    joint, _ = filter_rounds(table, *layout, np.zeros(1), False)
     assert np.log(joint.sum(axis=2)).sum() == pytest.approx(expected[0], abs=margin)
 
 
@@ -167,6 +170,70 @@ def test_the_softmaxs_shortcut_equals_its_probabilities(seed):
         expected = replace(SOFTMAX, shortcut=None).of_moves(values, actions, points)
         found = SOFTMAX.of_moves(values, actions.astype(MOVE), points)
         assert found == pytest.approx(expected, rel=1e-11, abs=1e-290)
+
+
+def urn(moves, options, prior_count):
+    """Return the probability of each (situation, move), given the earlier ones."""
+    return [
+        (prior_count + moves[:step].count(move))
+        / (options * prior_count + [seen[0] for seen in moves[:step]].count(move[0]))
+        for step, move in enumerate(moves)
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::tomfit.TomfitWarning")
+@pytest.mark.parametrize(("game", "name"), [(TWO_BY_THREE, "rule"), (FIVE_ACTIONS, "biased")])
+@pytest.mark.parametrize("seed", range(2))
+def test_counts_start_again_at_the_last_multiple_of_8_before_a_draw(game, name, seed):
+    """The expected values come from a sum over the places of the draws."""
+    options, rounds, rate = len(game["actions"]["column"]), 30, 0.1
+    random = np.random.default_rng(seed)
+    own, other = random.choice([0, 0, 1, 2], rounds).tolist(), random.integers(2, size=rounds)
+    # The rule goes by the other's last move, and its first round has a situation of its own.
+    moves = [*zip([-1, *other] if name == "rule" else [0] * rounds, own, strict=False)]
+
+    def stretch(first, stop):
+        """Return its probability with nash, and with the table."""
+        start = first // 8 * 8
+        counted = np.prod(urn(moves[start:stop], options, 1)[first - start :])
+        return np.array([options ** float(first - stop), counted]) / 2
+
+    @cache
+    def evidence(first, stop):
+        """Given a draw before the first round."""
+        if first == stop:
+            return 1.0
+        return sum(inner(first, end, stop).sum() * evidence(end, stop) for end in ends(first, stop))
+
+    def ends(first, stop):
+        return range(first + 1, stop + 1)
+
+    def inner(first, end, stop):
+        return stretch(first, end) * (1 - rate) ** (end - first - 1) * (rate if end < stop else 1)
+
+    expected = np.zeros((rounds, 2))
+    for first in range(rounds):
+        for end in ends(first, rounds):
+            before = evidence(0, first) * (rate if first else 1)
+            expected[first:end] += before * inner(first, end, rounds) * evidence(end, rounds)
+
+    fixed = {"cue": {"fixed": 2}, "prior_count": {"fixed": 1}} if name == "rule" else {}
+    trials = block_of(own, other, "column")
+    found = tomfit.switching(trials, game, ["nash", name], rates=[rate], priors=fixed)
+    assert found.players["log_evidence"][0] == pytest.approx(np.log(evidence(0, rounds)))
+    assert found.rounds["probability"].to_numpy() == pytest.approx(
+        expected.ravel() / evidence(0, rounds)
+    )
+    assert found.regressors["probability"].prod() / evidence(0, rounds) == pytest.approx(1)
+
+
+def test_counts_worth_hundreds_of_nats_leave_numbers():
+    random, game = np.random.default_rng(0), game_of(np.eye(30), 1 - np.eye(30))
+    table, other, own = random.integers(30, size=(30, 30)), random.integers(30, size=6000), [0, 0]
+    own += table[other[:-2], other[1:-1]].tolist()
+    found = switches_in(block_of(own, other, "row"), game, ["nash", "rule"])
+    assert found.verdict.tolist() == ["no_change_found"]
+    assert found.probability[2000:, 1] == pytest.approx(1, abs=0.01)
 
 
 @given(game=games(), seed=seeds)

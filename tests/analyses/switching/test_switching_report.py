@@ -112,6 +112,7 @@ def test_switches_are_read_beside_the_check_of_adequacy(run, word, challengers, 
     assert reading in beside
     assert (ADVICE in answer) == (ADVICE in beside) == advises
     assert ("Switchers can also fail the check" in answer) == (word == "inadequate")
+    assert ("it can mimic a habit" in answer) == challengers
 
 
 def test_a_long_session_is_drawn_in_bins(run):
@@ -146,8 +147,10 @@ def test_the_notebook_warns_of_a_grid_that_is_too_coarse():
         tomfit.switching(trials, strategies=["tom1"], cells=9)
 
 
-def test_the_notebook_warns_of_a_strategy_that_counts_all_earlier_moves():
-    with pytest.warns(tomfit.TomfitWarning, match="under rule come from all .* an approximation"):
+def test_the_notebook_warns_of_a_strategy_that_counts_her_moves():
+    with pytest.warns(
+        tomfit.TomfitWarning, match="under rule come from counts .* an approximation"
+    ):
         tomfit.switching(block_of([0, 1, 1], [1, 1, 0]), strategies=["nash", "rule"])
 
 

@@ -152,6 +152,11 @@ def _consequences(findings: Findings) -> Iterator[str]:
             f"Take this with care: a {_LOOKS_ALIKE}, and the fitted strategies have not been found "
             f"adequate for {_sets(doubted, findings)}. {_ADVICE}"
         )
+    elif len(mimicked := claims.query("adequacy != 'adequate'")):
+        yield (
+            f"Take the change in theory of mind among {_sets(mimicked, findings)} with care: it "
+            "can mimic a habit that none of the strategies describes, even beside the challengers."
+        )
 
 
 def answer(findings: Findings) -> list[str]:

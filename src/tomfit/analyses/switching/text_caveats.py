@@ -38,9 +38,10 @@ def names_of_kind(settings: SwitchingSettings, kind: Kind) -> list[str]:
 def counting_caveats(settings: SwitchingSettings) -> Iterator[str]:
     if counted := names_of_kind(settings, "counts"):
         yield (
-            f"In the model of switching, predictions under {listed(counted, 99)} come from all of "
-            "a player's earlier moves, also those that she made under another strategy. That is "
-            "exact if she never switches, and an approximation if she does."
+            f"In the model of switching, predictions under {listed(counted, 99)} come from counts "
+            "of a player's moves, which can start again only at set rounds. That is exact if she "
+            "never switches, and an approximation if she does: a switch to such a strategy tends "
+            "to be placed at one of those rounds."
         )
 
 

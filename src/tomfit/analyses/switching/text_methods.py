@@ -29,7 +29,7 @@ def methods(findings: Findings) -> Iterator[str]:
                 f"She could also draw these challengers: {with_sources(further)}. Their priors "
                 f"were: {priors_of(further)}."
             )
-    count = sum(cells_of(strategy, model.cells).prior.size for strategy in strategies)
+    count = sum(cells_of(strategy, model.cells).width for strategy in strategies)
     yield (
         f"The hidden states were {count:,} cells, each a strategy at one value of its parameters: "
         f"at most {model.cells:,} for a strategy, or four times as many if it had three or more "
@@ -39,8 +39,9 @@ def methods(findings: Findings) -> Iterator[str]:
         yield f"The cells of {listed(drawn, 99)} were fixed Sobol draws from the prior, not a grid."
     if counted := names_of_kind(config, "counts"):
         yield (
-            f"Those of {listed(counted, 99)} predicted by counting all her earlier moves, which is "
-            "exact without switches and an approximation with them."
+            f"Those of {listed(counted, 99)} predicted by counting her moves. At a switch, the "
+            "counts went back to the last of a series of rounds, 8 apart at first and then an "
+            "eighth of those played. That is exact without switches and an approximation with them."
         )
     yield (
         "A player counted as switching at a Bayes factor over 3 against a probability of 0. The "

@@ -8,7 +8,7 @@ from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.intervals import TAILS
 from tomfit.play.histories import MISSED, Histories
 from tomfit.strategies.priors import Beta, Prior, Uniform
-from tomfit.strategies.strategy import Parameters, Strategy, Tally
+from tomfit.strategies.strategy import Parameters, Strategy
 
 
 def has_closed_form(strategy: Strategy) -> bool:
@@ -26,8 +26,8 @@ def closed_form_evidence(
     histories: Histories, strategy: Strategy, with_posteriors: bool
 ) -> Evidence:
     assert strategy.tally is not None
-    all_counts, constant = _count_outcomes(histories, strategy.tally)
-    log_evidence, best = _log_evidence(all_counts, constant, strategy), constant.copy()
+    all_counts, constant = _count_outcomes(histories, strategy)
+    log_evidence, best = constant.copy(), constant.copy()
     free = np.zeros(len(histories), dtype=np.int64)
     posteriors = {}
     for names in strategy.simplexes:
@@ -35,61 +35,25 @@ def closed_form_evidence(
         total = counts.sum(axis=1)
         best += xlogy(counts, counts / np.maximum(total, 1)[:, None]).sum(axis=1)
         free += len(names) * ((total > 0) | (not strategy.tally.is_by_role))
-        for name, hits in zip(names if with_posteriors else (), counts.T, strict=False):
+        for name, hits in zip(names, counts.T, strict=False):
             prior = _as_beta(strategy.parameters[name].prior)
             assert prior is not None
             parts = _log_parts(prior, hits, total - hits)
-            posteriors[name] = _summarise(parts, prior.a + hits, prior.b + total - hits)
-    return Evidence(log_evidence, np.zeros(len(histories)), best, free, posteriors)
-
-
-def closed_form_predictions(histories: Histories, strategy: Strategy) -> Floats:
-    """Return the probability of each move, given all of the unit's earlier ones."""
-    assert strategy.tally is not None
-    outcomes, shares = _outcomes(histories, strategy.tally)
-    seen = outcomes[:, None] == np.arange(sum(len(names) + 1 for names in strategy.simplexes))
-    before = seen.cumsum(axis=0) - seen
-    before -= before[histories.block_starts[histories.unit_starts[histories.round_units]]]
-    with_move = _log_evidence(before + seen, np.log(shares), strategy)
-    return np.exp(with_move - _log_evidence(before, np.zeros(len(shares)), strategy))
-
-
-def tallied_probabilities(
-    histories: Histories, strategy: Strategy, points: int, parameters: Parameters
-) -> Floats:
-    """Return rounds x points: the probability of each move, without a replay."""
-    assert strategy.tally is not None
-    by_outcome = []
-    for names in strategy.simplexes:
-        leading = [parameters[name] for name in names]
-        by_outcome += [*leading, np.maximum(1 - sum(leading), 0)]
-    outcomes, shares = _outcomes(histories, strategy.tally)
-    # The added last row serves the outcome -1.
-    table = np.array([*by_outcome, np.ones(points)]).take(outcomes, axis=0)
-    table *= shares[:, None]
-    return table
-
-
-def _log_evidence(all_counts: Integers, constant: Floats, strategy: Strategy) -> Floats:
-    log_evidence = constant.copy()
-    for names in strategy.simplexes:
-        counts, all_counts = np.split(all_counts, [len(names) + 1], axis=1)
+            if len(names) == 1:
+                log_evidence += logsumexp(parts, axis=0)
+            if with_posteriors:
+                posteriors[name] = _summarise(parts, prior.a + hits, prior.b + total - hits)
         if len(names) > 1:
-            size, total = len(names) + 1, counts.sum(axis=1)
+            size = len(names) + 1
             log_evidence += gammaln(size) + gammaln(counts + 1).sum(axis=1) - gammaln(size + total)
-        else:
-            prior = _as_beta(strategy.parameters[names[0]].prior)
-            assert prior is not None
-            log_evidence += logsumexp(_log_parts(prior, *counts.T), axis=0)
-    return log_evidence
+    return Evidence(log_evidence, np.zeros(len(histories)), best, free, posteriors)
 
 
 def closed_form_draws(
     histories: Histories, strategy: Strategy, count: int, random: np.random.Generator
 ) -> dict[str, Floats]:
     """Return draws from each parameter's posterior, as units x draws."""
-    assert strategy.tally is not None
-    all_counts, _ = _count_outcomes(histories, strategy.tally)
+    all_counts, _ = _count_outcomes(histories, strategy)
     draws: dict[str, Floats] = {}
     for names in strategy.simplexes:
         counts, all_counts = np.split(all_counts, [len(names) + 1], axis=1)
@@ -105,24 +69,40 @@ def closed_form_draws(
     return draws
 
 
-def _outcomes(histories: Histories, tally: Tally) -> tuple[Integers, Floats]:
+def tallied_probabilities(
+    histories: Histories, strategy: Strategy, points: int, parameters: Parameters
+) -> Floats:
+    """Return rounds x points: the probability of each move, without a replay."""
+    by_outcome = []
+    for names in strategy.simplexes:
+        leading = [parameters[name] for name in names]
+        by_outcome += [*leading, np.maximum(1 - sum(leading), 0)]
+    outcomes, shares = tallied_outcomes(histories, strategy)
+    # The added last row serves the outcome -1.
+    table = np.array([*by_outcome, np.ones(points)]).take(outcomes, axis=0)
+    table *= shares[:, None]
+    return table
+
+
+def tallied_outcomes(histories: Histories, strategy: Strategy) -> tuple[Integers, Floats]:
     """Return each round's outcome, or -1, and her move's share of that outcome's probability."""
+    assert strategy.tally is not None
     actions, seats = histories.actions, histories.round_seats
     last_action, last_other = histories.recent_moves(1)
     outcomes, shares = np.full(len(actions), -1), np.ones(len(actions))
     for index, seat in enumerate(histories.seats):
         rounds = np.flatnonzero((seats == index) & (actions != MISSED))
-        outcomes[rounds], shares[rounds] = tally.classify(
+        outcomes[rounds], shares[rounds] = strategy.tally.classify(
             seat, last_action[rounds], last_other[rounds], actions[rounds]
         )
     return outcomes, shares
 
 
-def _count_outcomes(histories: Histories, tally: Tally) -> tuple[Integers, Floats]:
+def _count_outcomes(histories: Histories, strategy: Strategy) -> tuple[Integers, Floats]:
     """Return units x outcomes, and the part of the log-likelihood that no parameter affects."""
-    outcomes, shares = _outcomes(histories, tally)
+    outcomes, shares = tallied_outcomes(histories, strategy)
     count, units = len(histories), histories.round_units
-    columns = 1 + sum(len(names) + 1 for names in tally.simplexes)
+    columns = 1 + sum(len(names) + 1 for names in strategy.simplexes)
     counts = np.bincount(units * columns + outcomes + 1, minlength=count * columns)
     constant = np.add.reduceat(np.log(shares), histories.block_starts[histories.unit_starts[:-1]])
     return counts.reshape(count, columns)[:, 1:], constant

@@ -1,6 +1,5 @@
 """Exact evidence for a lookup table with a Dirichlet prior in each situation."""
 
-import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -10,16 +9,16 @@ from scipy.special import gammaln, logsumexp, softmax
 from tomfit.arrays import Floats, Hashes, Integers
 from tomfit.inference.evidence.result import Evidence
 from tomfit.inference.intervals import TAILS
-from tomfit.play.histories import MISSED, Histories, positions_within
+from tomfit.play.histories import MISSED, Histories
 from tomfit.strategies.challengers.rule import Counts, hashed
 from tomfit.strategies.strategy import Strategy
 
 # The parameters that are averaged over, beside the table itself. The last changes fastest.
-_FORM = ("cue", "pooled", "prior_count")
+FORM = ("cue", "pooled", "prior_count")
 
 
 @dataclass(frozen=True)
-class _Moves:
+class Moves:
     """The scored rounds in which the cue was known."""
 
     rounds: Integers
@@ -56,34 +55,11 @@ def form_posterior(histories: Histories, strategy: Strategy) -> tuple[dict[str, 
     return forms, softmax(log_evidence, axis=1)
 
 
-def form_count(strategy: Strategy) -> int:
-    return math.prod(len(strategy.parameters[name].possible) for name in _FORM)
-
-
-def lookup_predictions(histories: Histories, strategy: Strategy) -> Floats:
-    """Return rounds x forms: the probability of each move, given all of the unit's earlier ones."""
-    cues, poolings, prior_counts = (strategy.parameters[name].possible for name in _FORM)
-    count, recent = len(histories), histories.recent_moves(2)
-    options = np.array([len(seat.actions) for seat in histories.seats])[histories.round_seats]
-    chance = np.where(histories.actions == MISSED, 1.0, 1 / options)
-    columns = []
-    for cue, pooled in product(cues, poolings):
-        moves = _moves(histories, recent, strategy, np.full(count, cue), np.full(count, pooled))
-        visits, hits = _times_before(moves, moves.situations), _times_before(moves, moves.cells)
-        for prior_count in prior_counts:
-            column = chance.copy()
-            column[moves.rounds] = (prior_count + hits / moves.sharing) / (
-                prior_count * moves.options + visits
-            )
-            columns.append(column)
-    return np.column_stack(columns)
-
-
 def cell_counts(
     histories: Histories, strategy: Strategy, cue: Floats, pooled: Floats, owners: Floats
 ) -> Counts:
     """Count the cells that were played. Each unit has a cue, a form and an owner of her own."""
-    moves = _moves(histories, histories.recent_moves(2), strategy, cue, pooled)
+    moves = known_moves(histories, histories.recent_moves(2), strategy, cue, pooled)
     return Counts(*np.unique(hashed(moves.cells, owners[moves.units]), return_counts=True))
 
 
@@ -91,7 +67,7 @@ def _by_form(
     histories: Histories, strategy: Strategy
 ) -> tuple[dict[str, Floats], Floats, Floats, Integers]:
     """Return the forms and, as units x forms, the evidence, the maximum and the free parameters."""
-    cues, poolings, prior_counts = (strategy.parameters[name].possible for name in _FORM)
+    cues, poolings, prior_counts = (strategy.parameters[name].possible for name in FORM)
     count, recent = len(histories), histories.recent_moves(2)
     options = np.array([len(seat.actions) for seat in histories.seats])[histories.block_seats]
     chance = np.add.reduceat(
@@ -99,12 +75,14 @@ def _by_form(
     )
     log_evidence, maxima, free = [], [], []
     for cue, pooled in product(cues, poolings):
-        moves = _moves(histories, recent, strategy, np.full(count, cue), np.full(count, pooled))
+        moves = known_moves(
+            histories, recent, strategy, np.full(count, cue), np.full(count, pooled)
+        )
         situations, visits = _first_and_times(moves.units, moves.situations)
         cells, hits = _first_and_times(moves.units, moves.cells)
 
         def by_unit(
-            rounds: Integers | slice, terms: np.ndarray, moves: _Moves = moves
+            rounds: Integers | slice, terms: np.ndarray, moves: Moves = moves
         ) -> np.ndarray:
             return np.bincount(moves.units[rounds], terms, count)
 
@@ -122,13 +100,13 @@ def _by_form(
             )
             maxima.append(constant + best)
             free.append(by_unit(situations, moves.kinds[situations] - 1).astype(np.int64))
-    forms = dict(zip(_FORM, np.transpose([*product(cues, poolings, prior_counts)]), strict=True))
+    forms = dict(zip(FORM, np.transpose([*product(cues, poolings, prior_counts)]), strict=True))
     return forms, np.column_stack(log_evidence), np.column_stack(maxima), np.column_stack(free)
 
 
-def _moves(
+def known_moves(
     histories: Histories, recent: Integers, strategy: Strategy, cue: Floats, pooled: Floats
-) -> _Moves:
+) -> Moves:
     assert strategy.lookup is not None
     parts = []
     for index, seat in enumerate(histories.seats):
@@ -142,7 +120,7 @@ def _moves(
         options, sharing = np.full(len(rounds), len(cells)), (cells == played).sum(axis=0)
         columns = rounds, units, situations, played, options, kinds, sharing
         parts.append([column[is_known] for column in columns])
-    return _Moves(*map(np.concatenate, zip(*parts, strict=True)))
+    return Moves(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 def _first_and_times(units: Integers, keys: Hashes) -> tuple[Integers, Integers]:
@@ -151,13 +129,3 @@ def _first_and_times(units: Integers, keys: Hashes) -> tuple[Integers, Integers]
     # In the order of play, so that her sums do not depend on who is fitted beside her.
     order = np.argsort(first)
     return first[order], times[order]
-
-
-def _times_before(moves: _Moves, keys: Hashes) -> Integers:
-    """Return how often the unit had each move's key in earlier rounds."""
-    own_keys = hashed(keys, moves.units)
-    times = np.empty(len(keys), dtype=np.int64)
-    times[np.lexsort([moves.rounds, own_keys])] = positions_within(
-        np.unique(own_keys, return_counts=True)[1]
-    )
-    return times

@@ -11,6 +11,7 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.inference.switching.cells import Cells, StrategyCells
+from tomfit.inference.switching.counting import latest_starts
 from tomfit.inference.switching.filter_kernel import FLOOR
 from tomfit.inference.switching.tasks import unit_blocks
 from tomfit.play.histories import MISSED, Histories, starts_of
@@ -64,16 +65,19 @@ def _averaged(
 
 def _predict_cells(table: Floats, cells: Cells, rates: Floats, predicted: Floats) -> None:
     """Fill in each cell's probability before each of one unit's rounds."""
-    prior = cells.prior / len(cells.parts)
-    weights = np.tile(prior, (len(rates), 1))
-    drawn, log_evidence = rates[:, None] * prior, np.zeros(len(rates))
+    weights, log_evidence = np.zeros((len(rates), len(cells))), np.zeros(len(rates))
+    latest = latest_starts(np.arange(len(table)))
+    priors = np.zeros((latest[-1] + 1, len(cells)))
+    for start, prior in enumerate(priors):
+        prior[cells.drawn(start)] = cells.prior[cells.drawn(start)] / len(cells.parts)
     for step, move in enumerate(table):
+        weights += (rates[:, None] if step else 1) * priors[latest[step]]
         odds = np.exp(log_evidence - log_evidence.max())
         predicted[step] = (odds[:, None] * weights).sum(axis=0) / odds.sum()
         weights *= move.clip(min=FLOOR)
         totals = weights.sum(axis=1)
         log_evidence += np.log(totals)
-        weights = weights * ((1 - rates) / totals)[:, None] + drawn
+        weights *= ((1 - rates) / totals)[:, None]
 
 
 def _held(

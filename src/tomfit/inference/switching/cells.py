@@ -7,24 +7,23 @@ from typing import Literal
 
 import numpy as np
 
-from tomfit.arrays import Floats
-from tomfit.inference.evidence.closed_form import (
-    closed_form_predictions,
-    has_closed_form,
-    tallied_probabilities,
-)
-from tomfit.inference.evidence.lookup import form_count, lookup_predictions
+from tomfit.arrays import Floats, Integers
+from tomfit.inference.evidence.closed_form import tallied_probabilities
 from tomfit.inference.evidence.product_grid import FEWEST_POINTS, ProductGrid, capped_sizes
-from tomfit.play.histories import MISSED, Histories, starts_of
+from tomfit.inference.switching.counting import (
+    COUNT_STARTS,
+    fill_from_counts,
+    form_count,
+    is_counted,
+)
+from tomfit.play.histories import MISSED, Histories, positions_within, starts_of
 from tomfit.play.replay import values_at_points
 from tomfit.strategies.strategy import Parameters, Strategy
 
 # A strategy with three or more continuous parameters gets so many times the cells of the others.
 _MORE_FOR_THREE = 4
-# With more than these, counting her moves describes a strategy with a closed form better.
-_MOST_TALLIED_ON_A_GRID = 3
 
-# A cell is a point of a grid, a draw from the prior, or predicts from all her earlier moves.
+# A cell is a point of a grid, a draw from the prior, or predicts from counts of her moves.
 Kind = Literal["grid", "draws", "counts"]
 
 
@@ -32,20 +31,26 @@ Kind = Literal["grid", "draws", "counts"]
 class StrategyCells:
     strategy: Strategy
     kind: Kind
-    # Choice points x learning points. It sums to 1.
+    # Choice points x learning points. It sums to 1; with counts, for each of their starts.
     prior: Floats
     # By learning point.
     learning: Parameters
     # In a shape that broadcasts to that of the prior.
     choice: Parameters
 
+    @property
+    def width(self) -> int:
+        """The number of cells among which one draw chooses."""
+        return self.prior.size // (len(COUNT_STARTS) if self.kind == "counts" else 1)
+
 
 def cells_of(strategy: Strategy, most: int) -> StrategyCells:
     """Give a strategy at most so many cells, or a multiple if it has many parameters."""
+    if is_counted(strategy):
+        forms = form_count(strategy)
+        prior = np.full((1, len(COUNT_STARTS) * forms), 1 / forms)
+        return StrategyCells(strategy, "counts", prior, {}, {})
     dimensions = len(strategy.continuous)
-    if strategy.lookup or (has_closed_form(strategy) and dimensions > _MOST_TALLIED_ON_A_GRID):
-        count = form_count(strategy) if strategy.lookup else 1
-        return StrategyCells(strategy, "counts", np.full((1, count), 1 / count), {}, {})
     if dimensions > 2:
         most *= _MORE_FOR_THREE
     if strategy.is_sampled or FEWEST_POINTS**dimensions > most:
@@ -54,10 +59,20 @@ def cells_of(strategy: Strategy, most: int) -> StrategyCells:
         len(each.possible) for each in strategy.parameters.values() if each.options
     )
     grid = ProductGrid(strategy, capped_sizes(strategy, max(1, most // alternatives)))
-    learning, choice = grid.factors
-    prior = np.exp(grid.log_prior).reshape(grid.learning_count, -1).T
+    points, choice = grid.factors
+    learning, prior = _merged(points, np.exp(grid.log_prior).reshape(grid.learning_count, -1))
     columns = {name: values[:, None] for name, values in choice.items()}
-    return StrategyCells(strategy, "grid", prior, learning, columns)
+    return StrategyCells(strategy, "grid", prior.T, learning, columns)
+
+
+def _merged(learning: Parameters, prior: Floats) -> tuple[Parameters, Floats]:
+    """Join equal learning points, of which a prior with mass at its ends has many."""
+    if not learning:
+        return learning, prior
+    points, places = np.unique([*learning.values()], axis=1, return_inverse=True)
+    merged = np.zeros((points.shape[1], prior.shape[1]))
+    np.add.at(merged, places, prior)
+    return dict(zip(learning, np.ascontiguousarray(points), strict=True)), merged
 
 
 def _draws(strategy: Strategy, most: int) -> StrategyCells:
@@ -79,11 +94,18 @@ class Cells:
     def __init__(self, strategies: Sequence[Strategy], most: int) -> None:
         self.parts = parts = [cells_of(strategy, most) for strategy in strategies]
         self.starts = starts_of(np.array([part.prior.size for part in parts]))
+        self.widths = np.array([part.width for part in parts])
+        self.has_parameters = np.diff(self.starts) > 1
         # Given the strategy.
         self.prior = np.concatenate([part.prior.ravel() for part in parts])
 
     def __len__(self) -> int:
         return len(self.prior)
+
+    def drawn(self, start: int) -> Integers:
+        """Return the cells among which a draw chooses, when counts last had this start."""
+        earlier = np.minimum(start * self.widths, np.diff(self.starts) - self.widths)
+        return (self.starts[:-1] + earlier).repeat(self.widths) + positions_within(self.widths)
 
     def move_probabilities(self, histories: Histories) -> Floats:
         """Return rounds x cells: the probability of her move, or 1 if she missed it."""
@@ -96,10 +118,8 @@ class Cells:
 
 def _fill(table: Floats, histories: Histories, cells: StrategyCells) -> None:
     strategy, points = cells.strategy, cells.prior.shape[1]
-    if strategy.lookup:
-        table[:] = lookup_predictions(histories, strategy)
-    elif cells.kind == "counts":
-        table[:, 0] = closed_form_predictions(histories, strategy)
+    if cells.kind == "counts":
+        fill_from_counts(table, histories, strategy)
     elif strategy.tally:
         table[:] = tallied_probabilities(histories, strategy, points, cells.learning)
     else:

@@ -12,37 +12,57 @@ FLOOR = 1e-70
 # The product of so many probabilities, begun above the least, cannot underflow.
 _FACTORS = 3
 _LEAST = 1e-90
+# Old counts can be worth so much more than new ones that a draw's share would underflow.
+_LEAST_DRAW = 1e-200
 
 
 @kernel
 def filter_rounds(
-    table: Floats, prior: Floats, starts: Integers, rates: Floats, is_backward: bool
-) -> Floats:
+    table: Floats,
+    prior: Floats,
+    starts: Integers,
+    widths: Integers,
+    latest: Integers,
+    rates: Floats,
+    is_backward: bool,
+) -> tuple[Floats, Floats]:
     """Filter among the strategies whose cells begin at `starts`, for each rate of switching.
 
-    Return rates x rounds x strategies: the probability of her move and the strategy together,
-    given the rounds that the pass has been through. The chain is the same in both directions.
+    Return rates x rounds x strategies, and rates x rounds. The first is the probability of the
+    moves that the pass has been through, and of the strategy in this round. Backward, that is given
+    a draw just before the round. It has been divided by the second's entries for the rounds passed
+    before.
+
+    A draw lands in a strategy's `latest` stretch of `widths` cells, if it has several. Backward,
+    the same step serves, but every cell can lead to a draw, and only that stretch can follow one.
     """
-    rounds, strategies = len(table), len(starts) - 1
-    joint = np.empty((len(rates), rounds, strategies))
+    rounds, strategies = len(table), len(widths)
+    joint, scales = np.empty((len(rates), rounds, strategies)), np.zeros((len(rates), rounds))
     weights = np.zeros((len(rates), len(prior)))
-    # The weights are left as they are, and divided by their total when they are next used.
-    totals = np.ones(len(rates))
     for step in range(rounds):
-        at = rounds - 1 - step if is_backward else step
+        at, before = (rounds - 1 - step, rounds - step) if is_backward else (step, step - 1)
         for index, rate in enumerate(rates):
-            kept, drawn = (1 - rate) / totals[index], (rate if step else 1.0) / strategies
-            totals[index] = 0.0
-            for strategy in range(strategies):
-                cells = slice(starts[strategy], starts[strategy + 1])
-                own, own_prior, move = weights[index, cells], prior[cells], table[at, cells]
-                for cell in range(len(own)):
-                    own[cell] = (kept * own[cell] + drawn * own_prior[cell]) * max(
-                        move[cell], FLOOR
-                    )
-                joint[index, at, strategy] = _sum(own)
-                totals[index] += joint[index, at, strategy]
-    return joint
+            kept, drawn = 0.0, 1 / strategies
+            if step:
+                kept = (1 - rate) / scales[index, before]
+                drawn *= rate * max(joint[index, before].sum() / scales[index, before], _LEAST_DRAW)
+            own, move = weights[index], table[at]
+            for strategy, width in enumerate(widths):
+                first = starts[strategy]
+                stop = min(first + (latest[at] + 1) * width, starts[strategy + 1])
+                old, new = slice(first, stop - width), slice(stop - width, stop)
+                in_old = _step(own[old], prior[old], move[old], kept, drawn * is_backward)
+                in_new = _step(own[new], prior[new], move[new], kept, drawn)
+                joint[index, at, strategy] = in_new if is_backward else in_old + in_new
+                scales[index, at] += in_old + in_new
+    return joint, scales
+
+
+@inlined
+def _step(weights: Floats, prior: Floats, move: Floats, kept: float, drawn: float) -> float:
+    for cell in range(len(weights)):
+        weights[cell] = (kept * weights[cell] + drawn * prior[cell]) * max(move[cell], FLOOR)
+    return _sum(weights)
 
 
 @kernel

@@ -11,8 +11,10 @@ import numpy as np
 
 from tomfit.arrays import Floats
 from tomfit.inference.switching.cells import Cells
+from tomfit.inference.switching.counting import latest_starts
 from tomfit.inference.switching.filter_kernel import filter_rounds, steady_log_likelihoods
 from tomfit.inference.switching.result import Switches
+from tomfit.play.histories import starts_of
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,12 @@ class _Pass:
 
     @classmethod
     def through(cls, table: Floats, cells: Cells, rates: Floats, is_backward: bool) -> "_Pass":
-        joint = filter_rounds(table, cells.prior, cells.starts, rates, is_backward)
+        latest = latest_starts(np.arange(len(table)))
+        layout = cells.prior, cells.starts, cells.widths, latest
+        joint, scales = filter_rounds(table, *layout, rates, is_backward)
         moves, order = joint.sum(axis=2), slice(None, None, -1 if is_backward else 1)
-        return cls(joint / moves[:, :, None], np.log(moves)[:, order].cumsum(axis=1)[:, order])
+        log_scale = np.log(scales)[:, order].cumsum(axis=1)[:, order]
+        return cls(joint / moves[:, :, None], log_scale + np.log(moves / scales))
 
 
 def smooth(table: Floats, cells: Cells, rates: Floats) -> Switches:
@@ -44,8 +49,7 @@ def smooth(table: Floats, cells: Cells, rates: Floats) -> Switches:
     taken_up = np.vstack([0 * first, (draws * after * (1 - before)).sum(axis=0)])
 
     pairs = np.einsum("hta,htb->ab", draws * before, after)
-    has_parameters = np.diff(cells.starts) > 1
-    parameter_changes = pairs.diagonal()[has_parameters].sum()
+    parameter_changes = pairs.diagonal()[cells.has_parameters].sum()
     np.fill_diagonal(pairs, 0)
     origin, target = np.unravel_index(pairs.argmax(), pairs.shape)
     when = (draws[:, :, 0] * before[:, :, origin] * after[:, :, target]).sum(axis=0)
@@ -79,24 +83,19 @@ def _predicted(forward: _Pass, rates: Floats) -> Floats:
 def _accounts(table: Floats, cells: Cells, rates: Floats, by_rate: Floats) -> dict[str, float]:
     """Part the paths: those with no draw, with draws in one strategy only, and all others."""
     strategies, gaps = len(cells.parts), len(table) - 1
-    in_cells = steady_log_likelihoods(table) + np.log(cells.prior)
-    tops = np.maximum.reduceat(in_cells, cells.starts[:-1])
-    odds = np.exp(in_cells - tops.repeat(np.diff(cells.starts)))
-    steady = tops + np.log(np.add.reduceat(odds, cells.starts[:-1]))
+    steady = _steady(table, cells)
     # The logs of the prior probabilities that she never draws, and that she keeps her strategy.
     never, keeps = gaps * np.log1p(-rates), gaps * np.log1p(-rates * (1 - 1 / strategies))
     # Given that she keeps it, she draws its parameters anew at these rates.
     within = rates / strategies / (1 - rates * (1 - 1 / strategies))
-    passes = (
-        filter_rounds(table, cells.prior, cells.starts[first : first + 2], within, False)
-        for first in range(strategies)
-    )
-    kept = keeps + np.array([np.log(joint[:, :, 0]).sum(axis=1) for joint in passes])
+    latest, kept = latest_starts(np.arange(len(table))), np.tile(keeps, (strategies, 1))
+    for place in range(strategies):
+        own = cells.prior, cells.starts[place : place + 2], cells.widths[place : place + 1], latest
+        kept[place] += np.log(filter_rounds(table, *own, within, False)[1]).sum(axis=1)
 
-    has_parameters = np.diff(cells.starts) > 1
     parameters = strategy = np.nan
-    if gaps and has_parameters.any():
-        paths = _log_less(kept, never + steady[:, None])[has_parameters]
+    if gaps and cells.has_parameters.any():
+        paths = _log_less(kept, never + steady[:, None])[cells.has_parameters]
         parameters = _log_mean(paths) - _log_mean(_log_less(keeps, never))
     if gaps and strategies > 1:
         paths = _log_less(by_rate, _log_sum(kept) - np.log(strategies))
@@ -106,6 +105,14 @@ def _accounts(table: Floats, cells: Cells, rates: Floats, by_rate: Floats) -> di
         "parameter_change_log_evidence": parameters,
         "strategy_change_log_evidence": strategy,
     }
+
+
+def _steady(table: Floats, cells: Cells) -> Floats:
+    """Return each strategy's log-evidence."""
+    in_cells = (steady_log_likelihoods(table) + np.log(cells.prior))[cells.drawn(0)]
+    firsts = starts_of(cells.widths)[:-1]
+    tops = np.maximum.reduceat(in_cells, firsts)
+    return tops + np.log(np.add.reduceat(np.exp(in_cells - tops.repeat(cells.widths)), firsts))
 
 
 # SciPy's versions of these would take longer than the filter, for arrays so small.
