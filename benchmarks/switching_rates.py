@@ -8,6 +8,7 @@ cells are the ordinary fit's whole base grid.
 """
 
 import argparse
+import warnings
 from itertools import permutations
 
 import numpy as np
@@ -64,6 +65,7 @@ def ordinary(trials, rounds, game, names):
 
 
 def main():
+    warnings.simplefilter("ignore", tomfit.TomfitWarning)
     parser = argparse.ArgumentParser()
     parser.add_argument("--players", type=int, default=1440)
     parser.add_argument("--rounds", type=int, nargs="+", default=[200, 60])
