@@ -47,6 +47,7 @@ POPULATIONS = {
     "50% switch, to any": {ANY_STEADY: 0.5, ANY_SWITCH: 0.5},
     "50% switch, at any time": {ANY_STEADY: 0.5, ANY_TIME: 0.5},
     "all switch, to any": {ANY_SWITCH: 1},
+    "50% with mind, 50% start to learn": {FIRST: 0.5, ("nash", "tom0"): 0.5},
     "50% change parameters": {ANY_STEADY: 0.5, RETUNES: 0.5},
     "20% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, FIRST: 0.3, GAINS: 0.1, DEEPENS: 0.1},
     "50% gain mind": {MINDLESS: 0.25, LEARNER: 0.25, GAINS: 0.25, DEEPENS: 0.25},
@@ -142,7 +143,8 @@ def scores(population, table, sample, seed):
 
 def rates(options):
     random = np.random.default_rng(options.seed)
-    kinds = dict.fromkeys(kind for population in POPULATIONS.values() for kind in population)
+    populations = {name: kinds for name, kinds in POPULATIONS.items() if options.only in name}
+    kinds = dict.fromkeys(kind for population in populations.values() for kind in population)
     for rounds in options.rounds:
         pools = {
             kind: pool_of(kind, rounds, options.pool, options.seed, options.opponent, options.cells)
@@ -154,7 +156,7 @@ def rates(options):
                     scores(population, *study(population, pools, players, rounds, random), seed)
                     for seed in range(options.studies)
                 ).mean()
-                for name, population in POPULATIONS.items()
+                for name, population in populations.items()
             }
             print(f"\n{players} players, {rounds} rounds, {options.studies} studies each")
             print(pd.DataFrame(rows).T.round(2).to_string())
@@ -180,6 +182,7 @@ def main():
     parser.add_argument("--players", type=int, nargs="+", default=[30, 100])
     parser.add_argument("--rounds", type=int, nargs="+", default=[60, 200])
     parser.add_argument("--opponent", default="nash")
+    parser.add_argument("--only", default="", help="the populations whose names hold this")
     parser.add_argument("--cells", type=int)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--cost", action="store_true", help="measure the cost instead")

@@ -12,7 +12,7 @@ from tomfit.analyses.findings import Findings, Verdict
 from tomfit.analyses.job import Job
 from tomfit.analyses.settings import StudySettings
 from tomfit.citations import Citation
-from tomfit.store.run import Case
+from tomfit.store.run import Case, Run
 from tomfit.store.workloads import Workload
 from tomfit.tables import Tables
 
@@ -76,6 +76,8 @@ class Analysis:
     stages: Mapping[str, Callable[[Job], None]] = field(default_factory=dict)
     # For `--dry-run`, by rule: what a case costs under a config.
     cpu_seconds: Mapping[str, Callable[[Any, Case], float]] = field(default_factory=dict)
+    # And what its own job costs, in seconds of CPU time and bytes of disk, where that is much.
+    own_cost: Callable[[Any, Run], tuple[float, float]] = lambda config, run: (0, 0)
 
     # Sentences that must come before any answer, in the terminal and the report.
     opening: Callable[[Findings], Iterable[str]] = _nothing

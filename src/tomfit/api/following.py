@@ -50,7 +50,10 @@ class Switching:
     def regressors(self) -> pd.DataFrame:
         """What each player held before each move, averaged by the earlier rounds alone."""
         sides = self.players["player"].unique()
-        return in_order([averaged_rounds(self._trials, side, self._settings) for side in sides])
+        table = in_order([averaged_rounds(self._trials, side, self._settings) for side in sides])
+        # As text, like those of the other tables.
+        labels = tidy(schema("subject group condition block"), table)
+        return table.assign(**{name: labels[name] for name in labels})
 
     @property
     def prevalence(self) -> pd.DataFrame:

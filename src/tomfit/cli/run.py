@@ -17,7 +17,7 @@ from tomfit.workflow.findings import all_caveats, findings_of, opening
 from tomfit.workflow.folder.claim import check_is_ours
 from tomfit.workflow.launching import BUNDLED, run_workflow
 from tomfit.workflow.preparing import prepare
-from tomfit.workflow.preview.estimate import AbsentFits, cpu_seconds
+from tomfit.workflow.preview.estimate import AbsentFits, analyses_cost, cpu_seconds
 from tomfit.workflow.preview.jobs import jobs_to_run
 from tomfit.workflow.preview.reasons import reasons
 from tomfit.workflow.starting import check_one_cluster
@@ -76,9 +76,10 @@ def _preview(run: Run, config: Config, out: Path) -> None:
         show_table(["not yet fitted with", "recorded rounds", "simulated players"], rows)
     else:
         say("No evidence would be computed: every fit is stored.")
-    seconds = cpu_seconds(run, config, out, absent, jobs)
+    seconds, size = analyses_cost(run, config, out)
+    seconds += cpu_seconds(run, config, out, absent, jobs)
     cpu = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
-    say(f"Estimate: {cpu} of CPU time, {absent.disk_bytes / 1e6:,.1f} MB of disk.")
+    say(f"Estimate: {cpu} of CPU time, {(absent.disk_bytes + size) / 1e6:,.1f} MB of disk.")
 
 
 def _summarise(run: Run, config: Config, out: Path) -> None:

@@ -14,6 +14,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from tomfit.arrays import Floats
 
@@ -134,6 +135,9 @@ def _lay_out(figure: Figure) -> None:
         figure.set_dpi(72)
         engine.execute(figure)
         figure.set_dpi(dots)
+        for axes in figure.axes:
+            # The solver's last digits vary from run to run, and would change the file's ids.
+            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(6)))
         # A user's matplotlibrc could otherwise put another engine in its place.
         no_default: Any = {"figure.constrained_layout.use": False, "figure.autolayout": False}
         with matplotlib.rc_context(no_default):

@@ -154,6 +154,12 @@ def test_the_regressors_average_each_cells_own_by_the_earlier_rounds():
     )
 
 
+def test_the_tables_join_though_the_trials_have_numbers_for_names():
+    found = tomfit.switching(tomfit.simulate("biased", "nash", 5, 2, blocks=2), strategies=["tom0"])
+    keys = ["player", "subject", "group", "condition", "block", "round"]
+    assert len(found.rounds.merge(found.regressors, on=keys)) == 20
+
+
 @settings(max_examples=3)
 @given(seed=seeds)
 def test_no_regressor_depends_on_a_later_round(seed):

@@ -128,6 +128,13 @@ def test_a_few_who_gain_it_among_steady_players_show_although_the_two_intervals_
     assert row[["change_lower", "change_upper"]].tolist() == pytest.approx([0.075, 0.18], abs=0.04)
 
 
+def test_a_change_of_a_few_points_is_no_trend_however_many_players_show_it():
+    steady = [[[1.0, 0.0]] * 10] * 470 + [[[0.0, 1.0]] * 10] * 490
+    _, trends = over_time([*steady, *[np.repeat(np.eye(2), 5, axis=0)] * 40])
+    assert trends.loc["theory_of_mind", "change_lower"] > 0.01
+    assert set(trends["verdict"]) == {"no_change_shown"}
+
+
 def test_mindless_players_who_leave_early_make_no_trend():
     shares, trends = over_time([[[1.0, 0.0]] * 5] * 20 + [[[0.0, 1.0]] * 20] * 20)
     of_mind = shares[shares["name"] == "theory_of_mind"].set_index("step")["share"]
@@ -156,4 +163,4 @@ def test_challengers_get_a_family_beside_the_users_own():
     rounds = rounds_of([np.eye(len(names))[[names.index("recency")]]] * 30, names)
     trends = share_tables(players_of(30), lambda: [rounds], settings)["switching_trends"]
     found = trends.set_index("family")["late"].to_dict()
-    assert found == pytest.approx({"shallow": 0, "deep": 0, "behaviour_based": 1}, abs=0.03)
+    assert found == pytest.approx({"shallow": 0, "deep": 0, "challengers": 1}, abs=0.03)

@@ -93,7 +93,7 @@ def test_the_report_lists_and_draws_the_switchers_under_their_own_names(run):
     ("word", "challengers", "reading", "advises"),
     [
         ("adequate", False, "adequate as far as was checked", False),
-        ("unclear", False, "unclear whether they are adequate", True),
+        ("unclear", False, "unclear whether the fitted strategies are", True),
         ("inadequate", False, "These results cannot tell which", True),
         ("inadequate", True, "switchers can fail it too", False),
     ],
@@ -130,8 +130,9 @@ def test_a_long_session_is_drawn_in_bins(run):
 
 
 def test_only_flagged_players_whom_the_ordinary_fit_explains_as_well_blame_the_grid(run):
-    players = pd.DataFrame({"subject": [*"abc"], "log_bayes_factor": [2, 2, 0], "log_evidence": -9})
-    players = players.assign(player="subject", condition="all", rounds=9)
+    verdicts = ["changes_parameters", "changes_strategy", "no_change_found"]
+    players = pd.DataFrame({"subject": [*"abc"], "verdict": verdicts, "log_evidence": -9})
+    players = players.assign(player="subject", condition="all")
     # With two hopeless strategies, the mean evidence is 1.1 below that of the third.
     evidence = players.assign(strategy="tom1", log_evidence=[-7.8, -8.0, -1.0])
     others = [evidence.assign(strategy=name, log_evidence=-99.0) for name in STRATEGIES[:2]]
@@ -174,3 +175,19 @@ def test_many_sets_of_players_are_summed_up(run):
     assert f"found in {found} of 48 subjects, counted once in each condition." in sentences
     assert "rose over time among the subjects, group learners, condition a, and the" in sentences
     assert len(table) == 4
+
+
+def test_a_summary_gives_intervals_and_no_share_that_is_mostly_the_prior(run):
+    table = pd.DataFrame(
+        {
+            "condition": ["a", "b", "c"],
+            "switching": [0.1, 0.5, 0.9],
+            "switching_lower": [0.0, 0.02, 0.8],
+            "switching_upper": [0.2, 0.98, 1.0],
+        }
+    )
+    rest = run[1].tables["switching_prevalence"][:1].drop(columns=table.columns)
+    tables = run[1].tables | {"switching_prevalence": rest.merge(table, "cross")}
+    said = " ".join(text.answer(replace(run[1], tables=tables)))
+    assert "say little of how many switch among the subjects, group learners, condition b." in said
+    assert "from 10% (90% interval 0 to 20%) to 90% (90% interval 80 to 100%)." in said

@@ -9,6 +9,7 @@ from tomfit.analyses.job import Job
 from tomfit.analyses.players import summary
 from tomfit.analyses.players.rounds import averaged_rounds, example_units, regressor_units, replayed
 from tomfit.analyses.players.settings import SWITCHING, PlayerSettings
+from tomfit.analyses.switching import averaging_cost
 from tomfit.study.fitting import in_order
 from tomfit.tables import Tables
 
@@ -68,6 +69,9 @@ ANALYSIS = Analysis(
     compute=_replay,
     settings=PlayerSettings,
     prepare=_prepare,
+    own_cost=lambda config, run: (
+        averaging_cost(config, run) if config.averages_regressors else (0, 0)
+    ),
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,
     position=30,

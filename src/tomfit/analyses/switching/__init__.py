@@ -5,10 +5,11 @@ from pathlib import Path
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.job import Job
 from tomfit.analyses.switching import text, text_tables
+from tomfit.analyses.switching.cost import averaging_cost, gathering_cost
 from tomfit.analyses.switching.examples import example_rounds, example_units
 from tomfit.analyses.switching.population_prevalence import prevalence_table
 from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
-from tomfit.analyses.switching.population_shares import share_tables
+from tomfit.analyses.switching.population_shares import LEAST_CHANGE, share_tables
 from tomfit.analyses.switching.preparing import prepare, switching_causes, switching_megabytes
 from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
@@ -28,6 +29,7 @@ from tomfit.tables import Tables, join_tables, read_table, tidy
 __all__ = [
     "ANALYSIS",
     "SwitchingSettings",
+    "averaging_cost",
     "counting_caveats",
     "flagged",
     "grid_caveats",
@@ -64,7 +66,7 @@ def _gather(job: Job) -> Tables:
 def _helpers() -> dict[str, object]:
     from tomfit.analyses.switching import figures
 
-    return {"text": text, "rows": text_tables, "figures": figures}
+    return {"text": text, "rows": text_tables, "figures": figures, "least_change": LEAST_CHANGE}
 
 
 ANALYSIS = Analysis(
@@ -76,6 +78,7 @@ ANALYSIS = Analysis(
     applies=lambda config: config.follows_switching,
     prepare=prepare,
     stages={"switch": switch},
+    own_cost=gathering_cost,
     caveats=caveats,
     terminal=text.terminal,
     methods=methods,

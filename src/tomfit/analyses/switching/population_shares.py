@@ -31,17 +31,20 @@ _FEW_PLAYERS = 150
 # Nearer to 1, the interval of a change would be narrower than the sampler's own error.
 MOST_CORRELATION = 0.8
 # An interval must leave out 0 as the report rounds it.
-_LEAST_CHANGE = 0.005
+_LEAST_MARGIN = 0.005
+# A share is off by a few points where the moves say little, however many players there are.
+LEAST_CHANGE = 0.05
 
 Families = Mapping[str, Sequence[str]]
 
 
 def switching_families(settings: SwitchingSettings) -> dict[str, list[str]]:
-    """Return the config's families. Challengers join their own, which may be a further one."""
+    """Return the config's families. Challengers join their own, or failing that form one."""
     families = {name: [*members] for name, members in settings.families.items()}
     for strategy in settings.switching_strategies:
         if strategy.name not in settings.names:
-            families.setdefault(strategy.family, []).append(strategy.name)
+            family = strategy.family if strategy.family in families else "challengers"
+            families.setdefault(family, []).append(strategy.name)
     return families
 
 
@@ -105,7 +108,9 @@ def _change(early: GroupFit, late: GroupFit, family: int) -> dict[str, object]:
 
     change = late.frequency[family] - early.frequency[family]
     lower, upper = max(change - margin(late, early), -1), min(change + margin(early, late), 1)
-    verdict = ROSE if lower > _LEAST_CHANGE else FELL if upper < -_LEAST_CHANGE else NO_CHANGE_SHOWN
+    verdict = NO_CHANGE_SHOWN
+    if abs(change) >= LEAST_CHANGE and max(lower, -upper) > _LEAST_MARGIN:
+        verdict = ROSE if change > 0 else FELL
     return {"change": change, "change_lower": lower, "change_upper": upper, "verdict": verdict}
 
 

@@ -1,6 +1,7 @@
 """What is said of switching in sentences: in the answer, in its section and in the terminal."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -73,8 +74,7 @@ def _how_many(row: pd.Series) -> str:
             f"{_share(row, 'switching')} switch strategy or parameters, and "
             f"{percent_with_interval(row, 'changing_strategy')} change strategy"
         )
-    width = row["switching_upper"] - row["switching_lower"]
-    if width > _UNINFORMATIVE_WIDTH:
+    if _says_little(row):
         return f"The moves say little of how many switch among {who}: an estimated {shares}."
     return f"Among {who}, an estimated {shares}."
 
@@ -102,6 +102,21 @@ def _each_set(findings: Findings) -> Iterator[str]:
             yield _trend(trend, row["subjects"])
 
 
+def _says_little(rows: pd.DataFrame | pd.Series) -> Any:
+    return rows["switching_upper"] - rows["switching_lower"] > _UNINFORMATIVE_WIDTH
+
+
+def _range_of_shares(table: pd.DataFrame, findings: Findings) -> Iterator[str]:
+    vague, known = table[_says_little(table)], table[~_says_little(table)]
+    if len(vague):
+        yield f"The moves say little of how many switch among {_sets(vague, findings)}."
+    if len(known):
+        ranked = known.sort_values("switching", kind="stable")
+        least, most = (_share(ranked.iloc[place], "switching") for place in (0, -1))
+        span = f"is {least}" if least == most else f"runs from {least} to {most}"
+        yield f"Among {_sets(known, findings)}, the estimated share who switch {span}."
+
+
 def _all_sets(findings: Findings) -> Iterator[str]:
     table = findings.tables["switching_prevalence"]
     sides = table.groupby("player", sort=False)[["subjects", "no_change_found"]].sum()
@@ -110,11 +125,7 @@ def _all_sets(findings: Findings) -> Iterator[str]:
     )
     each = ", counted once in each condition" if table["condition"].nunique() > 1 else ""
     yield f"A switch of strategy or parameters was found in {counts}{each}."
-    if len(shares := table["switching"].dropna()):
-        yield (
-            f"The estimated share who switch runs from {shares.min():.0%} to {shares.max():.0%} "
-            f"over {len(shares):,} sets of players."
-        )
+    yield from _range_of_shares(table.dropna(subset="switching"), findings)
     of_mind = _of_mind(findings)
     for verdict, rows in of_mind[of_mind["verdict"] != NO_CHANGE_SHOWN].groupby("verdict"):
         yield f"The share with theory of mind {verdict} over time among {_sets(rows, findings)}."
@@ -149,8 +160,8 @@ def _consequences(findings: Findings) -> Iterator[str]:
     doubted = pd.concat([many, claims]).drop_duplicates(POPULATION).query("adequacy != 'adequate'")
     if len(doubted) and not _has_challengers(findings):
         yield (
-            f"Take this with care: a {_LOOKS_ALIKE}, and the fitted strategies have not been found "
-            f"adequate for {_sets(doubted, findings)}. {_ADVICE}"
+            f"Take this with care: a {_LOOKS_ALIKE}. For {_sets(doubted, findings)}, nothing shows "
+            f"that the fitted strategies are adequate. {_ADVICE}"
         )
     elif len(mimicked := claims.query("adequacy != 'adequate'")):
         yield (
@@ -196,7 +207,10 @@ def beside_adequacy(findings: Findings) -> Iterator[str]:
             "sign that this is common."
         )
     if sets := by_verdict.get("unclear"):
-        yield f"For {sets}, it is unclear whether they are adequate, so take switches with care."
+        yield (
+            f"For {sets}, it is unclear whether the fitted strategies are adequate, so take "
+            "switches with care."
+        )
     if sets := by_verdict.get("inadequate"):
         yield (
             f"For {sets}, the fitted strategies are inadequate. The switches may then be false, "

@@ -11,17 +11,18 @@ from tomfit.analyses.group import convergence_caveats, split
 from tomfit.analyses.switching.population_sample import MOST_PLAYERS
 from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
+from tomfit.analyses.switching.tables import NO_MOVES
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
 from tomfit.inference.switching.cells import Kind, cells_of
-from tomfit.inference.switching.result import DECISIVE
+from tomfit.inference.switching.result import NO_CHANGE_FOUND
 from tomfit.report.phrases import unit_title
 from tomfit.study.fitted_players import UNIT
 
 
 def flagged(players: pd.DataFrame) -> pd.DataFrame:
     """Return the players whose verdict is a change of any kind."""
-    return players[(players["log_bayes_factor"] > DECISIVE) & (players["rounds"] > 0)]
+    return players[~players["verdict"].isin([NO_CHANGE_FOUND, NO_MOVES])]
 
 
 def who_is(player: str, subject: str, condition: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.methods import priors_of, with_sources
-from tomfit.analyses.switching.population_shares import MOST_CORRELATION
+from tomfit.analyses.switching.population_shares import LEAST_CHANGE, MOST_CORRELATION
 from tomfit.analyses.switching.text_caveats import names_of_kind
 from tomfit.errors import listed
 from tomfit.inference.switching.cells import cells_of
@@ -51,5 +51,6 @@ def methods(findings: Findings) -> Iterator[str]:
         "The shares of strategies and families came from the same method at evenly spaced rounds, "
         "with each player's smoothed probabilities as her evidence. A change in a share was taken "
         "among the same players. Its 90% interval combined those of the two shares, with the "
-        f"correlation of the players' assignments, capped at {MOST_CORRELATION:g}."
+        f"correlation of the players' assignments, capped at {MOST_CORRELATION:g}. A change of "
+        f"under {100 * LEAST_CHANGE:.0f} points did not count."
     )

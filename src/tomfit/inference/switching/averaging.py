@@ -10,6 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
+from tomfit.errors import TomfitError
 from tomfit.inference.switching.cells import Cells, StrategyCells
 from tomfit.inference.switching.counting import latest_starts
 from tomfit.inference.switching.filter_kernel import FLOOR
@@ -56,6 +57,11 @@ def _averaged(
         if part.strategy.learner.predict_other:
             columns[PREDICTS_OTHER] += by_point.sum(axis=1)
         for name, values in _held(histories, part, others):
+            if name == PREDICTS_OTHER:
+                raise TomfitError(
+                    f'{part.strategy.name} describes "{name}", which is a column of the averaged '
+                    "regressors.\nRename it in the strategy's file."
+                )
             is_known = ~np.isnan(values)
             sums[name][0] += np.where(is_known, by_point * values, 0).sum(axis=1)
             sums[name][1] += np.where(is_known, by_point, 0).sum(axis=1)
@@ -64,7 +70,10 @@ def _averaged(
 
 
 def _predict_cells(table: Floats, cells: Cells, rates: Floats, predicted: Floats) -> None:
-    """Fill in each cell's probability before each of one unit's rounds."""
+    """Fill in each cell's probability before each of one unit's rounds.
+
+    This is the forward pass again. `filter_rounds` keeps only sums, and so needs far less memory.
+    """
     weights, log_evidence = np.zeros((len(rates), len(cells))), np.zeros(len(rates))
     latest = latest_starts(np.arange(len(table)))
     priors = np.zeros((latest[-1] + 1, len(cells)))

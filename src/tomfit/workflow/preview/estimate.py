@@ -48,6 +48,16 @@ class AbsentFits:
         return simulated + recorded + _BYTES_A_FILE * sum(map(len, self.gaps.values()))
 
 
+def analyses_cost(run: Run, config: Config, out: Path) -> tuple[float, float]:
+    """Return the seconds and the bytes of the analyses' own jobs that are still to run."""
+    costs = [
+        analysis.own_cost(config, run)
+        for analysis in config.analyses
+        if not is_sound(out / WORK / analysis.name / run.keys[analysis.name], out)
+    ]
+    return sum(seconds for seconds, _ in costs), sum(size for _, size in costs)
+
+
 def cpu_seconds(
     run: Run, config: Config, out: Path, absent: AbsentFits, jobs: Mapping[str, int]
 ) -> float:
