@@ -15,9 +15,9 @@ import pandas as pd
 from measuring import COLUMNS, cpu_seconds, mixed_players
 
 import tomfit
-from tomfit.analyses.switching.population_prevalence import prevalence_table
-from tomfit.analyses.switching.population_sample import Sample
-from tomfit.analyses.switching.population_shares import share_rows, trend_rows
+from tomfit.analyses.switching.population.prevalence import prevalence_table
+from tomfit.analyses.switching.population.sample import Sample
+from tomfit.analyses.switching.population.shares import share_rows, trend_rows
 from tomfit.strategies.catalogue import PAPERS_NINE
 
 FAMILIES = {

@@ -5,7 +5,8 @@ from making import NINE, block_of
 from scipy.special import betaln, logsumexp
 
 import tomfit
-from tomfit.analyses.switching import population_sample, prevalence_table, share_tables
+from tomfit.analyses.switching import prevalence_table, share_tables
+from tomfit.analyses.switching.population import sample as population_sample
 from tomfit.api.following import _Settings
 from tomfit.study.arguments import checked_models
 

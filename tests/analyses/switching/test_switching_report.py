@@ -14,7 +14,9 @@ from studies import in_process, tables_in, write_study
 
 import tomfit
 from tomfit.analyses.findings import Findings, Verdict
-from tomfit.analyses.switching import figures, grid_caveats, population_shares, text
+from tomfit.analyses.switching import figures, grid_caveats
+from tomfit.analyses.switching.population import shares as population_shares
+from tomfit.analyses.switching.text import sentences as text
 from tomfit.config.file import load_config
 from tomfit.inference.group.islands import Precision
 from tomfit.report.style import palette_of

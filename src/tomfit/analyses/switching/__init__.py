@@ -4,25 +4,26 @@ from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.job import Job
-from tomfit.analyses.switching import text, text_tables
 from tomfit.analyses.switching.cost import averaging_cost, gathering_cost
 from tomfit.analyses.switching.examples import example_rounds, example_units
-from tomfit.analyses.switching.population_prevalence import prevalence_table
-from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
-from tomfit.analyses.switching.population_shares import LEAST_CHANGE, share_tables
+from tomfit.analyses.switching.population.prevalence import prevalence_table
+from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
+from tomfit.analyses.switching.population.shares import LEAST_CHANGE, share_tables
 from tomfit.analyses.switching.preparing import prepare, switching_causes, switching_megabytes
 from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
 from tomfit.analyses.switching.storing import stored_rounds, switch
 from tomfit.analyses.switching.tables import switching_tables
-from tomfit.analyses.switching.text_caveats import (
+from tomfit.analyses.switching.text import sentences
+from tomfit.analyses.switching.text import tables as short_tables
+from tomfit.analyses.switching.text.caveats import (
     caveats,
     counting_caveats,
     flagged,
     grid_caveats,
     sample_caveats,
 )
-from tomfit.analyses.switching.text_methods import methods
+from tomfit.analyses.switching.text.methods import methods
 from tomfit.study.fitting import in_order
 from tomfit.tables import Tables, join_tables, read_table, tidy
 
@@ -66,7 +67,12 @@ def _gather(job: Job) -> Tables:
 def _helpers() -> dict[str, object]:
     from tomfit.analyses.switching import figures
 
-    return {"text": text, "rows": text_tables, "figures": figures, "least_change": LEAST_CHANGE}
+    return {
+        "text": sentences,
+        "rows": short_tables,
+        "figures": figures,
+        "least_change": LEAST_CHANGE,
+    }
 
 
 ANALYSIS = Analysis(
@@ -80,7 +86,7 @@ ANALYSIS = Analysis(
     stages={"switch": switch},
     own_cost=gathering_cost,
     caveats=caveats,
-    terminal=text.terminal,
+    terminal=sentences.terminal,
     methods=methods,
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,

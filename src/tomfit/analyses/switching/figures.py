@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from tomfit.analyses.switching.population_shares import switching_families
+from tomfit.analyses.switching.population.shares import switching_families
 from tomfit.analyses.switching.settings import SwitchingSettings
-from tomfit.analyses.switching.text_caveats import who_is
-from tomfit.analyses.switching.text_tables import bayes_factor, in_words
+from tomfit.analyses.switching.text.caveats import who_is
+from tomfit.analyses.switching.text.tables import bayes_factor, in_words
 from tomfit.arrays import Floats, Integers
 from tomfit.data.units import POPULATION
 from tomfit.report.phrases import population_title

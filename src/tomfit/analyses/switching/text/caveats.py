@@ -8,8 +8,8 @@ from scipy.special import logsumexp
 
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.group import convergence_caveats, split
-from tomfit.analyses.switching.population_sample import MOST_PLAYERS
-from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
+from tomfit.analyses.switching.population.sample import MOST_PLAYERS
+from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
 from tomfit.analyses.switching.tables import NO_MOVES
 from tomfit.data.units import POPULATION

@@ -4,8 +4,8 @@ import math
 
 import pandas as pd
 
-from tomfit.analyses.switching.population_prevalence import VERDICTS
-from tomfit.analyses.switching.text_caveats import flagged, who_is
+from tomfit.analyses.switching.population.prevalence import VERDICTS
+from tomfit.analyses.switching.text.caveats import flagged, who_is
 from tomfit.data.units import POPULATION
 from tomfit.inference.switching.result import CHANGES_EITHER
 from tomfit.report.phrases import percent_with_interval, population_title

@@ -13,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.group import family_numbers
-from tomfit.analyses.switching.population_sample import RoundsSource, Sample, samples
-from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
+from tomfit.analyses.switching.population.sample import RoundsSource, Sample, samples
+from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
 from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.result import GroupFit

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.group import split
-from tomfit.analyses.switching.population_schemas import POPULATION_SCHEMAS
+from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
 from tomfit.data.units import POPULATION
 from tomfit.inference.group.exact import exact_fit
 from tomfit.inference.group.islands import Precision

@@ -7,9 +7,9 @@ import pandas as pd
 
 from tomfit.analyses.adequacy import OF_MIND
 from tomfit.analyses.findings import Findings
-from tomfit.analyses.switching.population_prevalence import VERDICTS
-from tomfit.analyses.switching.population_shares import NO_CHANGE_SHOWN
-from tomfit.analyses.switching.text_tables import in_words, prevalence_rows
+from tomfit.analyses.switching.population.prevalence import VERDICTS
+from tomfit.analyses.switching.population.shares import NO_CHANGE_SHOWN
+from tomfit.analyses.switching.text.tables import in_words, prevalence_rows
 from tomfit.data.units import POPULATION
 from tomfit.report.phrases import estimate, percent_with_interval, population_title
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.methods import priors_of, with_sources
-from tomfit.analyses.switching.population_shares import LEAST_CHANGE, MOST_CORRELATION
-from tomfit.analyses.switching.text_caveats import names_of_kind
+from tomfit.analyses.switching.population.shares import LEAST_CHANGE, MOST_CORRELATION
+from tomfit.analyses.switching.text.caveats import names_of_kind
 from tomfit.errors import listed
 from tomfit.inference.switching.cells import cells_of
 

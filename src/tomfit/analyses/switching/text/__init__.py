@@ -1,0 +1,1 @@
+"""What the report, the terminal and warnings say of switching."""
