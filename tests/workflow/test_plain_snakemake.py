@@ -88,7 +88,7 @@ def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):
     edges = set()
     for settings in (
         {"data": data, "game": "tiger", "plan": plan},
-        {"data": children, "adequacy": True, "effects": {"by": "age"}},
+        {"data": children, "adequacy": True, "effects": {"by": "age"}, "switching": True},
     ):
         config = write_study(tmp_path, **settings)
         graph = snakemake("--rulegraph", config=config, out=tmp_path / "out")
