@@ -23,6 +23,8 @@ import numpy as np
 import pandas as pd
 import psutil
 
+from tomfit import simulate
+
 ROOT = Path(__file__).absolute().parents[1]
 PYTHON = "3.12"
 LINKER = "x86_64-w64-mingw32-ld"
@@ -174,6 +176,19 @@ def try_other_commands(home: Path, linux: Path) -> None:
     pd.testing.assert_frame_equal(*tables, rtol=0, atol=TOLERANCE)
 
 
+def try_switching(home: Path) -> None:
+    study = {"data": {"path": "switchers.csv"}, "recovery": False, "adequacy": False}
+    (home / "switching.yaml").write_text(json.dumps(study | {"switching": {"challengers": True}}))
+    trials = simulate(["biased", "tom1"], "nash", 40, 6, blocks=2, switch_at=41)
+    trials.to_csv(home / "switchers.csv", index=False)
+    systems = {"on Windows": program("tomfit", home), "on Linux": [sys.executable, "-m", "tomfit"]}
+    for out, line in systems.items():
+        call(*line, "run", "switching.yaml", "--out", out, cwd=home)
+    for name in ("switching", "switching_rounds"):
+        tables = (pd.read_parquet(home / out / f"{name}.parquet") for out in systems)
+        pd.testing.assert_frame_equal(*tables, rtol=0, atol=TOLERANCE)
+
+
 def numbers_in(answer: str) -> list[float]:
     numbers = []
     json.loads(answer, parse_float=lambda text: numbers.append(float(text)))
@@ -210,7 +225,8 @@ def main(scratch: Path) -> None:
     run_with_a_result_open(python, killed)
     print("An open result was named, and left alone.", flush=True)
     try_other_commands(home, linux)
-    print(f"init, check, bms and a notebook agree with Linux ({time.monotonic() - began:.0f} s).")
+    try_switching(home)
+    print(f"The other commands and switching agree with Linux ({time.monotonic() - began:.0f} s).")
 
 
 if __name__ == "__main__":
