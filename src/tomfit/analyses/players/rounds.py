@@ -11,6 +11,7 @@ from tomfit.arrays import Floats, Integers
 from tomfit.data.section import Player
 from tomfit.inference.switching.averaging import averaged_by_round
 from tomfit.inference.switching.cells import Cells
+from tomfit.play.histories import Histories
 from tomfit.play.replay import round_by_round
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.fitted_players import UNIT, at_values, posterior_means
@@ -55,7 +56,7 @@ def _rounds(
     units, others = game.units(trials, player), game.other_actions(trials, player)
     players = at_values(units, strategy, posterior_means(units, strategy, fitted))
     columns = round_by_round(units.histories, players.strategy, players.parameters, others)
-    return _labelled(trials, game, player, strategy.name, columns)
+    return _labelled(trials, game, player, units.histories, others, strategy.name, columns)
 
 
 def averaged_rounds(
@@ -63,23 +64,25 @@ def averaged_rounds(
 ) -> pd.DataFrame:
     """Return the rounds of one side, averaged over the strategies among which she may switch."""
     game, model = settings.built_game, settings.switching_model
-    parts = averaged_by_round(
-        game.histories(trials, player),
-        Cells(settings.switching_strategies, model.cells),
-        np.array(model.rates),
-        game.other_actions(trials, player),
-    )
+    histories, others = game.histories(trials, player), game.other_actions(trials, player)
+    cells = Cells(settings.switching_strategies, model.cells)
+    parts = averaged_by_round(histories, cells, np.array(model.rates), others)
     table = pd.concat(map(pd.DataFrame, parts))
     # Roles bring their own columns, whose order must not depend on who comes first.
     names = [*table.columns[:2], *sorted(table.columns[2:])]
     columns = {name: table[name].to_numpy() for name in names}
-    return _labelled(trials, game, player, SWITCHING, columns)
+    return _labelled(trials, game, player, histories, others, SWITCHING, columns)
 
 
 def _labelled(
-    trials: pd.DataFrame, game: Game, player: Player, strategy: str, columns: Mapping[str, Floats]
+    trials: pd.DataFrame,
+    game: Game,
+    player: Player,
+    histories: Histories,
+    others: Integers,
+    strategy: str,
+    columns: Mapping[str, Floats],
 ) -> pd.DataFrame:
-    histories, others = game.histories(trials, player), game.other_actions(trials, player)
     seats = histories.round_seats
     own = game.seats[0].action_in(histories.actions)
 

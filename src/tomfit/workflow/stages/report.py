@@ -20,11 +20,16 @@ def report(job: Job) -> None:
         job.output(folder).mkdir(exist_ok=True)
     too_large = []
     for path in (path for path in job.inputs if path.name in job.run.result_names):
-        if path.stem not in findings.tables and row_count(path) > MOST_ROWS:
+        if path.stem in findings.tables:
+            table = findings.tables[path.stem]
+        elif row_count(path) <= MOST_ROWS:
+            table = read_table(path)
+        else:
             too_large.append(path.stem)
-        elif row_count(path):
+            continue
+        if len(table):
             with replacing(job.output("tables") / f"{path.stem}.csv") as partial:
-                write_csv(read_table(path), partial)
+                write_csv(table, partial)
     page = page_of(job.run, findings, too_large)
     html = page.html()
     for name, svg in page.figures.items():
