@@ -1,6 +1,6 @@
 # `tomfit run` launches this file. It also runs on its own:
 #     snakemake --cores 2 [--configfile CONFIG] [--config out=DIR seed=3]
-# docs/architecture.md has the graph of the rules, and docs/snakemake.md the options.
+# docs/contributing/architecture.md has the rules' graph, and docs/snakemake.md the options.
 from tomfit.workflow.snakefile import Launch
 
 launch = Launch(workflow)

@@ -13,7 +13,7 @@ import tomfit
 from tomfit.config.analyses import ANALYSES
 from tomfit.config.file import load_config
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/notebooks.md", "docs/tiger.md"])

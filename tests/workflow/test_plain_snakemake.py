@@ -94,7 +94,7 @@ def test_the_architecture_page_shows_the_graph_that_snakemake_draws(tmp_path):
         graph = snakemake("--rulegraph", config=config, out=tmp_path / "out")
         rules = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
         edges |= {(rules[tail], rules[head]) for tail, head in re.findall(r"(\d+) -> (\d+)", graph)}
-    page = (ROOT / "docs" / "architecture.md").read_text()
+    page = (ROOT / "docs" / "contributing" / "architecture.md").read_text()
     assert {*re.findall(r"(\w+) --> (\w+)", page)} == {edge for edge in edges if edge[1] != "all"}
 
 
