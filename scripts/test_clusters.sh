@@ -5,4 +5,4 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 # As in CI, a Slurm that cannot be started is a failure, and no reason to skip.
-CI=true uv run pytest -n 0 tests/workflow/cluster/{test_*,slow_cases}.py "$@"
+CI=true uv run pytest --slow -n 0 tests/workflow/cluster/{test_*,slow_cases}.py "$@"

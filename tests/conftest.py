@@ -20,6 +20,23 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("slow"):
+        slow = [item for item in items if item.get_closest_marker("slow")]
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
+        config.hook.pytest_deselected(items=slow)
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    # With several workers, pytest itself does not say that tests were left out.
+    if not config.getoption("slow"):
+        terminalreporter.write_line("Tests marked slow were left out: add --slow to run them too.")
+
+
 @pytest.fixture(scope="session")
 def public_data():
     """The folder of public human data, which is not part of the project."""
