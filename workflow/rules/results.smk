@@ -3,12 +3,13 @@ KEY = RUN.keys["report"]
 
 
 rule report:
-    """Write the report and its figures, and the tables as CSV."""
+    """Write the report with its figures and references, and the tables as CSV."""
     input:
         [path for path in RESULTS if path.endswith(".parquet")],
         files_in(RUN.for_report),
     output:
         f"work/report/{KEY}/report.html",
+        f"work/report/{KEY}/references.bib",
         directory(f"work/report/{KEY}/figures"),
         directory(f"work/report/{KEY}/tables"),
     log:
@@ -57,8 +58,10 @@ for result in RUN.result_names:
                 f"work/publish_table/{KEY}_{result.removesuffix('.parquet')}/published.json",
 
 
-rule:
-    name:
-        "report.html"
-    input:
-        rules.publish.output,
+for result in ("report.html", "references.bib"):
+
+    rule:
+        name:
+            result
+        input:
+            rules.publish.output,

@@ -87,7 +87,8 @@ class Analysis:
     # Sentences and short tables.
     terminal: Callable[[Findings], Iterable[str | pd.DataFrame]] = _nothing
     methods: Callable[[Findings], Iterable[str]] = _nothing
-    references: tuple[Citation, ...] = ()
+    # The sources of what it uses under a config. Its methods must cite each.
+    references: Callable[[Any], Iterable[Citation]] = lambda config: ()
     # Jinja, or its file. Each macro fills the slot of its name: `section`, `answer` and others.
     template: str | Path = ""
     # The modules that the template calls. Only the report's job pays for importing Matplotlib.

@@ -40,16 +40,8 @@ def software_sentence(provenance: Mapping[str, Any]) -> str:
     )
 
 
-def references(text: str, config: StudySettings, further: Iterable[Citation]) -> list[str]:
-    """Return the references of whatever the text cites."""
-    strategies = config.built_strategies + config.challengers
-    known = [
-        *(strategy.citation for strategy in strategies if strategy.citation),
-        *config.built_game.wording.references,
-        *further,
-    ]
-    cited = {citation.reference for citation in known if citation.short in text}
-    return sorted(cited, key=str.casefold)
+def sources_of(strategies: Iterable[Strategy]) -> list[Citation]:
+    return [strategy.citation for strategy in strategies if strategy.citation]
 
 
 def with_sources(strategies: list[Strategy]) -> str:

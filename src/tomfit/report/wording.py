@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -19,7 +18,9 @@ NASH_IS_NO_EQUILIBRIUM = '"nash" means uniform play, which is not an equilibrium
 class Wording(ABC):
     """It lives apart from the game's model code, so that an edit to a sentence refits nothing."""
 
-    references: ClassVar[tuple[Citation, ...]] = ()
+    def references(self) -> Iterable[Citation]:
+        """Return the sources that `task` cites."""
+        return ()
 
     @abstractmethod
     def legend(self, reading: Reading) -> str:

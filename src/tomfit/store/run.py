@@ -62,7 +62,8 @@ class Run(BaseModel):
 
     @property
     def result_names(self) -> list[str]:
-        return [*(name for names in self.results.values() for name in names), "report.html"]
+        results = [name for names in self.results.values() for name in names]
+        return [*results, "report.html", "references.bib"]
 
     @property
     def all_workloads(self) -> list[Workload]:

@@ -24,10 +24,14 @@ from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, St
 Tables = tuple[Floats, Floats]
 
 _DEVAINE = Citation(
-    "Devaine et al., 2014",
-    "Devaine, M., Hollard, G. and Daunizeau, J. (2014). The social Bayesian brain: Does "
-    "mentalizing make a difference when we learn? PLoS Computational Biology 10(12), e1003992. "
-    "doi:10.1371/journal.pcbi.1003992.",
+    authors=("Devaine, M.", "Hollard, G.", "Daunizeau, J."),
+    year=2014,
+    title="The social Bayesian brain: Does mentalizing make a difference when we learn?",
+    venue="PLoS Computational Biology",
+    volume=10,
+    issue=12,
+    pages="e1003992",
+    doi="10.1371/journal.pcbi.1003992",
 )
 _LIMITS = (-math.inf, math.inf)
 _OPENING_LOGIT_DILUTION = -2.0

@@ -21,10 +21,15 @@ from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, St
 from tomfit.strategies.tom import TEMPERATURE
 
 _HAMPTON = Citation(
-    "Hampton et al., 2008",
-    "Hampton, A. N., Bossaerts, P. and O'Doherty, J. P. (2008). Neural correlates of "
-    "mentalizing-related computations during strategic interactions in humans. PNAS 105(18), "
-    "6741-6746. doi:10.1073/pnas.0711099105.",
+    authors=("Hampton, A. N.", "Bossaerts, P.", "O'Doherty, J. P."),
+    year=2008,
+    title="Neural correlates of mentalizing-related computations during strategic interactions "
+    "in humans",
+    venue="PNAS",
+    volume=105,
+    issue=18,
+    pages="6741-6746",
+    doi="10.1073/pnas.0711099105",
 )
 _RATE = Parameter(Uniform(0, 1), points=24)
 # VBA's default.

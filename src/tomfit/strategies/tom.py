@@ -36,10 +36,14 @@ class Readings(NamedTuple):
 
 DEFAULT_READINGS = Readings()
 DE_WEERD = Citation(
-    "de Weerd et al., 2018",
-    "de Weerd, H., Diepgrond, D. and Verbrugge, R. (2018). Estimating the use of higher-order "
-    "theory of mind using computational agents. The B.E. Journal of Theoretical Economics 18(2), "
-    "20160184. doi:10.1515/bejte-2016-0184.",
+    authors=("de Weerd, H.", "Diepgrond, D.", "Verbrugge, R."),
+    year=2018,
+    title="Estimating the use of higher-order theory of mind using computational agents",
+    venue="The B.E. Journal of Theoretical Economics",
+    volume=18,
+    issue=2,
+    pages="20160184",
+    doi="10.1515/bejte-2016-0184",
 )
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
 _TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}

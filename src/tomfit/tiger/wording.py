@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from tomfit.citations import Citation
 from tomfit.data.section import Reading
 from tomfit.errors import listed
 from tomfit.report.wording import NASH_IS_NO_EQUILIBRIUM, Wording
 from tomfit.strategies.strategy import Strategy
-from tomfit.tiger.citations import KUMAR
+from tomfit.tiger.citations import GMYTRASIEWICZ, KUMAR
 from tomfit.tiger.planners import PLANNERS
 from tomfit.tiger.rules import LONE
 from tomfit.tiger.settings import TigerSettings
@@ -17,10 +18,11 @@ _ALIKE_ALONE = [("bayes", "social"), PLANNERS]
 
 
 class TigerWording(Wording):
-    references = (KUMAR,)
-
     def __init__(self, settings: TigerSettings) -> None:
         self._settings = settings
+
+    def references(self) -> list[Citation]:
+        return [KUMAR, GMYTRASIEWICZ] if self._settings.rules == "textbook" else [KUMAR]
 
     def legend(self, reading: Reading) -> str:
         return (
@@ -40,6 +42,8 @@ class TigerWording(Wording):
             for context, payoffs in settings.payoffs.items()
         ]
         rules = f"the {settings.rules} rules"
+        if settings.rules == "textbook":
+            rules += f" ({GMYTRASIEWICZ.short})"
         if changes:
             rules += f", with {listed(changes)}"
         return f"{moves} in the Tiger Task ({KUMAR.short}) were modelled under {rules}."

@@ -9,7 +9,8 @@ import pandas as pd
 
 from tomfit.analyses.caveats import model_caveats
 from tomfit.analyses.findings import Findings
-from tomfit.analyses.methods import model_sentences, software_sentence
+from tomfit.analyses.methods import model_sentences, software_sentence, sources_of
+from tomfit.citations import Citation
 from tomfit.config.model import Config
 from tomfit.store.run import Run
 from tomfit.tables import read_table
@@ -40,3 +41,11 @@ def all_methods(run: Run, findings: Findings) -> Iterator[str]:
     for analysis in findings.config.analyses:
         yield from analysis.methods(findings)
     yield software_sentence(run.provenance)
+
+
+def all_references(config: Config) -> list[Citation]:
+    """Return the sources of just the methods that this config uses, in alphabetical order."""
+    used = {*config.built_game.wording.references(), *sources_of(config.built_strategies)}
+    for analysis in config.analyses:
+        used.update(analysis.references(config))
+    return sorted(used, key=lambda citation: citation.reference.casefold())

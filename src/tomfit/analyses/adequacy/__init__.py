@@ -13,6 +13,7 @@ from tomfit.analyses.adequacy.table import adequacy_table
 from tomfit.analyses.adequacy.verdicts import OF_MIND, families_of_mind, families_with_challengers
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.job import Job
+from tomfit.analyses.methods import sources_of
 from tomfit.study.fitting import in_order
 from tomfit.tables import Tables
 
@@ -71,6 +72,7 @@ ANALYSIS = Analysis(
     caveats=text.caveats,
     terminal=text.terminal,
     methods=text.methods,
+    references=lambda config: sources_of(config.challengers),
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,
     position=15,

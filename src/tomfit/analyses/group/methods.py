@@ -8,16 +8,23 @@ from tomfit.inference.group.selector import PriorCount
 from tomfit.inference.learned_count import LEAST_COUNT, MOST_COUNT
 
 STEPHAN = Citation(
-    "Stephan et al., 2009",
-    "Stephan, K. E., Penny, W. D., Daunizeau, J., Moran, R. J. and Friston, K. J. (2009). "
-    "Bayesian model selection for group studies. NeuroImage 46(4), 1004-1017. "
-    "doi:10.1016/j.neuroimage.2009.03.025.",
+    authors=("Stephan, K. E.", "Penny, W. D.", "Daunizeau, J.", "Moran, R. J.", "Friston, K. J."),
+    year=2009,
+    title="Bayesian model selection for group studies",
+    venue="NeuroImage",
+    volume=46,
+    issue=4,
+    pages="1004-1017",
+    doi="10.1016/j.neuroimage.2009.03.025",
 )
 RIGOUX = Citation(
-    "Rigoux et al., 2014",
-    "Rigoux, L., Stephan, K. E., Friston, K. J. and Daunizeau, J. (2014). Bayesian model "
-    "selection for group studies - revisited. NeuroImage 84, 971-985. "
-    "doi:10.1016/j.neuroimage.2013.08.065.",
+    authors=("Rigoux, L.", "Stephan, K. E.", "Friston, K. J.", "Daunizeau, J."),
+    year=2014,
+    title="Bayesian model selection for group studies - revisited",
+    venue="NeuroImage",
+    volume=84,
+    pages="971-985",
+    doi="10.1016/j.neuroimage.2013.08.065",
 )
 SELECTION_REFERENCES = (STEPHAN, RIGOUX)
 

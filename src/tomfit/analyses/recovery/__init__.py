@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.group import SELECTION_REFERENCES
+from tomfit.analyses.methods import sources_of
 from tomfit.analyses.recovery import summary, switching_text, text
 from tomfit.analyses.recovery.assessment import Assessment, assessments
 from tomfit.analyses.recovery.classification import proportion
@@ -66,7 +67,7 @@ ANALYSIS = Analysis(
     caveats=text.caveats,
     terminal=text.terminal,
     methods=text.methods,
-    references=SELECTION_REFERENCES,
+    references=lambda config: [*SELECTION_REFERENCES, *sources_of(config.further_strategies)],
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,
     position=90,

@@ -15,6 +15,7 @@ from tomfit.data.section import Player
 from tomfit.data.trials import Trials
 from tomfit.settings.faults import Place, SettingError
 from tomfit.settings.fields import as_list
+from tomfit.strategies.strategy import Strategy
 
 
 def _as_studies(value: object) -> object:
@@ -45,6 +46,19 @@ class RecoverySettings(SwitchingSettings):
         """What the tables call the designs that the `recovery` section itself asks for."""
         own = [design for design in self.designs if design.place[0] == "recovery"]
         return [name for design in own for name in design.names]
+
+    @property
+    def further_strategies(self) -> list[Strategy]:
+        """Those that only the simulations play or fit."""
+        used: list[Strategy] = []
+        for design in self.designs:
+            used += design.strategies
+            if design.has_challengers:
+                used += self.challengers
+            if design.switchers:
+                used += self.switching_strategies
+        fitted = {strategy.name for strategy in self.fitted_strategies}
+        return [*{each.name: each for each in used if each.name not in fitted}.values()]
 
     @property
     def asks_for_results(self) -> bool:

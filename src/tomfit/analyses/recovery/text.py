@@ -7,6 +7,7 @@ import pandas as pd
 from tomfit.analyses.evidence import evidence_methods
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.group import selection_methods
+from tomfit.analyses.methods import with_sources
 from tomfit.analyses.recovery import switching_text
 from tomfit.analyses.recovery.schemas import SWITCHING_RECOVERY
 from tomfit.analyses.recovery.settings import RecoverySettings
@@ -180,6 +181,8 @@ def methods(findings: Findings) -> Iterator[str]:
     yield f"Recovery was checked by fitting {players} players of known strategies in {which}."
     if len(designs) == 1:
         yield f"They were {whose_parameters(config, designs['design'].iloc[0])}."
+    if further := config.further_strategies:
+        yield f"The simulations also used {with_sources(further)}."
     yield from _payoffs_met(config)
     if _has_copies(designs):
         yield "Further players were simulated at the posterior means of the recorded ones."

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis
 from tomfit.analyses.job import Job
+from tomfit.analyses.methods import sources_of
 from tomfit.analyses.switching.cost import averaging_cost, gathering_cost
 from tomfit.analyses.switching.examples import example_rounds, example_units
 from tomfit.analyses.switching.population.prevalence import prevalence_table
@@ -88,6 +89,7 @@ ANALYSIS = Analysis(
     caveats=caveats,
     terminal=sentences.terminal,
     methods=methods,
+    references=lambda config: sources_of(config.switching_strategies),
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,
     position=27,

@@ -13,9 +13,14 @@ from tomfit.strategies.strategy import Parameters, State
 
 MEANING = "learning what each action paid, or would have paid"
 CITATION = Citation(
-    "Camerer and Ho, 1999",
-    "Camerer, C. and Ho, T.-H. (1999). Experience-weighted attraction learning in normal form "
-    "games. Econometrica 67(4), 827-874. doi:10.1111/1468-0262.00054.",
+    authors=("Camerer, C.", "Ho, T.-H."),
+    year=1999,
+    title="Experience-weighted attraction learning in normal form games",
+    venue="Econometrica",
+    volume=67,
+    issue=4,
+    pages="827-874",
+    doi="10.1111/1468-0262.00054",
 )
 FAMILY = "behaviour_based"
 PARAMETERS = {

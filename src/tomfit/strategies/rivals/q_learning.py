@@ -12,9 +12,13 @@ from tomfit.strategies.strategy import Parameters, State
 
 MEANING = "learning what each of her actions pays"
 CITATION = Citation(
-    "Watkins and Dayan, 1992",
-    "Watkins, C. J. C. H. and Dayan, P. (1992). Q-learning. Machine Learning 8, 279-292. "
-    "doi:10.1007/BF00992698.",
+    authors=("Watkins, C. J. C. H.", "Dayan, P."),
+    year=1992,
+    title="Q-learning",
+    venue="Machine Learning",
+    volume=8,
+    pages="279-292",
+    doi="10.1007/BF00992698",
 )
 FAMILY = "behaviour_based"
 PARAMETERS = {"learning_rate": {"uniform": [0, 1], "limits": [0, 1]}}

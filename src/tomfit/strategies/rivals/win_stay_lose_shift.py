@@ -12,9 +12,14 @@ from tomfit.strategies.strategy import Parameters, State, Tally
 
 MEANING = "staying at one rate after a win, and at another after a loss"
 CITATION = Citation(
-    "Nowak and Sigmund, 1993",
-    "Nowak, M. and Sigmund, K. (1993). A strategy of win-stay, lose-shift that outperforms "
-    "tit-for-tat in the Prisoner's Dilemma game. Nature 364, 56-58. doi:10.1038/364056a0.",
+    authors=("Nowak, M.", "Sigmund, K."),
+    year=1993,
+    title="A strategy of win-stay, lose-shift that outperforms tit-for-tat in the Prisoner's "
+    "Dilemma game",
+    venue="Nature",
+    volume=364,
+    pages="56-58",
+    doi="10.1038/364056a0",
 )
 CHOICE = "probabilities"
 FAMILY = "behaviour_based"

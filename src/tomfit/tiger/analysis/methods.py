@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tomfit.analyses.findings import Findings
+from tomfit.tiger.citations import VEHTARI
 from tomfit.tiger.hierarchy.model import PRIORS, SHIFT_PRIOR, WIDTH_PRIOR
 
 
@@ -13,7 +14,7 @@ def hierarchy_methods(findings: Findings) -> Iterator[str]:
     yield (
         f"Hierarchical ordered logits ({len(fits)} in all) were sampled by NUTS, in "
         f"{sampling.chains} chains of {sampling.draws:,} draws after "
-        f"{sampling.warmup:,} of warm-up, and compared by PSIS-LOO."
+        f"{sampling.warmup:,} of warm-up, and compared by PSIS-LOO ({VEHTARI.short})."
     )
     priors = dict(zip(("log slope", "centre", "log half-width"), PRIORS, strict=True))
     for form in sorted(set(fits.loc[fits["model"] > 1, "form"])):

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.job import Job
-from tomfit.analyses.methods import references
 from tomfit.files import replacing
 from tomfit.report.page import Page
 from tomfit.report.spreadsheets import MOST_ROWS, write_csv
 from tomfit.report.style import palette_of
 from tomfit.store.run import Run
 from tomfit.tables import read_table, row_count
-from tomfit.workflow.findings import all_caveats, all_methods, findings_of, opening
+from tomfit.workflow.findings import all_caveats, all_methods, all_references, findings_of, opening
 
 
 def report(job: Job) -> None:
@@ -35,6 +34,9 @@ def report(job: Job) -> None:
     for name, svg in page.figures.items():
         with replacing(job.output("figures") / name) as partial:
             partial.write_bytes(svg)
+    with job.writing("references.bib") as partial:
+        entries = [citation.bibtex for citation in all_references(job.config)]
+        partial.write_bytes("\n".join(entries).encode())
     with job.writing("report.html") as partial:
         partial.write_bytes(html.encode())
 
@@ -42,7 +44,6 @@ def report(job: Job) -> None:
 def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Page:
     config, analyses = findings.config, findings.config.analyses
     methods = " ".join(all_methods(run, findings))
-    citations = [citation for analysis in analyses for citation in analysis.references]
     colours = {name: colour for analysis in analyses for name, colour in analysis.colours.items()}
     page = Page(
         findings=findings,
@@ -54,7 +55,7 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
         caveats=list(all_caveats(run, findings)),
         palette=palette_of([*config.names, *config.families], colours),
         methods=methods,
-        references=references(methods, config, citations),
+        references=[citation.reference for citation in all_references(config)],
         without_csv=without_csv,
         inputs=run.provenance["inputs"],
     )
