@@ -12,7 +12,6 @@ _SHARED = (
     "compiled.py",
     "data",
     "games",
-    "inference/effects/likelihoods.py",
     "inference/evidence",
     "inference/intervals.py",
     "inference/switching",

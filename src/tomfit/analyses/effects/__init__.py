@@ -4,6 +4,7 @@ from pathlib import Path
 
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.effects import text
+from tomfit.analyses.effects.grids import own_grids
 from tomfit.analyses.effects.outcomes import Outcomes, parameters_of, use_of_mind
 from tomfit.analyses.effects.schemas import SCHEMAS
 from tomfit.analyses.effects.settings import (
@@ -25,6 +26,7 @@ __all__ = [
     "Side",
     "effect_caveats",
     "effect_tables",
+    "own_grids",
     "parameters_of",
     "strategies_of_mind",
     "use_of_mind",

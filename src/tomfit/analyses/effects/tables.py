@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.analyses.adequacy import AdequacySettings
+from tomfit.analyses.effects.grids import own_grids
 from tomfit.analyses.effects.outcomes import Outcomes, parameters_of, use_of_mind
 from tomfit.analyses.effects.schemas import SCHEMAS
 from tomfit.analyses.effects.settings import EffectQuestion, strategies_of_mind, with_parameters
@@ -18,7 +19,6 @@ from tomfit.data.units import Units
 from tomfit.inference.chains import Effort
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.noise_bands import banded_evidence
-from tomfit.study.own_grids import own_grids
 from tomfit.tables import Tables, tidy
 
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from tomfit.analyses.effects import Outcomes, parameters_of, use_of_mind, with_parameters
+from tomfit.analyses.effects import Outcomes, own_grids, parameters_of, use_of_mind, with_parameters
 from tomfit.analyses.power.expected_effect import ExpectedEffect
 from tomfit.analyses.power.questions import Expectation
 from tomfit.analyses.recovery import POOL_PLAYERS, Assessment, PlayerSpec, Pool, World, build_world
@@ -21,7 +21,6 @@ from tomfit.inference.effects.likelihoods import Likelihoods
 from tomfit.inference.intervals import TAILS
 from tomfit.strategies.strategy import Strategy
 from tomfit.study.noise_bands import banded_evidence
-from tomfit.study.own_grids import own_grids
 
 # Each group's row of the design.
 _GROUPS = Design.of_two_groups(1).matrix

@@ -13,7 +13,7 @@ from tomfit.study.game import Game
 from tomfit.study.likelihood import Likelihood
 
 # Of one player's grid, since all of them are in memory together.
-MOST_CELLS = 20_000
+_MOST_CELLS = 20_000
 # Her grid closes in on the cells within so many nats of her best, while that halves a side.
 _REACH = 15
 _MOST_ZOOMS = 3
@@ -21,7 +21,7 @@ _MOST_ZOOMS = 3
 
 def own_grids(game: Game, units: Units, strategy: Strategy) -> Likelihoods:
     """Parameters that choose among alternatives are summed out under their priors."""
-    names, sizes = strategy.continuous, capped_sizes(strategy, MOST_CELLS)
+    names, sizes = strategy.continuous, capped_sizes(strategy, _MOST_CELLS)
     shape, count = np.array([*sizes.values()]), len(units.histories)
     values, chance = np.zeros((count, *(shape + 2)), np.float32), game.chance(units.histories)
     within_border = values[(slice(None), *[slice(1, -1)] * len(names))]
