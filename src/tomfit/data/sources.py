@@ -178,9 +178,13 @@ def _joined(parts: list[pd.Categorical]) -> pd.Categorical:
 
     codes = reduce(extend, parts, np.zeros(len(parts[0]), dtype=np.int64))
     firsts = np.unique(codes, return_index=True)[1]
-    # Escaping keeps ("a/b", "c") apart from ("a", "b/c").
     labels = [
-        "/".join(text.replace("\\", "\\\\").replace("/", "\\/") for text in texts) * all(texts)
+        "/".join(map(_escaped, texts)) if all(texts) else ""
         for texts in zip(*(part[firsts] for part in parts), strict=True)
     ]
     return recoded(codes, labels)
+
+
+def _escaped(text: str) -> str:
+    """Keep ("a/b", "c") apart from ("a", "b/c")."""
+    return text.replace("\\", "\\\\").replace("/", "\\/")

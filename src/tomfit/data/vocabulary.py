@@ -70,11 +70,12 @@ def read_roles(table: Table, reading: Reading, game: Bimatrix) -> Integers:
         if game.is_symmetric or (reading.role and "pair" not in table.frame):
             return np.full(len(table), game.role_index(reading.role or game.roles[0]), np.int8)
         remedy = "Set data.columns.role to" if table.is_file else 'Give the name "role" to'
-        fixed = ", or give one role for all rows in data.role"
+        remedy += " the column that holds the subject's role"
+        if table.is_file and "pair" not in table.frame:
+            remedy += ", or give one role for all rows in data.role"
         raise TomfitError(
             f'{table.name}: there is no column "role", and the roles of {game.name} differ '
-            f"({listed(game.roles)}).\n{remedy} the column that holds the subject's role"
-            f"{fixed * (table.is_file and 'pair' not in table.frame)}."
+            f"({listed(game.roles)}).\n{remedy}."
         )
     if reading.role:
         raise TomfitError(

@@ -94,7 +94,7 @@ def _power_table(judged: Assessment, plan: Planning) -> pd.DataFrame:
         **proportion("false_alarm", alarms, studies),
         is_smallest=False,
     )
-    # An effect's interval raises false alarms in 5% by design, so with that target luck would
+    # An effect's interval raises false alarms in 5% by design, so with that target chance would
     # decide. Such a design fails only if its rate is surely too high.
     is_effect = power["question"].isin(EFFECT_QUESTIONS)
     false_alarms = power["false_alarm_lower"].where(is_effect, power["false_alarm"])

@@ -89,11 +89,13 @@ def _matches(
 
 def _is_a_contest(guesses: Guesses, play: Play, records: dict[str, Record]) -> bool:
     outcomes = [outcome for outcome in play.outcomes if outcome.heading in records]
-    if any(not one.is_hers or "winner" in words_in(one.heading) for one in outcomes):
+    if any(not outcome.is_hers or "winner" in words_in(outcome.heading) for outcome in outcomes):
         return True
     other = guesses.of("opponent_action", "previous_opponent_action")
     is_adversary = any(words_in(name) & {"opponent", "computer", "bot", "rival"} for name in other)
-    has_losses = any(one.kind != "payoff" or np.nanmin(one.values) < 0 for one in outcomes)
+    has_losses = any(
+        outcome.kind != "payoff" or np.nanmin(outcome.values) < 0 for outcome in outcomes
+    )
     return (is_adversary and has_losses) or play.actions == {"heads", "tails"}
 
 

@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
-import pandas as pd
 
 from tomfit.arrays import Integers
 from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import KNOWN, unknown_words, words_in
-from tomfit.data.drafting.outcomes import explains_an_outcome, outcomes_of, usual_values
+from tomfit.data.drafting.missed import actions_in
+from tomfit.data.drafting.outcomes import explains_an_outcome, outcomes_of
 from tomfit.data.drafting.pairing import next_rows, pair_columns, partners
 
-_MISSED = re.compile(r"-9+|time.?out|miss(ed|ing)?|none|no.?response|[-.?]|\[\]")
 _OF_A_MOVE = words.MOVE | words.OWN | words.OTHER | words.PREVIOUS | words.FILLER
 _OF_A_MOVE |= {"code", "name", "label", "side"}
 _MOST_ACTIONS = 30
@@ -38,10 +37,6 @@ class _Candidates:
         return [heading for heading in self.earlier if words_in(heading) & words.OTHER]
 
 
-def actions_in(guesses: Guesses, heading: str) -> set[str]:
-    return {word for word in guesses.values(heading) if not _MISSED.fullmatch(word)}
-
-
 def guess_moves(guesses: Guesses) -> None:
     candidates = [
         heading
@@ -57,8 +52,8 @@ def guess_moves(guesses: Guesses) -> None:
     columns = _Candidates(
         hers=[heading for heading in current if not words_in(heading) & words.OTHER],
         theirs=[heading for heading in current if words_in(heading) & words.OTHER],
-        earlier=[one for one in lagged if one not in beliefs and not _is_her_own(one)],
-        foreign_beliefs=[one for one in beliefs if unknown_words(one) and one not in lagged],
+        earlier=[name for name in lagged if name not in beliefs and not _is_her_own(name)],
+        foreign_beliefs=[name for name in beliefs if unknown_words(name) and name not in lagged],
     )
     _guess_own(guesses, columns.hers, columns.theirs + columns.their_earlier)
     if guesses.roles_of_actions:
@@ -137,12 +132,12 @@ def _guess_own(guesses: Guesses, hers: list[str], theirs: list[str]) -> None:
             found = [heading for (heading,) in by_role.values()]
             return guesses.settle("action", found, "they are named for the roles")
 
-    alike = [name for name in hers if any(_share_actions(guesses, name, one) for one in theirs)]
+    alike = [name for name in hers if any(_share_actions(guesses, name, their) for their in theirs)]
     pool = [heading for heading in named if heading in alike] or named or alike
     explaining = [
         name
         for name in pool
-        if any(explains_an_outcome(guesses, name, _moves(guesses, one)) for one in theirs)
+        if any(explains_an_outcome(guesses, name, _moves(guesses, their)) for their in theirs)
     ]
     best = _likeliest(guesses, explaining or pool, words.OWN)
     # With a row for each player, player 1 is not always she.
@@ -183,7 +178,7 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
         return [
             heading
             for heading in pool
-            if heading not in own and any(_share_actions(guesses, one, heading) for one in own)
+            if heading not in own and any(_share_actions(guesses, name, heading) for name in own)
             # Her own move again is not the opponent's.
             if words_in(heading) & words.OTHER or not guesses.are_equivalent([heading], own)
         ]
@@ -195,7 +190,8 @@ def _guess_other(guesses: Guesses, columns: _Candidates) -> None:
             if own and explains_an_outcome(guesses, own[0], _moves(guesses, heading, lag))
         ]
 
-    named = fitting(columns.theirs) or [one for one in columns.theirs if words_in(one) & words.MOVE]
+    called_moves = [heading for heading in columns.theirs if words_in(heading) & words.MOVE]
+    named = fitting(columns.theirs) or called_moves
     twins = fitting(columns.hers)
     rivals = [heading for heading in twins if words_in(heading) & words.MOVE]
     previous = _likeliest(guesses, fitting(columns.their_earlier), words.OTHER)
@@ -255,22 +251,3 @@ def _is_the_only_way(guesses: Guesses, pool: list[str], columns: _Candidates) ->
 
 def _lags_by_one(heading: str) -> bool:
     return not re.search(r"(?<!p)(?<!player)[2-9]", re.sub(r"\{\w+\}", "", heading.casefold()))
-
-
-def missed_marks(guesses: Guesses, own: np.ndarray, other: np.ndarray) -> set[str]:
-    """Return the words that mark a missed move.
-
-    One that could be an action must be rare, and have one outcome whatever the other did.
-    """
-    shares = pd.Series([*own, *other]).value_counts(normalize=True).drop("", errors="ignore")
-    marks = set(filter(_MISSED.fullmatch, shares.index))
-    shares = shares.drop(list(marks))
-    outcomes = [outcome for outcome in outcomes_of(guesses, own, other) if outcome.is_hers]
-    for word in {"-1", "0", "9", "99", "999", "x"} & set(shares.index):
-        usual, rows = shares.drop(word), own == word
-        is_rare = 2 <= len(usual) <= 3 and shares[word] < usual.min() / 5
-        if is_rare and all(
-            usual_values(one.values[rows], [other[rows]]) is None for one in outcomes
-        ):
-            marks.add(word)
-    return marks

@@ -9,7 +9,7 @@ from tomfit.data.drafting import headings as words
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import unknown_words, words_in
 from tomfit.data.drafting.matching import NO_ROLE, OTHER_ROLE, Record
-from tomfit.data.drafting.moves import missed_marks
+from tomfit.data.drafting.missed import missed_marks
 from tomfit.data.drafting.outcomes import Outcome, outcomes_of, usual_values
 from tomfit.data.drafting.pairing import is_place_in_pair, next_rows, partners
 

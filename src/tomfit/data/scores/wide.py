@@ -53,9 +53,8 @@ def _sort_columns(
         is_distinct = (kind == "text" or is_count) and scores.frame[column].is_unique
         if naming is None and (is_distinct or (is_unnamed and column == columns[0])):
             naming = column
-            scores.notes += [f'The column "{column}" was taken to name the rows.'] * (
-                is_count and not is_unnamed
-            )
+            if is_count and not is_unnamed:
+                scores.notes.append(f'The column "{column}" was taken to name the rows.')
         elif is_unnamed and kind not in ("empty", "counting"):
             raise TomfitError(f"{scores.name}: a column has no heading.\nName it, or remove it.")
         elif kind == "text":

@@ -68,8 +68,10 @@ class _Surface:
 
     def climb(self, steps: list[float]) -> None:
         """Search around the highest point, which the prior may have kept out of the last box."""
+        if not steps:
+            return
         reach, offsets = np.array(steps), np.linspace(-1, 1, 5)
-        for _ in range(_CLIMBS * bool(steps)):
+        for _ in range(_CLIMBS):
             before = np.array(self.summit)
             self.at(list((before[:, None] + reach[:, None] * offsets).clip(EDGE, 1 - EDGE)))
             reach = np.where(np.abs(self.summit - before) > 0.9 * reach, 2 * reach, reach / 2)
@@ -132,8 +134,8 @@ def _cut(
     edges: list[Floats], box: tuple[slice, ...], shape: tuple[int, ...] | list[int]
 ) -> list[Floats]:
     return [
-        np.linspace(one[part.start or 0], one[part.stop], points + 1)
-        for one, part, points in zip(edges, box, shape, strict=True)
+        np.linspace(axis[part.start or 0], axis[part.stop], points + 1)
+        for axis, part, points in zip(edges, box, shape, strict=True)
     ]
 
 

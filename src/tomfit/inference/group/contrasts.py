@@ -46,7 +46,7 @@ def between_conditions(conditions: Sequence[Floats], selector: Selector) -> Grou
     models = conditions[0].shape[1]
     tuples = np.indices([models] * len(conditions)).reshape(len(conditions), -1)
     evidence = np.sum(
-        [one[:, picks] for one, picks in zip(conditions, tuples, strict=True)], axis=0
+        [condition[:, picks] for condition, picks in zip(conditions, tuples, strict=True)], axis=0
     )
     differs = (tuples != tuples[0]).any(axis=0).astype(np.int64)
     return replace(selector, precision=_FOR_TUPLES)(evidence, differs)

@@ -49,8 +49,8 @@ class Persistence:
 def fit_persistence(first: Floats, second: Floats, seed: int) -> Persistence:
     """Both conditions have the log-evidence of the same subjects x models."""
     # Rounding and sorting make the sampler's path the same for any order of subjects or conditions.
-    both = [np.round(one - one.max(axis=1, keepdims=True), 7) for one in (first, second)]
-    both.sort(key=lambda one: np.sort(one, axis=None).tolist())
+    both = [np.round(logs - logs.max(axis=1, keepdims=True), 7) for logs in (first, second)]
+    both.sort(key=lambda logs: np.sort(logs, axis=None).tolist())
     order = np.lexsort(np.hstack(both).T)
     evidence = np.exp(np.stack(both)[:, order], order="C")
     _, subjects, models = evidence.shape

@@ -56,7 +56,7 @@ def _as_steps(stored: pd.DataFrame, source: Sheet, request: Request) -> Sheet:
     is_alone = "setting" in stored and (stored["setting"] == 2).all()
     if "action_your" not in stored:
         stored = stored.rename(columns={"action": "action_your"})
-    needed = _NEEDED + _NEEDED_IN_PAIRS * (not is_alone)
+    needed = _NEEDED if is_alone else _NEEDED + _NEEDED_IN_PAIRS
     if absent := [name for name in needed if name not in stored]:
         raise TomfitError(
             f"{request.name}: the session lacks {listed(absent)}.\n"

@@ -25,7 +25,7 @@ class _Score:
     def __init__(self, points: Mapping[str, Floats], lanes: int) -> None:
         # The two parts add, so each needs only its own distinct temperatures.
         found = [np.unique(points[name], return_inverse=True) for name in _RULE.parameters]
-        self._parts = [SOFTMAX.score({"temperature": one}, lanes) for one, _ in found]
+        self._parts = [SOFTMAX.score({"temperature": distinct}, lanes) for distinct, _ in found]
         self._places = [places for _, places in found]
 
     def add(self, values: Floats, actions: Integers) -> None:
