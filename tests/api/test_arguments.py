@@ -12,6 +12,15 @@ REFUSALS = {
     'no column "action"': lambda: tomfit.fit(TRIALS.drop(columns="action")),
     'no column "role"': lambda: tomfit.fit(TRIALS.drop(columns="role")),
     'row 1, column "action": "2" is not an action': lambda: tomfit.fit(block_of([0, 2], [1, 1])),
+    'row 0, column "action": the cell holds .* list': lambda: tomfit.fit(
+        TRIALS.assign(action=[[0], [1]])
+    ),
+    'row 1, column "subject": the cell holds .* dict': lambda: tomfit.bms(
+        {"subject": [1, {"id": 1}], "strategy": ["a", "b"], "log_evidence": [-1.5, -2.5]}
+    ),
+    'row 0, column "a": the cell holds .* list': lambda: tomfit.bms(
+        {"a": [[-1, -2], [-3, -4]], "b": [-1.5, -2.5]}
+    ),
     "no rows": lambda: tomfit.fit(TRIALS[:0]),
     "must be a pandas DataFrame": lambda: tomfit.fit("trials.csv"),
     'Did you mean "matching_pennies"': lambda: tomfit.fit(TRIALS, "matching pennies"),

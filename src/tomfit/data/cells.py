@@ -9,6 +9,7 @@ import pandas as pd
 
 from tomfit.arrays import Flags, Integers
 from tomfit.data.table import Table
+from tomfit.errors import TomfitError
 from tomfit.games.labels import as_seen, label_key
 
 Name = TypeVar("Name")
@@ -37,6 +38,20 @@ def translate(
                 first if rows is None else rows[first], column, str(problem)
             ) from None
     return meanings[codes]
+
+
+def check_single_values(cells: pd.Series, heading: object, locate: Callable[[int], str]) -> None:
+    """Refuse a list, an array or a dict in a cell of a notebook's table."""
+    # Looking at each cell is slow, and needless where all are of one plain type.
+    if pd.api.types.infer_dtype(cells) not in ("mixed", "mixed-integer", "unknown-array"):
+        return
+    for row, cell in enumerate(cells):
+        if not pd.api.types.is_hashable(cell):
+            raise TomfitError(
+                f'{locate(row)}, column "{heading}": the cell holds a whole {type(cell).__name__}.'
+                "\nGive one number or text in each cell. "
+                "DataFrame.explode makes a row of each item of a list."
+            )
 
 
 def is_empty(table: Table, column: str) -> Flags:

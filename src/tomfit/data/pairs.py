@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Integers
+from tomfit.data.cells import check_single_values
 
 # In a notebook's table, subjects with the same value in this column are linked by having met.
 PARTNERSHIP = "partnership"
@@ -12,6 +13,9 @@ PARTNERSHIP = "partnership"
 def pairs_in(frame: pd.DataFrame) -> dict[str, int]:
     if not {"subject", PARTNERSHIP} <= set(frame.columns):
         return {}
+    check_single_values(
+        frame[PARTNERSHIP], PARTNERSHIP, lambda row: f"trials, row {frame.index[row]}"
+    )
     linked = frame.groupby("subject", observed=True)[PARTNERSHIP].first()
     # One who has none is linked with no one.
     numbers = pd.factorize(linked)[0]

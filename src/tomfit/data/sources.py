@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import union_categoricals
 
+from tomfit.data.cells import check_single_values
 from tomfit.data.formats import limits, read_sheets
 from tomfit.data.formats.sheet import Request, Sheet, recoded
 from tomfit.data.header import Slice, covariate_key, find_slices, is_expected
@@ -27,13 +28,16 @@ def from_frame(frame: pd.DataFrame, reading: Reading) -> Table:
     index, frame = frame.index, with_index_as_columns(frame)
     (layout,) = find_slices(list(frame.columns), reading, "trials", (), is_file=False)
     found = {key: at for key, (at,) in layout.positions.items()}
-    return Table(
+    table = Table(
         "trials",
         frame.iloc[:, list(found.values())].set_axis(list(found), axis=1).reset_index(drop=True),
         lambda row: f"trials, row {index[row]}",
         lambda row, key: key.removeprefix(covariate_key("")),
         is_file=False,
     )
+    for key, cells in table.frame.items():
+        check_single_values(cells, table.heading(0, key), table.locate)
+    return table
 
 
 def with_index_as_columns(frame: pd.DataFrame) -> pd.DataFrame:

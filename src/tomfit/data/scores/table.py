@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tomfit.arrays import Floats
-from tomfit.data.cells import BadCell
+from tomfit.data.cells import BadCell, check_single_values
 from tomfit.data.formats.sheet import heading_key
 from tomfit.data.numbers import NumberReader
 from tomfit.data.spellings import one_spelling
@@ -61,6 +61,8 @@ class Scores:
         return key if key in columns else next(iter(columns), None)
 
     def labels(self, columns: dict[str, object]) -> pd.DataFrame:
+        for heading in columns.values():
+            check_single_values(self.frame[heading], heading, self.locate)
         labels = pd.DataFrame({key: np.asarray(self.frame[name]) for key, name in columns.items()})
         for row, at in np.argwhere((labels.isna() | (labels == "")).to_numpy())[:1]:
             heading = list(columns.values())[at]

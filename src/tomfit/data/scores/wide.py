@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from tomfit.data.cells import check_single_values
 from tomfit.data.formats.sheet import heading_key
 from tomfit.data.scores.table import OUR_MODEL, Scores, score_key
 from tomfit.errors import TomfitError, listed
@@ -48,6 +49,7 @@ def _sort_columns(
     has_fractions = "fractions" in kinds.values()
     kept = []
     for column, kind in kinds.items():
+        check_single_values(scores.frame[column], column, scores.locate)
         is_unnamed, place = score_key(column) == "", f'{scores.name}: the column "{column}"'
         is_count = kind == "counting" or (kind == "whole" and has_fractions)
         is_distinct = (kind == "text" or is_count) and scores.frame[column].is_unique
