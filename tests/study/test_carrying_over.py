@@ -173,6 +173,14 @@ def test_a_change_of_role_is_refused_unless_it_is_a_condition(tmp_path):
     assert "nowhere to carry over" in in_process("check", mended)
 
 
+def test_with_a_row_for_each_partner_the_remedy_for_a_change_of_role_starts_with_the_layout():
+    hers = two_blocks("matcher", "mismatcher")
+    his = two_blocks("mismatcher", "matcher").assign(subject="b")
+    rows = pd.concat([hers, his], ignore_index=True).drop(columns="opponent_action")
+    with pytest.raises(TomfitError, match="each row the opponent's move, in place of the pair"):
+        tomfit.fit(rows.assign(pair=1), **CARRIED)
+
+
 def test_the_roles_of_a_symmetric_game_are_no_change():
     game, values = game_of([[3, 0], [5, 1]], [[3, 0], [5, 1]]), {"repeat_rate": 0.9}
     found = tomfit.predict(two_blocks("row", "column"), "self_regarding", values, game, **CARRIED)

@@ -31,6 +31,9 @@ def check_seats_last(table: Table, trials: pd.DataFrame, game: Bimatrix) -> None
             column, change = "role", f"is the {roles[0]} {here} but the {roles[1]} {there}"
             add = "add the role's column to data.columns.condition"
             how = add if table.is_file else 'put it in the column "condition"'
+            if "partner" in table.frame:
+                # Partners are matched within a condition, and theirs would differ.
+                how = f"give each row the opponent's move, in place of the pair, and {how}"
             remedy = f"To carry it over within each role only, make the role a condition: {how}."
         else:
             column, change = "block", f"plays for other payoffs {here} than {there}"

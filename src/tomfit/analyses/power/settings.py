@@ -80,7 +80,7 @@ class Planning(Simulation):
         if FITTED in [*self.parameters, *(actor.strategy for actor in self.opponent)]:
             raise ValueError(f'A plan comes before the data, so nothing in it can be "{FITTED}".')
         check_studies((), self.studies, self.subjects)
-        # A small pool's sampling error would be shared by all studies, and no interval would show it.
+        # A small pool's error would be shared by all studies, and no interval would show it.
         if self.players < (least := _POOL_A_SUBJECT * max(self.subjects)):
             raise SettingError(("players",), f"For these groups the pool needs {least} or more.")
         return self
