@@ -30,18 +30,20 @@ def compute_evidence(
     # These take a quarter of a job's time to start, and few jobs fit.
     import dask
 
-    from tomfit.inference.evidence.tasks import plan_fit
+    from tomfit.inference.evidence.tasks import block_fits
 
-    plans = [plan_fit(histories, strategy, tolerance, with_posteriors) for strategy in strategies]
+    by_strategy = [
+        block_fits(histories, strategy, tolerance, with_posteriors) for strategy in strategies
+    ]
     fits = [
         dask.delayed(fit.finish, pure=False)(
             *(dask.delayed(block, pure=False)() for block in fit.grid_blocks)
         )
-        for plan in plans
-        for fit in plan
+        for blocks in by_strategy
+        for fit in blocks
     ]
     results = iter(_computed(fits, cores))
-    return [concatenate(list(islice(results, len(plan)))) for plan in plans]
+    return [concatenate(list(islice(results, len(blocks)))) for blocks in by_strategy]
 
 
 def compute_switching(

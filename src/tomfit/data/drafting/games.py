@@ -8,7 +8,7 @@ from tomfit.data.cells import in_natural_order
 from tomfit.data.drafting.draft import Draft, inline
 from tomfit.data.drafting.guesses import Guesses
 from tomfit.data.drafting.headings import words_in
-from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, readings
+from tomfit.data.drafting.matching import NO_ROLE, Match, Record, by_name, possible_matches
 from tomfit.data.drafting.play import ROLE_WORDS, Play, records_of
 from tomfit.data.drafting.recorded_game import as_recorded, payoff_tables, written
 from tomfit.data.payoffs import OUTCOME_WORDS
@@ -68,7 +68,7 @@ def _matches(
         return []
     roles = _role_words(guesses, role, records)
     found: dict[bytes, Match] = {}
-    for match in readings(play.actions, roles, play.partners is not None):
+    for match in possible_matches(play.actions, roles, play.partners is not None):
         if all(map(match.agrees_with, records.values())):
             match = replace(
                 match, roles={word: match.roles[word] for word in _role_words(guesses, role, {})}

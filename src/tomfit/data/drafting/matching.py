@@ -61,7 +61,7 @@ def _stretched(values: np.ndarray) -> np.ndarray:
     return (values - values.min()) / (np.ptp(values) or 1)
 
 
-def readings(words: set[str], roles: Sequence[str], are_partners: bool) -> Iterator[Match]:
+def possible_matches(words: set[str], roles: Sequence[str], are_partners: bool) -> Iterator[Match]:
     """Yield each way to read some words as the actions and roles of a game, the likelier first."""
     games = [game for game in GAMES.values() if game.seats[0].actions == game.seats[1].actions]
     games += [named_game(f"mod_{len(words)}")] if 2 < len(words) <= MOST_ACTIONS else []

@@ -33,7 +33,7 @@ class BlockFit:
     finish: Callable[..., Evidence]
 
 
-def plan_fit(
+def block_fits(
     histories: Histories, strategy: Strategy, tolerance: float | None, with_posteriors: bool
 ) -> list[BlockFit]:
     if has_closed_form(strategy):
