@@ -17,7 +17,7 @@ from tomfit.play.replay import log_likelihoods
 from tomfit.strategies.biased_logistic import BIASED_LOGISTIC
 from tomfit.strategies.softmax_curve import CurveScore, curve_error
 from tomfit.strategies.softmax_kernel import SoftmaxScore
-from tomfit.strategies.tom import Readings, theory_of_mind
+from tomfit.strategies.tom import Interpretation, theory_of_mind
 from tomfit.strategies.vector_math import exp, exp2, log_of_large
 from tomfit.study.models import Models
 
@@ -125,7 +125,7 @@ def test_the_replays_for_two_and_three_actions_equal_the_general_learner(
     random = np.random.default_rng(seed)
     game = game_of(*random.integers(-2, 3, (2, options, options)))
     histories = histories_of(random_trials(game, seed, subjects=2, longest=50), game)
-    fast = theory_of_mind(order, Readings(confidence, update))
+    fast = theory_of_mind(order, Interpretation(confidence, update))
     general = replace(fast, learner=replace(fast.learner, shortcut=lambda seat, parameters: None))
     # More lanes than a tile holds, and speeds at which beliefs tie.
     learning = {"learning_speed": np.append(random.random(297), [0, 0.5, 1])}

@@ -16,7 +16,7 @@ from tomfit.strategies.definition import strategy_from_object
 from tomfit.strategies.influence import influence
 from tomfit.strategies.rivals import ewa, fictitious_play, q_learning, win_stay_lose_shift
 from tomfit.strategies.strategy import Learner, Strategy
-from tomfit.strategies.tom import DEFAULT_READINGS, Readings, theory_of_mind
+from tomfit.strategies.tom import DEFAULT_INTERPRETATION, Interpretation, theory_of_mind
 
 PAPERS_NINE = (
     *("nash", "biased", "other_regarding", "self_regarding"),
@@ -43,9 +43,11 @@ _OTHERS: dict[str, Callable[[Bimatrix], Strategy]] = {
 }
 
 
-def named_strategy(name: str, game: Bimatrix, readings: Readings = DEFAULT_READINGS) -> Strategy:
+def named_strategy(
+    name: str, game: Bimatrix, interpretation: Interpretation = DEFAULT_INTERPRETATION
+) -> Strategy:
     if order := re.fullmatch(r"tom(0|[1-9][0-9]?)", name):
-        return theory_of_mind(int(order[1]), readings)
+        return theory_of_mind(int(order[1]), interpretation)
     if order := re.fullmatch(r"bayes_tom([0-3])", name):
         return bayesian_theory_of_mind(int(order[1]), game)
     if name in _RIVALS:

@@ -8,7 +8,7 @@ from tomfit.games.matrix import Bimatrix
 from tomfit.strategies.catalogue import named_strategy
 from tomfit.strategies.definition import strategy_from_object, strategy_from_source
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import Readings
+from tomfit.strategies.tom import Interpretation
 from tomfit.strategies.waiting import waiting_for
 
 
@@ -33,9 +33,9 @@ class Library:
     def is_own(self, entry: str) -> bool:
         return entry in self._own or entry.endswith(".py")
 
-    def strategy(self, entry: str, game: Bimatrix, readings: Readings) -> Strategy:
+    def strategy(self, entry: str, game: Bimatrix, interpretation: Interpretation) -> Strategy:
         if not self.is_own(entry):
-            return named_strategy(entry, game, readings)
+            return named_strategy(entry, game, interpretation)
         if entry not in self._own:
             with waiting_for(f"the strategy {entry} to load"):
                 self._own[entry] = strategy_from_source(self._source(entry), entry)

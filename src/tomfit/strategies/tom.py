@@ -27,14 +27,14 @@ OpponentConfidence = Literal["highest", "first"]
 ConfidenceUpdate = Literal["every_order", "lowest_order"]
 
 
-class Readings(NamedTuple):
+class Interpretation(NamedTuple):
     """How the two equations are read that can be read in two ways."""
 
     opponent_confidence: OpponentConfidence = "highest"
     confidence_update: ConfidenceUpdate = "every_order"
 
 
-DEFAULT_READINGS = Readings()
+DEFAULT_INTERPRETATION = Interpretation()
 DE_WEERD = Citation(
     authors=("de Weerd, H.", "Diepgrond, D.", "Verbrugge, R."),
     year=2018,
@@ -49,9 +49,9 @@ TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
 _TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}
 
 
-def theory_of_mind(order: int, readings: Readings = DEFAULT_READINGS) -> Strategy:
-    sources = _prediction_sources(order, readings.opponent_confidence)
-    only_lowest = readings.confidence_update == "lowest_order" and order > 1
+def theory_of_mind(order: int, interpretation: Interpretation = DEFAULT_INTERPRETATION) -> Strategy:
+    sources = _prediction_sources(order, interpretation.opponent_confidence)
+    only_lowest = interpretation.confidence_update == "lowest_order" and order > 1
     # People check a strategy file against order 0, so that starts on the grid that a file gets.
     learning_speed = Parameter(Uniform(0, 1), can_start_coarse=order > 0)
 

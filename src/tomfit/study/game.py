@@ -33,7 +33,7 @@ from tomfit.play.switchers import Switchers
 from tomfit.report.wording import Wording
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import Readings
+from tomfit.strategies.tom import Interpretation
 
 
 class Game(ABC):
@@ -129,7 +129,7 @@ class Game(ABC):
     def default_strategies(self) -> list[str]: ...
 
     @abstractmethod
-    def strategy(self, entry: str, library: Library, readings: Readings) -> Strategy:
+    def strategy(self, entry: str, library: Library, interpretation: Interpretation) -> Strategy:
         """Build what an entry of the config's `strategies` names."""
 
     @abstractmethod

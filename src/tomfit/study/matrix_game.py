@@ -31,7 +31,7 @@ from tomfit.strategies.catalogue import CHALLENGERS, PAPERS_NINE
 from tomfit.strategies.heuristics import nash
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import Readings
+from tomfit.strategies.tom import Interpretation
 from tomfit.study.game import Game
 from tomfit.tables import schema
 
@@ -53,8 +53,8 @@ class MatrixGame(Game):
     def default_strategies(self) -> list[str]:
         return [*PAPERS_NINE]
 
-    def strategy(self, entry: str, library: Library, readings: Readings) -> Strategy:
-        return library.strategy(entry, self.bimatrix, readings)
+    def strategy(self, entry: str, library: Library, interpretation: Interpretation) -> Strategy:
+        return library.strategy(entry, self.bimatrix, interpretation)
 
     def check_contract(self, strategy: Strategy) -> list[str]:
         return check_contract(strategy, self.bimatrix)

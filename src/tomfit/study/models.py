@@ -19,7 +19,12 @@ from tomfit.strategies.library import Library
 from tomfit.strategies.prior_settings import PriorChoice
 from tomfit.strategies.priors import Fixed, Prior
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import DEFAULT_READINGS, ConfidenceUpdate, OpponentConfidence, Readings
+from tomfit.strategies.tom import (
+    DEFAULT_INTERPRETATION,
+    ConfidenceUpdate,
+    Interpretation,
+    OpponentConfidence,
+)
 from tomfit.study.game import Game
 from tomfit.study.matrix_game import MatrixGame
 
@@ -94,7 +99,7 @@ class Models(Section):
                 name = entry
                 while name in self.names:
                     name = f"built_in_{name}"
-                strategy = self.built_game.strategy(entry, self._library, DEFAULT_READINGS)
+                strategy = self.built_game.strategy(entry, self._library, DEFAULT_INTERPRETATION)
                 found.append(replace(strategy, name=name))
         return found
 
@@ -110,8 +115,10 @@ class Models(Section):
 
     def strategy(self, entry: str, confidence: OpponentConfidence | None = None) -> Strategy:
         """Build a strategy with the priors and the grid that these settings give it."""
-        readings = Readings(confidence or self.opponent_confidence, self.confidence_update)
-        strategy = self.built_game.strategy(entry, self._library, readings)
+        interpretation = Interpretation(
+            confidence or self.opponent_confidence, self.confidence_update
+        )
+        strategy = self.built_game.strategy(entry, self._library, interpretation)
         parameters = dict(strategy.parameters) | {
             name: parameter
             for name, parameter in strategy.optional.items()

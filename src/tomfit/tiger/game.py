@@ -19,7 +19,7 @@ from tomfit.play.streams import Streams
 from tomfit.play.switchers import Switchers
 from tomfit.strategies.library import Library
 from tomfit.strategies.strategy import Strategy
-from tomfit.strategies.tom import Readings
+from tomfit.strategies.tom import Interpretation
 from tomfit.study.game import Game
 from tomfit.tables import schema
 from tomfit.tiger.play.pairs import play_pairs
@@ -63,7 +63,7 @@ class TigerGame(Game):
     def default_strategies(self) -> list[str]:
         return self._settings.default_strategies
 
-    def strategy(self, entry: str, library: Library, readings: Readings) -> Strategy:
+    def strategy(self, entry: str, library: Library, interpretation: Interpretation) -> Strategy:
         return self._settings.strategy(entry)
 
     def check_contract(self, strategy: Strategy) -> list[str]:
