@@ -61,7 +61,7 @@ def test_families_share_out_their_learned_count():
 
 
 def test_thirty_certain_subjects_of_one_model_in_nine_are_nearly_everyone():
-    matrix = np.tile([-1.0] + [-60] * 8, (30, 1))
+    matrix = np.tile([-101.0] + [-160] * 8, (30, 1))
     priors = COUNTS[:, None] * np.ones(9)
     weights = probability_of(np.array([30] + [0] * 8), priors)
     expected = np.average((30 + COUNTS) / (30 + 9 * COUNTS), weights=weights)
@@ -134,7 +134,7 @@ def test_neither_the_order_of_conditions_nor_that_of_subjects_changes_persistenc
 
 
 def certain(models):
-    return np.where(np.arange(4) == np.array(models)[:, None], -1.0, -40.0 - np.arange(4))
+    return np.where(np.arange(4) == np.array(models)[:, None], -101.0, -140.0 - np.arange(4))
 
 
 def test_agreeing_by_chance_is_no_persistence():
