@@ -1,6 +1,7 @@
 """Both ways to use a real Slurm with accounting, as an ordinary user.
 
-The site has MaxArraySize=0, and the user's home cannot be written. slow_cases.py has more.
+The site has MaxArraySize=0, and the user's home cannot be written.
+cases_outside_ci.py has more.
 """
 
 import re

@@ -1,4 +1,6 @@
-"""More of what happens on a cluster. These are too slow for CI: scripts/test_clusters.sh runs them.
+"""More of what happens on a cluster. Only scripts/test_clusters.sh runs these.
+
+CI has no time for them, so the file's name keeps pytest from collecting them, even with --slow.
 
 As in test_slurm.py, the user is not root and cannot write to a home folder.
 """
