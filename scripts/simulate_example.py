@@ -6,9 +6,9 @@ docs/example.svg is figures/strategy_frequencies_subject.svg of the first one's 
 from pathlib import Path
 
 import pandas as pd
-from tiger_study import DIFFERENT, simulated_study
 
 import tomfit
+from tiger_study import DIFFERENT, simulated_study
 
 SUBJECTS = 20
 PARAMETERS = {"learning_speed": 0.5, "temperature": 0.2}

@@ -13,8 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
-from tiger_study import DIFFERENT, EQUAL, simulated_study
 
+from tiger_study import DIFFERENT, EQUAL, simulated_study
 from tomfit.tiger.analysis.results import tiger_tables
 from tomfit.tiger.game import TigerGame
 from tomfit.tiger.hierarchy.fit import run_fit

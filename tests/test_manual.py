@@ -2,8 +2,6 @@
 
 import os
 import re
-import runpy
-import sys
 
 import pytest
 from making import ROOT
@@ -12,6 +10,9 @@ from studies import command
 import tomfit
 from tomfit.config.analyses import ANALYSES
 from tomfit.config.file import load_config
+from tomfit.strategies.catalogue import NAMES
+from tomfit.tiger.settings import TigerSettings
+from write_reference import DOCS, PARTS, page_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -46,10 +47,16 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in slugs
 
 
-def test_the_config_reference_is_that_of_the_model(monkeypatch):
-    monkeypatch.setattr(sys, "argv", ["config_reference.py", "--check"])
-    script = runpy.run_path(str(ROOT / "scripts" / "config_reference.py"), run_name="__main__")
-    assert "| `tolerance` | `0.05` |" in script["page"]
+@pytest.mark.parametrize("name", PARTS)
+def test_a_generated_page_is_current(name):
+    is_current = (DOCS / name).read_text(encoding="utf-8") == page_text(name)
+    assert is_current, "Run scripts/write_reference.py."
+
+
+def test_every_built_in_strategy_is_in_the_reference():
+    page = (DOCS / "strategies.md").read_text(encoding="utf-8")
+    names = [*NAMES, *TigerSettings().default_strategies]
+    assert [name for name in names if f"| [`{name}`]" not in page] == []
 
 
 def test_every_result_is_described():

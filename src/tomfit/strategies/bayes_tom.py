@@ -17,6 +17,7 @@ from tomfit.errors import TomfitError
 from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies import bayes_tom_kernel as steps
 from tomfit.strategies.biased_logistic import BIASED_LOGISTIC, FLOOR, squash
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import Normal
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 
@@ -35,6 +36,80 @@ _DEVAINE = Citation(
 )
 _LIMITS = (-math.inf, math.inf)
 _OPENING_LOGIT_DILUTION = -2.0
+_DESCRIPTION = Description(
+    r"""
+She learns about the other as a Bayesian would, and so learns faster while she is unsure. At level 0
+she tracks how often the other plays each action. At level $k$ she simulates an opponent of each
+lower level, and learns which level she faces and what that opponent's parameters are. These are the
+agents as the VBA toolbox computes them, for 2 x 2 games.
+
+The actions are 0 and 1, and $\sigma$ is the logistic function. **The payoffs $U$ are not scaled
+here,** so declare the game with the payoffs that were used. As in VBA, probabilities are kept
+$10^{-9}$ away from 0 and 1, and log-odds and means within about 20.7 of 0.
+
+**Choosing.** $q$ is her probability that the other plays 1.
+
+$$
+D = q \, (U(1, 1) - U(0, 1)) + (1 - q) \, (U(1, 0) - U(0, 0)), \qquad
+P(1) = \sigma(D / e^b + h)
+$$
+
+**Level 0** holds the mean $m$ and the variance $v$ of the other's log-odds of playing 1. They start
+at 0 and 1. With $p = \sigma(m)$:
+
+$$
+q = \sigma(m / \sqrt{1 + 0.36 \, v}), \qquad
+\frac{1}{v'} = \frac{1}{v + e^w} + p \, (1 - p), \qquad m' = m + v' \, (o - p)
+$$
+
+**Level $k$** holds, for each lower level $l$, its probability $L_l$, and a mean $M_{lr}$ and a
+variance $S_{lr}$ for each parameter $r$ of such an opponent. They start at $1/k$, 0 and 1. She
+simulates that opponent with the parameters $M_l$. This gives the opponent's log-odds $f_l$ of
+playing 1, and their slope $g_{lr}$ along each parameter, by a finite difference over the last round
+alone.
+
+$$
+v_l = \sum_r S_{lr} \, g_{lr}^2, \qquad q = \sum_l L_l \, \sigma(f_l / \sqrt{1 + 0.36 \, v_l})
+$$
+
+After a round, she first weighs the levels by how well each predicted the other's move:
+
+$$
+L'_l \propto L_l \, \sigma(z_l), \qquad
+z_l = \frac{(2o - 1) \, f_l - 0.319 \, v_l^{0.781}}{\sqrt{1 + 0.205 \, v_l^{0.870}}}
+$$
+
+She then updates the parameters. Here $p_l = \sigma(f_l)$, and $u_r$ is $e^w$ for the opponent's
+volatility and 0 for the rest.
+
+$$
+\frac{1}{S'_{lr}} = \frac{1}{S_{lr} + u_r} + L'_l \, p_l \, (1 - p_l) \, g_{lr}^2, \qquad
+M'_{lr} = M_{lr} + L'_l \, S'_{lr} \, g_{lr} \, (o - p_l)
+$$
+
+Last, each simulated opponent learns from the round, from the other seat and with the parameters
+$M'_l$.
+
+With dilution, each $L_l$ becomes $(1 - \sigma(d)) \, L_l + \sigma(d) / k$ before the levels are
+weighed, and her mean for the opponent's $d$ starts at -2.
+""",
+    {
+        "log_volatility": (
+            "w",
+            "How fast she thinks that the other changes. The higher it is, the faster she forgets.",
+        ),
+        "log_temperature": ("b", "How noisily she chooses, in the payoffs' own units."),
+        "bias": (
+            "h",
+            "Her leaning towards the second action, in log-odds. To set it apart from that of "
+            "`biased`, write `bayes_tom1.bias`.",
+        ),
+        "logit_dilution": (
+            "d",
+            "How fast she forgets which level she faces. Without it, she does not.",
+        ),
+    },
+)
 
 
 def bayesian_theory_of_mind(level: int, game: Bimatrix) -> Strategy:
@@ -97,6 +172,7 @@ def bayesian_theory_of_mind(level: int, game: Bimatrix) -> Strategy:
         if level
         else "learning the other's habits",
         citation=_DEVAINE,
+        description=_DESCRIPTION,
     )
 
 

@@ -41,6 +41,9 @@ _OTHERS: dict[str, Callable[[Bimatrix], Strategy]] = {
     "pattern": pattern,
     "recency": lambda game: recency(),
 }
+BAYESIAN = tuple(f"bayes_tom{order}" for order in range(4))
+# All but the orders above tom4.
+NAMES = tuple(dict.fromkeys([*PAPERS_NINE, *_RIVALS, *_OTHERS, *BAYESIAN]))
 
 
 def named_strategy(
@@ -54,8 +57,7 @@ def named_strategy(
         return _rival(name)
     if name in _OTHERS:
         return _OTHERS[name](game)
-    bayesian = (f"bayes_tom{order}" for order in range(4))
-    hint = suggestion(name, dict.fromkeys([*PAPERS_NINE, *_RIVALS, *_OTHERS, *bayesian]))
+    hint = suggestion(name, NAMES)
     raise TomfitError(f'"{name}" is not a strategy. {hint} For your own, give its .py file.')
 
 
@@ -71,6 +73,7 @@ def _rival(name: str) -> Strategy:
         tally=getattr(rival, "TALLY", None),
         meaning=rival.MEANING,
         citation=rival.CITATION,
+        description=rival.DESCRIPTION,
     )
 
 

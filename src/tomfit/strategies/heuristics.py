@@ -1,7 +1,4 @@
-"""The strategies without beliefs (de Weerd, Diepgrond & Verbrugge, section 3.1).
-
-`bias`, `reply_rate` and `repeat_rate` are each the paper's lambda.
-"""
+"""The strategies without beliefs (de Weerd, Diepgrond & Verbrugge, section 3.1)."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -13,12 +10,72 @@ from tomfit.games.labels import Label
 from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies.best_reply import best_replies
 from tomfit.strategies.choice import DIRECT
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import Beta
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tally
 from tomfit.strategies.tom import DE_WEERD
 
 # Without mass at the ends, a strict rule follower is explained better by a noiseless tom0.
 _RATE = Parameter(Beta(1, 1, ends=0.25))
+_NASH = Description(
+    r"""
+She chooses at random, and each action is as likely as any other.
+
+$$
+P(j) = \frac{1}{n}
+$$
+
+That is the Nash equilibrium of matching pennies and of rock-paper-scissors. She also plays so in a
+game whose equilibrium is another.
+""",
+)
+_BIASED = Description(
+    r"""
+She chooses at random, but favours some actions, and takes no notice of what happens. With two
+actions:
+
+$$
+P(\text{first}) = \lambda, \qquad P(\text{second}) = 1 - \lambda
+$$
+
+With more actions, each but the last has a probability `bias_ACTION`, and all sets of probabilities
+are equally likely beforehand (a flat Dirichlet prior). Roles with different actions have their own
+biases, `bias_ROLE`.
+""",
+    {
+        "bias": (r"\lambda", "How often she plays the first action."),
+    },
+)
+_OTHER_REGARDING = Description(
+    r"""
+At some rate, she plays what would have been best against the other's last move. Let $T$ be the set
+of the best replies to that move, and $t$ their number.
+
+$$
+P(j) = \frac{\lambda}{t} \text{ for } j \in T, \qquad
+P(j) = \frac{1 - \lambda}{n - t} \text{ otherwise}
+$$
+
+She chooses at random until a round is complete, and whenever every action is a best reply.
+""",
+    {
+        "reply_rate": (r"\lambda", "How often she plays a best reply to the other's last move."),
+    },
+)
+_SELF_REGARDING = Description(
+    r"""
+At some rate, she repeats her own last move $a$, whatever the other did.
+
+$$
+P(a) = \lambda, \qquad P(j) = \frac{1 - \lambda}{n - 1} \text{ for } j \ne a
+$$
+
+She chooses at random until a round is complete.
+""",
+    {
+        "repeat_rate": (r"\lambda", "How often she repeats her last move."),
+    },
+)
 
 
 def _unchanging(probabilities: Callable[[Seat, Parameters, int], Floats]) -> Learner:
@@ -49,6 +106,7 @@ def nash() -> Strategy:
         Tally((), classify),
         meaning="choosing at random",
         citation=DE_WEERD,
+        description=_NASH,
     )
 
 
@@ -92,6 +150,7 @@ def biased(game: Bimatrix) -> Strategy:
         tally,
         meaning="choosing at random, with a favourite",
         citation=DE_WEERD,
+        description=_BIASED,
     )
 
 
@@ -105,6 +164,7 @@ def other_regarding() -> Strategy:
     return _rule_follower(
         "other_regarding",
         "reacting to the other's last move",
+        _OTHER_REGARDING,
         "reply_rate",
         targets,
         lambda own, other: other,
@@ -120,6 +180,7 @@ def self_regarding() -> Strategy:
     return _rule_follower(
         "self_regarding",
         "repeating or changing her own last move",
+        _SELF_REGARDING,
         "repeat_rate",
         targets,
         lambda own, other: own,
@@ -129,6 +190,7 @@ def self_regarding() -> Strategy:
 def _rule_follower(
     name: str,
     meaning: str,
+    description: Description,
     rate: str,
     targets: Callable[[Seat], Flags],
     cue_of: Callable[[Integers, Integers], Integers],
@@ -171,4 +233,5 @@ def _rule_follower(
         Tally(((rate,),), classify),
         meaning=meaning,
         citation=DE_WEERD,
+        description=description,
     )

@@ -1,9 +1,4 @@
-"""Influence learning of the first order (Hampton, Bossaerts & O'Doherty 2008), in VBA's form.
-
-She tracks the chance that the other plays her second action, and allows for how her own move will
-sway the other. `learning_speed` is the paper's eta, `influence` its kappa, and
-`assumed_temperature` the temperature that she ascribes to the other.
-"""
+"""Influence learning of the first order (Hampton, Bossaerts & O'Doherty 2008), in VBA's form."""
 
 from dataclasses import replace
 
@@ -16,6 +11,7 @@ from tomfit.errors import TomfitError
 from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies.best_reply import TIE_TOLERANCE, expected_payoffs
 from tomfit.strategies.choice import BOUNDED_SOFTMAX
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.priors import Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 from tomfit.strategies.tom import TEMPERATURE
@@ -34,6 +30,51 @@ _HAMPTON = Citation(
 _RATE = Parameter(Uniform(0, 1), points=24)
 # VBA's default.
 _ASSUMED_TEMPERATURE = 1.0
+_DESCRIPTION = Description(
+    r"""
+She learns the other's habits as `tom0` does, and also allows for how her own last move will sway
+the other. This is the model of the first order, in the form of the VBA toolbox, for 2 x 2 games.
+
+The actions are 0 and 1. Her belief $p$ that the other plays 1 starts at 1/2, and she takes the
+softmax of her expected payoffs.
+
+$$
+V(j) = (1 - p) \, U(j, 0) + p \, U(j, 1)
+$$
+
+From $p$ she infers $q$, the other's belief that she will play 1:
+
+$$
+k_1 = W(1, 1) - W(1, 0) - W(0, 1) + W(0, 0), \qquad k_2 = W(1, 0) - W(0, 0)
+$$
+
+$$
+q = \frac{\beta_o \ln(p / (1 - p)) - k_2}{k_1}
+$$
+
+After a round, she corrects $p$ by her own surprise and by the other's, and keeps it between 0 and
+1.
+
+$$
+p' = p + \eta \, (o - p) + \kappa \, k_1 \, p \, (1 - p) \, (a - q)
+$$
+
+VBA has $W(0, 1)$ in $k_2$, which is the same in matching pennies. A game in which $k_1$ is 0 for
+either role is refused.
+""",
+    {
+        "learning_speed": (r"\eta", "How much the other's last move counts."),
+        "influence": (
+            r"\kappa",
+            "How much she thinks that her own move sways the other. At 0 she is `tom0`.",
+        ),
+        "temperature": NOISE,
+        "assumed_temperature": (
+            r"\beta_o",
+            "The temperature that she ascribes to the other. By default 1, as in VBA.",
+        ),
+    },
+)
 
 
 def influence(game: Bimatrix) -> Strategy:
@@ -58,6 +99,7 @@ def influence(game: Bimatrix) -> Strategy:
         optional={"assumed_temperature": replace(TEMPERATURE, points=10)},
         meaning="allowing for how her own moves sway the other",
         citation=_HAMPTON,
+        description=_DESCRIPTION,
     )
 
 

@@ -15,6 +15,7 @@ from tomfit.arrays import Flags, Floats, Hashes, Integers
 from tomfit.citations import Citation
 from tomfit.errors import TomfitError, listed
 from tomfit.strategies.choice import ChoiceRule
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import Fixed, OneOf, Prior
 
 Parameters = Mapping[str, Floats]
@@ -135,6 +136,8 @@ class Strategy:
     # What the report says of it in brackets, such as "learning the other's habits".
     meaning: str = ""
     citation: Citation | None = None
+    # For the manual. A user's strategy has none.
+    description: Description | None = None
 
     @property
     def all_parameters(self) -> dict[str, Parameter]:

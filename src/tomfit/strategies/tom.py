@@ -16,6 +16,7 @@ from tomfit.compiled import kernel
 from tomfit.games.matrix import Seat
 from tomfit.strategies.best_reply import best_replies, expected_payoffs
 from tomfit.strategies.choice import BOUNDED_SOFTMAX
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.priors import LogUniform, Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy, Tracer
 from tomfit.strategies.tom_three_actions import three_action_tracer
@@ -47,6 +48,63 @@ DE_WEERD = Citation(
 )
 TEMPERATURE = Parameter(LogUniform(1 / 32, 2), points=24, limits=(1e-9, 1e9))
 _TRACERS = {(2, 2): two_action_tracer, (3, 3): three_action_tracer}
+_DESCRIPTION = Description(
+    r"""
+She predicts the other's next move, and tends to play what pays best against it. The *order* says
+how deeply she reasons. At order 0 she expects the other to go on as lately. At order 1 she also
+asks what the other, having watched her, would do best to play. At order 2 she also allows that the
+other may reason so about her, and so on. She learns how far to trust each of her orders. Higher
+orders than `tom4`, such as `tom5`, work too.
+
+**What she holds.** $b$ is her belief about the other's action, and $s$ is what she takes the other
+to believe about hers. Both start uniform. Her confidence $c_k$ in each order $k$, from 1 to her own
+order $K$, starts at 0.
+
+**Predicting.** $B_U(p)$ is her best reply to a prediction $p$, and $B_W(p)$ the other's. Tied
+replies share the probability equally. Each order predicts the other's action:
+
+$$
+p_0 = b, \qquad p_1 = B_W(s), \qquad p_k = B_W(B_U(p_{k-2}))
+$$
+
+**Choosing.** She mixes the predictions by her confidence in them, lowest order first (the paper's
+Eqs. 5 and 8), and takes the softmax of the expected payoffs $V$.
+
+$$
+q_0 = p_0, \qquad q_k = (1 - c_k) \, q_{k-1} + c_k \, p_k, \qquad V(j) = \sum_i U(j, i) \, q_K(i)
+$$
+
+**Learning.** Her beliefs move towards the moves that were played (Eq. 3). An order gains confidence
+as far as it predicted the other's move (Eq. 6).
+
+$$
+b'(i) = (1 - \lambda) \, b(i) + \lambda \, [i = o], \qquad
+s'(j) = (1 - \lambda) \, s(j) + \lambda \, [j = a]
+$$
+
+$$
+c'_k = (1 - \lambda) \, c_k + \lambda \, p_k(o)
+$$
+
+**Other readings.** Two settings choose [another reading of the paper](methods.md#theory-of-mind).
+With `opponent_confidence: first`, every order above 2 predicts what order 2 does. With
+`confidence_update: lowest_order`, a right prediction leaves the confidence as it was if a lower
+order, of 1 or more, was right too. The probability of that is $h_k$:
+
+$$
+h_k = 1 - \prod_{l=1}^{k-1} (1 - p_l(o)), \qquad
+c'_k = (1 - \lambda) \, c_k + \lambda \, p_k(o) \, (1 - h_k + h_k c_k)
+$$
+""",
+    {
+        "learning_speed": (
+            r"\lambda",
+            "How much the last round counts. At 0 she never learns, and at 1 she remembers only "
+            "that round.",
+        ),
+        "temperature": NOISE,
+    },
+)
 
 
 def theory_of_mind(order: int, interpretation: Interpretation = DEFAULT_INTERPRETATION) -> Strategy:
@@ -104,6 +162,7 @@ def theory_of_mind(order: int, interpretation: Interpretation = DEFAULT_INTERPRE
         variant=str((sources.tolist(), only_lowest)),
         meaning=f"theory of mind of order {order}" if order else "learning the other's habits",
         citation=DE_WEERD,
+        description=_DESCRIPTION,
     )
 
 

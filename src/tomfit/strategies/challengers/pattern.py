@@ -13,6 +13,7 @@ from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies.best_reply import expected_payoffs
 from tomfit.strategies.challengers.cues import cue_parameters, relations_in
 from tomfit.strategies.choice import BOUNDED_SOFTMAX
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.priors import Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 from tomfit.strategies.tom import TEMPERATURE
@@ -22,6 +23,26 @@ _CUES = 3
 # The likelihood has no steps, so the grid can start coarser than that of theory of mind.
 _SPEEDS = 12
 _FIRST_ENTRIES = 8
+_DESCRIPTION = Description(
+    r"""
+She learns what the other tends to play after the last round's moves, and tends to play what pays
+best against that. She is `tom0` with a belief $b_x$ for each situation $x$. Each starts uniform,
+and only that of the present situation learns. She takes the softmax of $V$.
+
+$$
+V(j) = \sum_i U(j, i) \, b_x(i), \qquad b'_x(i) = (1 - \lambda) \, b_x(i) + \lambda \, [i = o]
+$$
+
+Situations and their pooling are those of [`rule`](#rule). She chooses at random until a round is
+complete.
+""",
+    {
+        "cue": ("", "What makes a situation: her last move (1), the other's (2), or both (3)."),
+        "pooled": ("", "As for `rule`."),
+        "learning_speed": (r"\lambda", "How much the last time in a situation counts."),
+        "temperature": NOISE,
+    },
+)
 
 
 def pattern(game: Bimatrix) -> Strategy:
@@ -72,6 +93,7 @@ def pattern(game: Bimatrix) -> Strategy:
         BOUNDED_SOFTMAX,
         parameters,
         meaning="learning what the other plays after the last moves",
+        description=_DESCRIPTION,
     )
 
 

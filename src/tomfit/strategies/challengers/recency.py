@@ -1,8 +1,4 @@
-"""`recency`: drawn to, or put off by, her own recent moves and the replies to the other's.
-
-The log-odds of an action are `own_weight` times her share of it lately, plus `reply_weight` times
-its expected payoff against the other's shares. Both shares follow Eq. 3.
-"""
+"""`recency`: drawn to, or put off by, her own recent moves and the replies to the other's."""
 
 import numpy as np
 
@@ -11,6 +7,7 @@ from tomfit.games.matrix import Seat
 from tomfit.strategies.best_reply import expected_payoffs
 from tomfit.strategies.challengers.recency_kernel import RecencyScore
 from tomfit.strategies.choice import ChoiceRule
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import Uniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 from tomfit.strategies.tom import update_beliefs
@@ -19,6 +16,30 @@ _WEIGHTS = ("own_weight", "reply_weight")
 # The limits keep the odds of a few rounds within a float.
 _WEIGHT = Parameter(Uniform(-4, 4), points=16, limits=(-50, 50))
 _SPEEDS = 12
+_DESCRIPTION = Description(
+    r"""
+She is drawn to, or put off by, her own recent moves and whatever would have paid against the
+other's. Someone who tries to look random by avoiding her recent moves plays so. $f$ holds the
+recent shares of her actions, and $g$ those of the other's. Both start uniform.
+
+$$
+P(j) \propto e^{V(j)}, \qquad V(j) = u \, f(j) + v \sum_i U(j, i) \, g(i)
+$$
+
+$$
+f'(j) = (1 - \lambda) \, f(j) + \lambda \, [j = a], \qquad
+g'(i) = (1 - \lambda) \, g(i) + \lambda \, [i = o]
+$$
+""",
+    {
+        "learning_speed": (r"\lambda", "How much the last round counts in the shares."),
+        "own_weight": ("u", "Above 0 she repeats her recent moves, and below 0 she avoids them."),
+        "reply_weight": (
+            "v",
+            "Above 0 she expects the other's recent moves again, and below 0 she expects a change.",
+        ),
+    },
+)
 
 
 def recency() -> Strategy:
@@ -29,6 +50,7 @@ def recency() -> Strategy:
         ChoiceRule(_WEIGHTS, _probabilities, RecencyScore),
         {"learning_speed": Parameter(Uniform(0, 1), _SPEEDS), **dict.fromkeys(_WEIGHTS, _WEIGHT)},
         meaning="repeating or avoiding recent moves",
+        description=_DESCRIPTION,
     )
 
 

@@ -16,6 +16,7 @@ from tomfit.arrays import Flags, Floats, Hashes, Integers
 from tomfit.games.matrix import Bimatrix, Seat
 from tomfit.strategies.challengers.cues import CUES, RECENT_MOVES, cue_parameters, relations_in
 from tomfit.strategies.choice import DIRECT
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import Uniform
 from tomfit.strategies.strategy import (
     Learner,
@@ -33,6 +34,50 @@ OWNER = "owner"
 
 # By cue, whether it has each of the recent moves.
 _USES = np.array([[row in cue.rows for cue in CUES.values()] for row in range(RECENT_MOVES)])
+_DESCRIPTION = Description(
+    r"""
+She follows a fixed rule on the last moves, such as "after a loss, usually change". She has a table
+$\theta$ with her probabilities in each *situation* $x$. It holds through all her blocks.
+
+$$
+P(j) = \theta_x(j), \qquad \theta_x \sim \text{Dirichlet}(\alpha, \ldots, \alpha)
+$$
+
+The table is integrated out. If she has so far played $j$ in that situation $C_x(j)$ times, the
+evidence gains the factor
+
+$$
+\frac{\alpha + C_x(j)}{n \, \alpha + \sum_l C_x(l)}
+$$
+
+A situation is what her *cue* shows of the block's last complete rounds. Until there is one, she
+chooses at random.
+
+| `cue` | 1 | 2 | 3 | 4 | 5 | 6 | 7 |
+|---|---|---|---|---|---|---|---|
+| Her last moves | 1 | | 1 | 2 | | 2 | 2 |
+| The other's | | 1 | 1 | | 2 | 1 | 2 |
+
+In some games, renaming the actions leaves the payoffs unchanged, as turning rock, paper and
+scissors does. With `pooled: 1`, situations that differ only by such a renaming share one entry:
+"after a loss, move one up". Actions that the payoffs cannot tell apart then share their counts and
+their probability. Pooled entries also carry over to the other role if the payoffs look the same
+from there, as in matching pennies. Plain ones do if the roles share their actions.
+""",
+    {
+        "cue": ("", "Which of the last moves make a situation."),
+        "pooled": ("", "1 if alike situations share an entry. Always 0 in a game that has none."),
+        "prior_count": (
+            r"\alpha",
+            "How near to chance her table is expected to be. A low count favours strict rules.",
+        ),
+        "table": (
+            "",
+            "A number that names one table drawn from the prior, for simulation. Without it, "
+            "`predict` uses her fitted table.",
+        ),
+    },
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +138,7 @@ def rule(game: Bimatrix) -> Strategy:
         parameters,
         lookup=lookup,
         meaning="following a fixed rule on the last moves",
+        description=_DESCRIPTION,
     )
 
 

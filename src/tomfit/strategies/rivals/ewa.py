@@ -1,14 +1,11 @@
-"""Experience-weighted attraction: reinforcement that also counts what she might have had.
-
-`decay` is the paper's phi, `imagination` its delta and `experience_decay` its rho. Attractions
-start at the mean of her payoff table, with the experience of one round.
-"""
+"""Experience-weighted attraction: reinforcement that also counts what she might have had."""
 
 import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.strategy import Parameters, State
 
 MEANING = "learning what each action paid, or would have paid"
@@ -28,6 +25,34 @@ PARAMETERS = {
     "imagination": {"uniform": [0, 1], "limits": [0, 1]},
     "experience_decay": {"uniform": [0, 1], "limits": [0, 1]},
 }
+DESCRIPTION = Description(
+    r"""
+She is drawn to actions that have paid, and in part to those that would have paid. This is
+experience-weighted attraction. Each attraction $A(j)$ starts at $\bar{U}$, and her experience $N$
+at 1. She takes the softmax of the attractions.
+
+$$
+N' = \rho \, N + 1, \qquad
+A'(j) = \frac{\phi \, N \, A(j) + (\delta + (1 - \delta) \, [j = a]) \, U(j, o)}{N'}
+$$
+
+With three learning parameters it is [sampled](methods.md#many-parameters), and so is much slower to
+fit than the default strategies.
+""",
+    {
+        "decay": (r"\phi", "How much of her attractions she keeps from round to round."),
+        "imagination": (
+            r"\delta",
+            "How much a payoff that she could have had counts, beside one that she got.",
+        ),
+        "experience_decay": (
+            r"\rho",
+            "How much of her experience she keeps. Near 0 payoffs add up, and near `decay` they "
+            "are averaged.",
+        ),
+        "temperature": NOISE,
+    },
+)
 
 
 def start(seat: Seat, parameters: Parameters, lanes: int) -> State:

@@ -7,11 +7,25 @@ import numpy as np
 
 from tomfit.arrays import Floats, Integers
 from tomfit.games.matrix import Seat
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.strategy import Parameters, State
 
 MEANING = "replying to how often the other has played each action"
 CITATION = None
 FAMILY = "behaviour_based"
+DESCRIPTION = Description(
+    r"""
+She counts how often the other has played each action, forgets nothing, and tends to play what pays
+best against those counts. Each count $C(i)$ starts at 1, and she takes the softmax of $V$.
+
+$$
+V(j) = \frac{\sum_i U(j, i) \, C(i)}{\sum_i C(i)}, \qquad C'(i) = C(i) + [i = o]
+$$
+""",
+    {
+        "temperature": NOISE,
+    },
+)
 
 
 def start(seat: Seat, parameters: Parameters, lanes: int) -> State:

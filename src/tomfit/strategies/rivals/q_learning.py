@@ -8,6 +8,7 @@ import numpy as np
 from tomfit.arrays import Floats, Integers
 from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
+from tomfit.strategies.description import NOISE, Description
 from tomfit.strategies.strategy import Parameters, State
 
 MEANING = "learning what each of her actions pays"
@@ -22,6 +23,22 @@ CITATION = Citation(
 )
 FAMILY = "behaviour_based"
 PARAMETERS = {"learning_rate": {"uniform": [0, 1], "limits": [0, 1]}}
+DESCRIPTION = Description(
+    r"""
+She learns what each of her actions pays, with no thought of the other. Each value $V(j)$ starts at
+$\bar{U}$, and she takes the softmax of the values. Only that of the action played changes.
+
+$$
+V'(a) = V(a) + \alpha \, (U(a, o) - V(a))
+$$
+
+This is Q-learning with a single state, and with no regard for later rounds.
+""",
+    {
+        "learning_rate": (r"\alpha", "How far a value moves towards the last payoff."),
+        "temperature": NOISE,
+    },
+)
 
 
 def start(seat: Seat, parameters: Parameters, lanes: int) -> State:

@@ -8,6 +8,7 @@ import numpy as np
 from tomfit.arrays import Flags, Floats, Integers
 from tomfit.citations import Citation
 from tomfit.games.matrix import Seat
+from tomfit.strategies.description import Description
 from tomfit.strategies.strategy import Parameters, State, Tally
 
 MEANING = "staying at one rate after a win, and at another after a loss"
@@ -27,6 +28,22 @@ PARAMETERS = {
     "win_stay": {"uniform": [0, 1], "limits": [0, 1]},
     "lose_shift": {"uniform": [0, 1], "limits": [0, 1]},
 }
+DESCRIPTION = Description(
+    r"""
+She repeats a winning move at one rate, and leaves a losing one at another. A round is won if
+$U(a, o) > \bar{U}$, and any other counts as lost.
+
+$$
+P(a) = w \text{ after a win}, \qquad P(a) = 1 - l \text{ after a loss}
+$$
+
+Her other actions share the rest equally. She chooses at random until a round is complete.
+""",
+    {
+        "win_stay": ("w", "How often she repeats a move that won."),
+        "lose_shift": ("l", "How often she leaves a move that did not."),
+    },
+)
 
 
 def start(seat: Seat, parameters: Parameters, lanes: int) -> State:

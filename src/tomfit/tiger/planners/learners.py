@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from tomfit.arrays import Floats, Integers
 from tomfit.strategies.choice import SOFTMAX
+from tomfit.strategies.description import Description
 from tomfit.strategies.priors import LogUniform
 from tomfit.strategies.strategy import Learner, Parameter, Parameters, State, Strategy
 from tomfit.tiger.citations import GMYTRASIEWICZ
@@ -23,6 +24,59 @@ _MEANINGS = (
 )
 # In points of payoff.
 TEMPERATURE = Parameter(LogUniform(0.05, 50), points=48, limits=(1e-9, 1e9))
+_DESCRIPTION = Description(
+    r"""
+She plans a few steps ahead, and weighs what listening would teach her against what it costs.
+`pomdp`, at level 0, plans as if she were alone. `ipomdp1` plans around a partner of level 0, and
+`ipomdp2` around one of level 1. With no partner, all three are `pomdp`. Payoffs $R$ are in points,
+and are not scaled.
+
+**Valuing.** With $t$ steps to go and the belief $B$, an action $a$ is worth its expected payoff and
+the best that can follow. $z$ is what she then hears or sees, $B^{az}$ her belief after that, and
+$Q_0$ is 0.
+
+$$
+Q_t(B, a) = R_t(B, a) + \gamma \sum_z P(z \mid B, a) \, \max_j Q_{t-1}(B^{az}, j)
+$$
+
+**Level 0** has a belief about the tiger's side $x$ alone. It is that of `bayes`, and she plays for
+a lone player's payoffs.
+
+$$
+R_t(B, a) = \sum_x B(x) \, R(x, a)
+$$
+
+**Levels 1 and 2** have a belief about both $x$ and the partner's belief $y$. The partner plans in
+the same way, one level down. She takes the partner's action $o$ to be a best one, with ties shared,
+except for a random slip with probability $\epsilon$. Call its probability $\pi_t(o \mid y)$.
+
+$$
+R_t(B, a) = \sum_{x, y, o} B(x, y) \, \pi_t(o \mid y) \, R(x, a, o)
+$$
+
+She updates by Bayes' rule, summing over what the partner may have done ($o$) and perceived ($w$).
+The [rules](tiger.md#rules-and-payoffs) give the probability of the tiger's next side and of what
+both perceive.
+
+$$
+B^{az}(x', y') \propto \sum_{x, y, o, w}
+B(x, y) \, \pi_t(o \mid y) \, P(x', z, w \mid x, a, o) \, [y' = y^{ow}]
+$$
+
+**Choosing.** At each step she plans afresh with the whole horizon $H$, and takes the softmax of
+$Q_H$. $H$, $\gamma$ and $\epsilon$ are not fitted: they are `horizon`, `discount` and
+`partner_noise` under [`tiger.planners`](config.md#tigerplanners). `ipomdp2` pools the partner's
+possible beliefs, and so is [not exact](tiger-planners.md#what-is-exact).
+""",
+    {
+        "temperature": (r"\beta", "How noisily she chooses, in points."),
+        "prediction_temperature": (
+            r"\tau",
+            "Only with `tiger.score_predictions`. She names an action of her partner's in "
+            "proportion to its probability, raised to the power of 1 over this.",
+        ),
+    },
+)
 
 
 def planner(
@@ -74,6 +128,7 @@ def planner(
         replays_once=True,
         meaning=_MEANINGS[level],
         citation=GMYTRASIEWICZ,
+        description=_DESCRIPTION,
     )
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tomfit.arrays import Floats, Integers
 from tomfit.settings.fields import Section
+from tomfit.strategies.description import Description
 from tomfit.strategies.strategy import Learner, Parameters, State, Strategy
 from tomfit.tiger.citations import KUMAR
 from tomfit.tiger.planners.lone import count_beliefs
@@ -21,6 +22,54 @@ _MEANINGS = {
 BELIEF_MODELS = tuple(_MEANINGS)
 # The covariate that holds the share of steps in which her partner opened a door.
 PARTNER_OPENS = "partner_opens"
+_DESCRIPTION = Description(
+    r"""
+She holds a belief $b$, the probability that the tiger is behind the left door. She listens while
+she is unsure, and opens the other door once she is sure enough of the tiger's side. The three
+differ only in how they come by the belief. It starts at 0.5, and returns there when she opens a
+door. A missing growl changes nothing.
+
+**`beta`** counts the $L$ growls from the left and the $R$ from the right since then. Her belief is
+the mode of a beta distribution. $\alpha$ is `tiger.beliefs.beta_prior`, by default 2; the paper
+names no prior.
+
+$$
+b = \frac{L + \alpha - 1}{L + R + 2 \alpha - 2}
+$$
+
+**`bayes`** applies Bayes' rule to each growl (the paper's Eq. 1). If growls are right with
+probability $g$, then $y$ is $g$ after one from the left, and $1 - g$ after one from the right.
+
+$$
+b' = \frac{y \, b}{y \, b + (1 - y) \, (1 - b)}
+$$
+
+**`social`** does the same, and then allows that her partner may have opened a door, which places
+the tiger anew (Eq. 2, which as printed lacks brackets). The partner opens at a rate $r$, and creaks
+are right with probability $c$. Then $z$ is $c$ after a creak, $1 - c$ after silence, and 1/2 if the
+sound is missing.
+
+$$
+q = \frac{z \, r}{z \, r + (1 - z) \, (1 - r)}, \qquad b'' = \frac{q}{2} + (1 - q) \, b'
+$$
+
+By default $r$ is the rate observed in that pair and condition, and for a lone player it is 0.
+[`tiger.beliefs`](config.md#tigerbeliefs) has the options.
+
+**Choosing.** All three choose by an ordered logit, in which $\sigma$ is the logistic function. She
+listens with the probability that is left.
+
+$$
+P(\text{open left}) = \sigma(s \, (m - h - b)), \qquad
+P(\text{open right}) = \sigma(s \, (b - m - h))
+$$
+""",
+    {
+        "slope": ("s", "How sharply her choice follows her belief."),
+        "centre": ("m", "The belief at which she favours neither door."),
+        "half_width": ("h", "How far from the centre her belief must be before she tends to open."),
+    },
+)
 
 
 class BeliefOptions(Section):
@@ -50,6 +99,7 @@ def belief_strategy(name: str, options: BeliefOptions) -> Strategy:
         replays_once=True,
         meaning=_MEANINGS[name],
         citation=KUMAR,
+        description=_DESCRIPTION,
     )
 
 

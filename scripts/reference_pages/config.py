@@ -1,23 +1,19 @@
-"""Write the settings in docs/config.md from the config's model. With --check, only compare."""
+"""The settings in docs/config.md, from the config's model."""
 
 import ast
 import inspect
 import json
-import sys
 from collections.abc import Iterator
 from itertools import pairwise
-from pathlib import Path
 from typing import get_args
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
+from reference_pages.markdown import table
 from tomfit.config.model import Config
 from tomfit.settings.fields import Section
-
-PAGE = Path(__file__).parents[1] / "docs" / "config.md"
-MARK = "<!-- From here on, this page is written by scripts/config_reference.py. -->\n"
 
 
 def descriptions(model: type[BaseModel]) -> dict[str, str]:
@@ -53,17 +49,15 @@ def default_of(field: FieldInfo) -> str:
 
 def tables(model: type[BaseModel], place: str) -> Iterator[str]:
     texts = descriptions(model)
-    yield f"\n## {place or 'Settings'}\n\n| Key | Default | Meaning |\n|---|---|---|\n"
-    for key, field in model.model_fields.items():
-        yield f"| `{key}` | {default_of(field)} | {texts[key]} |\n"
+    yield f"## {place or 'Settings'}"
+    rows = [
+        (f"`{key}`", default_of(field), texts[key]) for key, field in model.model_fields.items()
+    ]
+    yield table(("Key", "Default", "Meaning"), rows)
     for key, field in model.model_fields.items():
         if inner := section_in(field.annotation):
             yield from tables(inner, f"{place}.{key}" if place else key)
 
 
-if __name__ == "__main__":
-    page = PAGE.read_text().partition(MARK)[0] + MARK + "".join(tables(Config, ""))
-    if "--check" not in sys.argv:
-        PAGE.write_text(page)
-    elif page != PAGE.read_text():
-        sys.exit(f"{PAGE} is out of date. Run scripts/config_reference.py.")
+def blocks() -> Iterator[str]:
+    return tables(Config, "")
