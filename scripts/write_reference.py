@@ -7,12 +7,13 @@ What stands above the mark in a page is written by hand, and is kept.
 
 from pathlib import Path
 
-from reference_pages import config, strategies
+from reference_pages import config, functions, strategies
 
 DOCS = Path(__file__).absolute().parents[1] / "docs"
 MARK = "<!-- From here on, this page is written by scripts/write_reference.py. -->"
 PARTS = {
     "config.md": config.blocks,
+    "functions.md": functions.blocks,
     "strategies.md": strategies.blocks,
 }
 

@@ -1,13 +1,17 @@
 """The manual keeps up with the code."""
 
+import ast
+import inspect
 import os
 import re
 
 import pytest
 from making import ROOT
+from numpydoc.docscrape import NumpyDocString
 from studies import command
 
 import tomfit
+from reference_pages.functions import FUNCTIONS
 from tomfit.config.analyses import ANALYSES
 from tomfit.config.file import load_config
 from tomfit.strategies.catalogue import NAMES
@@ -57,6 +61,18 @@ def test_every_built_in_strategy_is_in_the_reference():
     page = (DOCS / "strategies.md").read_text(encoding="utf-8")
     names = [*NAMES, *TigerSettings().default_strategies]
     assert [name for name in names if f"| [`{name}`]" not in page] == []
+
+
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "tomfit.load"])
+def test_a_public_function_documents_its_signature_result_example_and_sources(name):
+    parsed = NumpyDocString(inspect.getdoc(FUNCTIONS[name]))
+    arguments = inspect.signature(FUNCTIONS[name]).parameters
+    assert [each.name for each in parsed["Parameters"] if each.desc] == list(arguments)
+    for each in parsed["Parameters"]:
+        stated = each.type.partition(", default ")[2] or "None"
+        default = arguments[each.name].default
+        assert ast.literal_eval(stated) == (None if default is inspect.Parameter.empty else default)
+    assert [part for part in ("Returns", "Examples", "References") if not parsed[part]] == []
 
 
 def test_every_result_is_described():

@@ -1,4 +1,8 @@
-"""Which strategy did each player use, and how deeply did they reason about the other?"""
+"""Which strategy did each player use, and how deeply did they reason about the other?
+
+Start with `read_trials` or `simulate`, pass the trials to `fit`, and its result to `bms`.
+`adequacy` says how far to believe the answer. `help(tomfit.fit)` describes a function.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

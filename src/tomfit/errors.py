@@ -5,11 +5,35 @@ from difflib import get_close_matches
 
 
 class TomfitError(ValueError):
-    """Input that tomfit cannot use. The message says where, why and how to mend it."""
+    """Input that tomfit cannot use. The message says where, why and how to mend it.
+
+    It is a `ValueError`.
+
+    Examples
+    --------
+    >>> import tomfit
+    >>> try:
+    ...     tomfit.simulate("nash", "nash", rounds=0)
+    ... except tomfit.TomfitError as error:
+    ...     print(error)
+    rounds must be a whole number of at least 1, not 0.
+    """
 
 
 class TomfitWarning(UserWarning):
-    """A result that stands, with a caveat."""
+    """A result that stands, with a caveat.
+
+    It is a `UserWarning`, so Python's filters of warnings apply.
+
+    Examples
+    --------
+    To stop at any caveat:
+
+    >>> import warnings, tomfit
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("error", tomfit.TomfitWarning)
+    ...     trials = tomfit.simulate("nash", "nash", players=1)
+    """
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

@@ -17,7 +17,8 @@ class StudySettings(Models):
     data: Data | None = None
     """[Your trials](your-data.md). Required unless `recovery` or `plan` is given."""
     seed: Seed = 0
-    """For simulation and sampling."""
+    """The seed of the random numbers, for simulation and sampling. The same seed gives the same
+    results."""
 
     @property
     def asks_for_results(self) -> bool:

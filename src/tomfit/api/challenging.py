@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from tomfit.analyses.adequacy import adequacy_table, sampled_trials
-from tomfit.analyses.group import GroupSettings, convergence_caveats
+from tomfit.analyses.group import SELECTION_REFERENCES, GroupSettings, convergence_caveats
 from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
+from tomfit.docstrings import documented
 from tomfit.errors import TomfitError
 from tomfit.settings.fields import joined
 from tomfit.study.arguments import (
@@ -20,6 +21,7 @@ from tomfit.study.arguments import (
 _Settings = joined("Settings", [AnyModels, GroupSettings])
 
 
+@documented(*SELECTION_REFERENCES)
 def adequacy(
     trials: pd.DataFrame,
     game: GameChoice = "matching_pennies",
@@ -37,17 +39,45 @@ def adequacy(
 ) -> pd.DataFrame:
     """Say whether challengers without theory of mind explain the players better.
 
-    Return a row for each player, group and condition. `outside` is the challengers' share, and the
-    `verdict` is "inadequate" when its 90% interval lies above 0.25, "adequate" when it lies below,
-    and otherwise "unclear". `theory_of_mind` is that family's share with the challengers, and
-    `theory_of_mind_unchecked` without them. `description` says what the `best_challenger` does.
-    The arguments are those of `fit`, and `seed` is that of `bms`.
+    Model selection names the least bad of your strategies, even if none describes the players.
+    This check fits five simple rules and learners beside them. It is for matrix games.
 
+    Parameters
+    ----------
+    $trials
+    $game
+    $strategies
+    $tolerance
+    $players
+    $priors
+    $grid
+    $interpretations
+    $learning_carries_over
+    $seed
+    $cores
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each player, group and condition. `outside` is the challengers' share of the
+        players. The `verdict` is "inadequate" when its 90% interval lies above 0.25, "adequate"
+        when it lies below, and otherwise "unclear". `theory_of_mind` is that family's share with
+        the challengers, and `theory_of_mind_unchecked` without them. `description` says what the
+        `best_challenger` does.
+
+    Examples
+    --------
     >>> import tomfit
     >>> avoiding = {"learning_speed": 0.4, "own_weight": -3, "reply_weight": 0}
     >>> trials = tomfit.simulate("recency", "nash", rounds=120, players=20, parameters=avoiding)
     >>> tomfit.adequacy(trials).loc[0, ["verdict", "description"]].tolist()
     ['inadequate', 'she avoids her own recent moves']
+
+    References
+    ----------
+    docs/adequacy.md describes the check, which builds on the model selection of:
+
+    $sources
     """
     settings = checked_models(
         _Settings,

@@ -6,6 +6,8 @@ import pandas as pd
 
 from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
+from tomfit.docstrings import documented
+from tomfit.strategies.tom import DE_WEERD
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
@@ -13,6 +15,7 @@ from tomfit.study.arguments import (
 )
 
 
+@documented(DE_WEERD)
 def fit(
     trials: pd.DataFrame,
     game: GameChoice = "matching_pennies",
@@ -28,19 +31,46 @@ def fit(
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
-    """Return the evidence for each player, subject, condition and strategy.
+    """Measure how well each strategy explains each player's moves.
 
-    `trials` has a row for each round: subject, round, role, action and opponent_action, and
-    optionally block, condition and group. NaN is a missed move. The other arguments are the
-    config's settings of the same names; `tolerance=None` keeps the base grid. A strategy is a
-    name, a file's path, a module or a class. With `learning_carries_over`, blocks that are not
-    numbered, and whose rounds do not run on, need their place in a column `block_order`.
+    The measure is the evidence: the probability of her moves under a strategy, averaged over the
+    values that its parameters could have. Pass the result to `bms` to learn how common each
+    strategy is.
 
+    Parameters
+    ----------
+    $trials
+    $game
+    $strategies
+    $tolerance
+    $players
+    $priors
+    $grid
+    $interpretations
+    $learning_carries_over
+    $tiger
+    $cores
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each player, subject, condition and strategy. `log_evidence` is higher for a
+        better strategy, and `error` is its estimated error. `max_log_likelihood`, `bic` and `aic`
+        stand beside it. It is the table `evidence` of docs/outputs.md.
+
+    Examples
+    --------
     >>> import tomfit
     >>> trials = tomfit.simulate("self_regarding", "nash", players=1, parameters={"repeat_rate": 0})
     >>> evidence = tomfit.fit(trials)
     >>> evidence.loc[evidence["log_evidence"].idxmax(), "strategy"]
     'self_regarding'
+
+    References
+    ----------
+    $sources
+
+    docs/methods.md has the method, and docs/strategies.md each strategy's source.
     """
     models = checked_models(
         AnyModels,
@@ -59,6 +89,7 @@ def fit(
     return fits.evidence
 
 
+@documented(DE_WEERD)
 def fit_parameters(
     trials: pd.DataFrame,
     game: GameChoice = "matching_pennies",
@@ -74,9 +105,43 @@ def fit_parameters(
     tiger: Settings = None,
     cores: int = 1,
 ) -> pd.DataFrame:
-    """Return each parameter's posterior mean and 90% interval. The arguments are those of `fit`.
+    """Estimate each player's parameters under each strategy.
 
-    Do not test these means: the prior pulls a noisier player's further. Use `effects`.
+    Do not run tests on these estimates: the prior pulls a noisier player's further. To compare
+    groups or conditions, use `effects`.
+
+    Parameters
+    ----------
+    $trials
+    $game
+    $strategies
+    $tolerance
+    $players
+    $priors
+    $grid
+    $interpretations
+    $learning_carries_over
+    $tiger
+    $cores
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each player, subject, condition, strategy and `parameter`, with the posterior
+        `mean` and the 90% interval from `lower` to `upper`.
+
+    Examples
+    --------
+    >>> import tomfit
+    >>> trials = tomfit.simulate("biased", "nash", 2000, players=1, parameters={"bias": 0.8})
+    >>> tomfit.fit_parameters(trials, strategies=["biased"])["mean"].round(1).tolist()
+    [0.8]
+
+    References
+    ----------
+    $sources
+
+    docs/strategies.md has each parameter's meaning and prior, and docs/methods.md the method.
     """
     models = checked_models(
         AnyModels,

@@ -22,6 +22,7 @@ from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.data.trials import UNIT
+from tomfit.docstrings import documented
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import joined
 from tomfit.study.arguments import (
@@ -91,6 +92,7 @@ class Switching:
         )
 
 
+@documented()
 def switching(
     trials: pd.DataFrame,
     game: GameChoice = "matching_pennies",
@@ -108,16 +110,40 @@ def switching(
     seed: int = 0,
     cores: int = 1,
 ) -> Switching:
-    """Find who changes strategy, when, and to what.
+    """Find who changes strategy, when, and to what, in a matrix game.
 
-    `.players` has each player's `log_bayes_factor` for switching, a `verdict`, and her likeliest
-    change. `.rounds` has each strategy's `probability` in each of her rounds, and
-    `.regressors` has the columns of `predict`, averaged over the strategies. For each
-    population, `.prevalence` has the share who switch, `.shares` that of each strategy and family
-    over the rounds, and `.trends` whether a family's rose or fell. `rates`, `cells` and
-    `challengers` are the config's settings under `switching`. The other arguments are those of
-    `fit`, and `seed` is that of `bms`.
+    Parameters
+    ----------
+    $trials
+    $game
+    $strategies
+    rates : list of float, optional
+        The probabilities of a switch before any one round, which the model averages over. The
+        defaults of this and of `cells` are in docs/config.md#switching.
+    cells : int, optional
+        The most combinations of a strategy's parameters that are tried. One with three or more
+        parameters gets four times as many. More are slower, and more exact.
+    challengers : bool, default False
+        Whether players may also switch to the challengers of `adequacy`.
+    $players
+    $priors
+    $grid
+    $interpretations
+    $learning_carries_over
+    $seed
+    $cores
 
+    Returns
+    -------
+    Switching
+        `.players` has each player's `log_bayes_factor` for switching, a `verdict`, and her
+        likeliest change. `.rounds` has each strategy's `probability` in each of her rounds, and
+        `.regressors` has the columns of `predict`, averaged over the strategies. For each
+        population, `.prevalence` has the share who switch, `.shares` that of each strategy and
+        family over the rounds, and `.trends` whether a family's rose or fell.
+
+    Examples
+    --------
     >>> import tomfit
     >>> values = {"bias": 0.05, "reply_rate": 0.95}
     >>> trials = tomfit.simulate(
@@ -125,6 +151,10 @@ def switching(
     ... )
     >>> tomfit.switching(trials).players.loc[0, ["verdict", "from_strategy"]].tolist()
     ['changes_strategy', 'biased']
+
+    References
+    ----------
+    docs/switching.md describes the model, and how often it is right.
     """
     asked = {"rates": rates, "cells": cells, "challengers": challengers}
     settings = checked_models(

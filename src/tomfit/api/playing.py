@@ -10,10 +10,12 @@ from tomfit.api.fits import warn
 from tomfit.api.switchers import switching_simulation
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
+from tomfit.docstrings import documented
 from tomfit.errors import TomfitError, listed
 from tomfit.play.replay import round_by_round
 from tomfit.settings.fields import as_list
 from tomfit.strategies.challengers.rule import TABLE
+from tomfit.strategies.tom import DE_WEERD
 from tomfit.study.arguments import (
     GameChoice,
     Settings,
@@ -26,6 +28,7 @@ from tomfit.study.arguments import (
 from tomfit.study.fitted_players import at_values
 
 
+@documented(DE_WEERD)
 def predict(
     trials: pd.DataFrame,
     strategy: object,
@@ -38,13 +41,46 @@ def predict(
     learning_carries_over: bool = False,
     tiger: Settings = None,
 ) -> pd.DataFrame:
-    """Return the trials with the `probability` of each move played, under one set of parameters.
+    """Replay the trials under one strategy, and give what it held and expected in each round.
 
-    For a theory-of-mind strategy it adds what the player held before the move: `belief_ACTION`
-    about the other, `own_belief_ACTION` about herself, and `confidence_ORDER`. All orders
-    together give `expects_ACTION`, and `prediction_error` is 1 less that of the other's move. In
-    the Tiger Task it adds the `belief` that the tiger is left, and a planner's view of her partner.
-    Under `rule` without a `table`, each player gets the table that fits her.
+    Parameters
+    ----------
+    $trials
+    strategy : str, path, module or class
+        A name from docs/strategies.md, or a strategy of your own.
+    parameters : dict, optional
+        One value for each of its parameters, which serves for all players. Under `rule` without a
+        `table`, each player gets the table that fits her.
+    $game
+    player : {"subject", "opponent"}, default "subject"
+        Whose moves to explain.
+    $interpretations
+    $learning_carries_over
+    $tiger
+
+    Returns
+    -------
+    pandas.DataFrame
+        The trials, with the `probability` of each move played. A theory-of-mind strategy adds what
+        she held before the move: `belief_ACTION` about the other, `own_belief_ACTION` about
+        herself, and `confidence_ORDER`. All orders together give `expects_ACTION`, and
+        `prediction_error` is 1 less that of the other's move. The Tiger Task adds the `belief`
+        that the tiger is left, and a planner's view of her partner.
+
+    Examples
+    --------
+    >>> import pandas as pd, tomfit
+    >>> moves = {"round": [1, 2, 3], "action": [0, 0, 1], "opponent_action": [1, 1, 1]}
+    >>> trials = pd.DataFrame(moves).assign(subject="a", role="matcher")
+    >>> values = {"learning_speed": 0.5, "temperature": 0.2}
+    >>> tomfit.predict(trials, "tom0", values)["belief_1"].tolist()
+    [0.5, 0.75, 0.875]
+
+    References
+    ----------
+    $sources
+
+    docs/strategies.md has each strategy's equations and source.
     """
     models = checked_models(
         AnyModels,
@@ -75,6 +111,7 @@ def predict(
     return predicted
 
 
+@documented(DE_WEERD)
 def simulate(
     strategy: object,
     opponent: object,
@@ -95,20 +132,63 @@ def simulate(
     learning_carries_over: bool = False,
     tiger: Settings = None,
 ) -> pd.DataFrame:
-    """Return the trials of simulated players, each facing an opponent of her own.
+    """Simulate players, each of whom faces an opponent of her own.
 
-    A parameter is one number or one for each player; those not given are drawn from the priors.
-    All appear as columns, the opponent's after "opponent_". Subjects take `role`, by default the
-    game's first, for `blocks` blocks of `rounds` rounds. More players leave the earlier ones as
-    they were. In the Tiger Task the opponents have rows too: see `tomfit.tiger.simulate`.
-    Everyone plays for the game's `payoffs`, and never for those under `payoffs_by`. With
-    `learning_carries_over`, neither player starts anew in a block; give it to `fit` as well.
+    More players leave the earlier ones as they were. Everyone plays for the game's `payoffs`, and
+    never for those under `payoffs_by`. For the Tiger Task, `tiger.simulate` has more options.
 
-    In a matrix game `strategy` may be a list, between which each player switches. `switch_at` has
-    the first round of each later strategy, counted through her blocks. With `switch_rate` instead,
-    before each round with that probability she draws one of the list, and its parameters, afresh.
-    `parameters` is then one dict for all that have them, or a list with one for each. The column
-    `strategy` and those of her parameters give the truth in each round.
+    Parameters
+    ----------
+    strategy : str, path, module, class or list
+        What the subjects play: a name from docs/strategies.md, or a strategy of your own. In a
+        matrix game it may be a list, between which each player switches.
+    opponent : str, path, module or class
+        What their opponents play.
+    rounds : int, default 60
+        The length of a block.
+    players : int, default 100
+        How many subjects to simulate.
+    $seed
+    $game
+    parameters : dict or list of dict, optional
+        By name, one number or one for each player. Those not given are drawn from the priors. For
+        players who switch, give one dict for all their strategies, or a list with one for each.
+    opponent_parameters : dict, optional
+        The same for the opponents.
+    role : str, optional
+        The subjects' role. By default, the game's first.
+    blocks : int, default 1
+        How many blocks each pair plays.
+    switch_at : int or list of int, optional
+        The first round of each later strategy in the list, counted through her blocks.
+    switch_rate : float, optional
+        In place of `switch_at`: the probability, before each round, that she draws one of the
+        list, and its parameters, afresh.
+    $priors
+    $interpretations
+    learning_carries_over : bool, default False
+        Whether both players go on learning from one block to the next. Give it to `fit` as well.
+    $tiger
+
+    Returns
+    -------
+    pandas.DataFrame
+        Trials that `fit` takes as they are. The true parameters are further columns, the
+        opponent's after "opponent_". For players who switch, those and the column `strategy` give
+        the truth in each round. In the Tiger Task the opponents have rows too.
+
+    Examples
+    --------
+    >>> import tomfit
+    >>> trials = tomfit.simulate("tom1", "nash", 20, players=3, parameters={"temperature": 0.2})
+    >>> trials.groupby("subject").size().tolist()
+    [20, 20, 20]
+
+    References
+    ----------
+    $sources
+
+    docs/strategies.md has each strategy's equations and source.
     """
     stages = _entries(strategy)
     switches = switch_at is not None or switch_rate is not None or len(stages) != 1

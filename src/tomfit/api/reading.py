@@ -25,14 +25,38 @@ _ORDER_IS_LOST = (
 
 
 def read_trials(config: str | Path) -> pd.DataFrame:
-    """Read and check the trials of a config file, as `tomfit run` does.
+    """Read and check the trials that a config file names, as `tomfit run` does.
 
-    The table has tomfit's column names and the game's own words, in playing order, so the other
-    functions take it as it is. A missed move is empty. It also has the covariates that the config's
-    `effects` name and, if the pairs are known, a `partnership` that linked subjects share.
-    `block_order` holds the order of the blocks if the config needs or states it, or if only the
-    file's column of that name gives it.
     What `tomfit check` would note comes as warnings.
+
+    Parameters
+    ----------
+    config : str or pathlib.Path
+        The config file. `tomfit init` drafts one from your data.
+
+    Returns
+    -------
+    pandas.DataFrame
+        The trials in playing order, with tomfit's column names and the game's own words, so that
+        the other functions take them as they are. A missed move is empty. The table also has the
+        covariates that the config's `effects` name and, if the pairs are known, a `partnership`
+        that linked subjects share. `block_order` holds the order of the blocks if the config
+        needs or states it, or if only the file's column of that name gives it.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile, tomfit
+    >>> with tempfile.TemporaryDirectory() as name:
+    ...     folder = pathlib.Path(name)
+    ...     trials = tomfit.simulate("nash", "nash", rounds=30, players=2)
+    ...     trials.to_csv(folder / "trials.csv", index=False)
+    ...     _ = (folder / "study.yaml").write_text("data: {path: trials.csv}")
+    ...     len(tomfit.read_trials(folder / "study.yaml"))
+    60
+
+    References
+    ----------
+    docs/your-data.md describes the formats, the layouts and the checks.
     """
     study = load_study(Path(config).expanduser())
     trials = study.trials

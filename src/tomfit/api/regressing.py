@@ -16,6 +16,7 @@ from tomfit.analyses.effects import (
 )
 from tomfit.api.fits import fitted, warn
 from tomfit.config.games import AnyModels
+from tomfit.docstrings import documented
 from tomfit.errors import TomfitError, suggestion
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import as_list, joined
@@ -31,6 +32,7 @@ _Settings = joined("Settings", [AnyModels, AdequacySettings])
 _TABLES = ("effects", "effect_curves", "player_estimates")
 
 
+@documented()
 def effects(
     trials: pd.DataFrame,
     by: str | Sequence[str],
@@ -53,15 +55,43 @@ def effects(
 ) -> pd.DataFrame:
     """Estimate how the use of theory of mind, or a strategy's parameters, depend on some columns.
 
-    `by` names one or more columns of the trials, each of which is adjusted for the others. Return
-    a row for each `outcome` and `term`, with the `effect` and its 90% interval. The effect is for
-    one unit of a number, or for a `level` less the `reference`, by default the first by name.
+    Use it to compare groups or conditions, or to find the effect of a number such as age.
 
-    Without a `strategy`, the outcome is the log-odds of using theory of mind, among `strategies`.
-    With one, it is each of its parameters, and `doubtful` counts the subjects whom one of
-    `strategies` fits better. `table` may also be "effect_curves" or "player_estimates". The other
-    arguments are those of `fit`, and `seed` is that of `bms`.
+    Parameters
+    ----------
+    $trials
+    by : str or list of str
+        One or more columns of the trials. Each is adjusted for the others.
+    strategy : str, path, module or class, optional
+        The strategy whose parameters are the outcomes. Without one, the outcome is the log-odds
+        of using theory of mind, among `strategies`.
+    $game
+    $strategies
+    $tolerance
+    reference : dict, optional
+        For a column, the level that the others are compared with, such as `{"group": "control"}`.
+        By default, the first by name. Giving one makes a column's numbers into levels.
+    table : {"effects", "effect_curves", "player_estimates"}, default "effects"
+        Which of these tables of docs/outputs.md to return.
+    $players
+    $priors
+    $grid
+    $interpretations
+    $learning_carries_over
+    $tiger
+    $seed
+    $cores
 
+    Returns
+    -------
+    pandas.DataFrame
+        By default, a row for each `outcome` and `term`, with the `effect` and its 90% interval
+        from `lower` to `upper`. The effect is for one unit of a number, or for a `level` less the
+        `reference`. With a `strategy`, `doubtful` counts the subjects whom one of `strategies`
+        fits better.
+
+    Examples
+    --------
     >>> import tomfit
     >>> values = {"learning_speed": [0.3] * 20 + [0.6] * 20, "temperature": 0.2}
     >>> trials = tomfit.simulate("tom1", "nash", rounds=80, players=40, parameters=values)
@@ -69,6 +99,10 @@ def effects(
     >>> found = tomfit.effects(trials, by="group", strategy="tom1").set_index("outcome")
     >>> print(found.loc["learning_speed", "effect"].round(1))
     0.3
+
+    References
+    ----------
+    docs/effects.md describes the model, and how often its intervals are right.
     """
     if table not in _TABLES:
         raise TomfitError(f'There is no table "{table}". {suggestion(table, _TABLES)}')

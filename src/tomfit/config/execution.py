@@ -30,16 +30,17 @@ class Execution(Section):
     """The rounds that one job fits. By default 2 million, or with `--profile` about four minutes'
     worth."""
     dask: Annotated[Text, AfterValidator(_dask_place)] | None = None
-    """`local`, `slurm` or a scheduler's address. By default each job uses threads."""
+    """Where a job's work is spread with Dask: `local`, `slurm` or a scheduler's address. By default
+    each job uses threads."""
     account: SlurmName | None = None
-    """This and the rest are for Slurm jobs, Dask's workers too. By default your profile's, or
-    Slurm's own."""
+    """The account that Slurm charges. By default your profile's, or Slurm's own. This key and those
+    below apply to Slurm's jobs, Dask's workers among them."""
     partition: SlurmName | None = None
-    """By default your profile's, or Slurm's own."""
+    """The Slurm partition, or queue. By default your profile's, or Slurm's own."""
     job_cores: Annotated[Count, at_most(limits.MOST_JOB_CORES, "cores")] = 1
-    """For each job."""
+    """The cores that each job asks for."""
     max_jobs: Annotated[Count, at_most(limits.MOST_REQUESTED, "jobs")] | None = None
-    """In the queue at once. By default 100, or for Dask 4."""
+    """The most jobs in the queue at once. By default 100, or for Dask 4."""
     max_minutes: Annotated[Count, at_most(limits.MOST_REQUESTED, "minutes")] | None = None
     """The most time that a job asks for. By default no limit, or for Dask 60."""
     max_memory_mb: Annotated[Count, at_most(limits.MOST_REQUESTED, "MB")] | None = None

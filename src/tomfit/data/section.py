@@ -55,7 +55,8 @@ class Columns(Section):
     """The table's name for each column. `null` ignores a column that bears tomfit's name."""
 
     subject: SomeTexts = ["subject"]
-    """Her name. Several columns are joined, here and in pair, block, condition and group."""
+    """The subject's name or number. A list of headings is joined into one name, here and for
+    `pair`, `block`, `condition` and `group`."""
     round: Text | None = "round"
     """The number of the round or step. `null` says that the rows are in playing order."""
     action: Text | Annotated[list[Text] | dict[Text, Text], Field(min_length=1)] = "action"
@@ -63,20 +64,21 @@ class Columns(Section):
     opponent_action: Text = "opponent_action"
     """The other's move, in a matrix game."""
     previous_opponent_action: Text | None = None
-    """In its place: the other's move in the round before."""
+    """In place of `opponent_action`: the other's move in the round before."""
     pair: SomeTexts | None = ["pair"]
-    """Joins partners, where each player has a row of her own."""
+    """A label that partners share, where each player has a row of her own."""
     role: Text | None = Field(default="role", validation_alias=ROLE_OR_CONTEXT)
     """Her role. In a game that has contexts, write `context`; the default is then "context"."""
     block: SomeTexts | None = ["block"]
-    """Learning restarts in each, unless `learning_carries_over`."""
+    """A run of rounds, such as a match with one partner. Learning restarts in each, unless
+    `learning_carries_over`."""
     block_order: Text | None = "block_order"
     """A number that rises from each of her blocks to the next, where
     [their order](your-data.md#the-order-of-blocks) is needed."""
     condition: SomeTexts | None = ["condition"]
-    """Within subjects. Each is fitted apart."""
+    """What varies within subjects. Each condition is fitted apart."""
     group: SomeTexts | None = ["group"]
-    """Between subjects."""
+    """What varies between subjects, such as patients and controls."""
     payoff: Text | None = None
     """Her payoff, to check the roles by. No default: many a "payoff" means something else."""
     _form: TableForm = PrivateAttr(MATRIX_FORM)
@@ -146,19 +148,22 @@ class Reading(Section):
     """How to read a table of trials, wherever it comes from."""
 
     columns: Columns = Columns()
-    """Your heading for each column. `null` ignores a column that bears the default one."""
+    """Your file's heading for [each column](#datacolumns). `null` ignores a column that has the
+    default heading."""
     role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
-    """The subject's role on every row. In a game that has contexts, write `context`."""
+    """The subject's role, if it is the same on every row. In the Tiger Task, write `context`."""
     roles: dict[Text, Text] = Field(default={}, validation_alias=AliasChoices("roles", "contexts"))
-    """From your words to the roles. In a game that has contexts, write `contexts`."""
+    """What your file's words for the roles mean: `{seeker: matcher}`. In the Tiger Task, write
+    `contexts`."""
     actions: dict[Text, SomeTexts] = {}
-    """From your words to the actions. A word may name one for each role."""
+    """What your file's words for the actions mean: `{left: 0, right: 1}`. A word may name an action
+    for each role."""
     missing: Texts = []
     """Your marks for a missed move, beside empty cells."""
     keep: dict[Text, SomeTexts] = {}
-    """From a heading to the values whose rows are kept."""
+    """Keep only the rows that have these values under these headings: `{phase: [main]}`."""
     drop: dict[Text, SomeTexts] = {}
-    """From a heading to the values whose rows are dropped."""
+    """Leave out the rows that have these values under these headings: `{phase: [practice]}`."""
     players: Annotated[list[Player], BeforeValidator(as_list), Field(min_length=1)] = ["subject"]
     """Whose moves to explain: `subject`, `opponent` or both."""
     block_order: Texts = []
@@ -216,6 +221,7 @@ class Reading(Section):
 
 class Data(Reading):
     path: SomeTexts
-    """A file, a pattern or a list of them."""
+    """Your trials: a file, a pattern such as `data/*.csv`, or a list of them."""
     sheet: Text | None = None
-    """The worksheet, the file within a zip, z-Tree's table or R's data frame."""
+    """Which table to read, if the file has several: a worksheet, a file within a zip, z-Tree's
+    table or R's data frame."""

@@ -10,15 +10,16 @@ from tomfit.strategies import priors
 
 class PriorChoice(Section):
     uniform: tuple[float, float] | None = None
-    """The two limits. Give exactly one kind of prior."""
+    """`[low, high]`: all values between them are equally likely. Give exactly one kind of prior."""
     log_uniform: tuple[PositiveFloat, PositiveFloat] | None = None
-    """The two limits, both above 0."""
+    """`[low, high]`, both above 0: the value's logarithm is uniform."""
     normal: tuple[float, PositiveFloat] | None = None
-    """The mean and the standard deviation."""
+    """`[mean, standard deviation]` of a normal distribution."""
     beta: tuple[PositiveFloat, PositiveFloat] | None = None
-    """The two counts."""
+    """`[a, b]` of a beta distribution, between 0 and 1. `[1, 1]` is uniform."""
     ends: Annotated[float, Field(ge=0, lt=0.5)] | None = None
-    """With `beta`: the mass at 0, and as much at 1."""
+    """With `beta`: the probability that the value is exactly 0, and as much again that it is
+    exactly 1."""
     fixed: float | None = None
     """One value, which BIC and AIC do not count as a parameter."""
 

@@ -86,10 +86,10 @@ $$
 c'_k = (1 - \lambda) \, c_k + \lambda \, p_k(o)
 $$
 
-**Other readings.** Two settings choose [another reading of the paper](methods.md#theory-of-mind).
-With `opponent_confidence: first`, every order above 2 predicts what order 2 does. With
-`confidence_update: lowest_order`, a right prediction leaves the confidence as it was if a lower
-order, of 1 or more, was right too. The probability of that is $h_k$:
+**Other interpretations.** Two settings choose [another interpretation](methods.md#theory-of-mind)
+of the paper. With `opponent_confidence: first`, every order above 2 predicts what order 2 does.
+With `confidence_update: lowest_order`, a right prediction leaves the confidence as it was if a
+lower order, of 1 or more, was right too. The probability of that is $h_k$:
 
 $$
 h_k = 1 - \prod_{l=1}^{k-1} (1 - p_l(o)), \qquad

@@ -36,23 +36,29 @@ class Models(Section):
     """Validate it with a `Library` as the context, to say where users' strategies are."""
 
     game: str | CustomGame = "matching_pennies"
-    """A [name or a mapping](games.md), or `tiger`."""
+    """The game that was played: a [built-in game's name or your own payoffs](games.md), or
+    `tiger`."""
     strategies: Annotated[list[str], BeforeValidator(as_list), Field(min_length=1)] = []
-    """[Built-in names](methods.md) or [your files](your-strategy.md). By default the game's own: in
-    a matrix game, the paper's nine."""
+    """The strategies to fit: [built-in names](strategies.md) or [your own files](your-strategy.md).
+    By default the game's own, which in a matrix game are [nine](strategies.md#the-default-nine)."""
     priors: dict[str, PriorChoice] = {}
-    """By `parameter`, for all strategies that have it, or by `strategy.parameter`, which wins."""
+    """[Priors](#priors) in place of the default ones. A key is a parameter's name, for all
+    strategies that have it, or `strategy.parameter`, which wins."""
     grid: dict[
         str, Annotated[int, Field(ge=3, strict=True), at_most(MOST_GRID_POINTS, "points")]
     ] = {}
-    """Points of the base grid, keyed like the priors: `{learning_speed: 200}`. A strategy that
-    an entry applies to is not [sampled](methods.md#many-parameters)."""
+    """How many values of a parameter the fit starts from, with keys as in `priors`:
+    `{learning_speed: 200}`. A strategy that an entry applies to is not
+    [sampled](methods.md#many-parameters)."""
     opponent_confidence: OpponentConfidence = "highest"
-    """The [reading of Eq. 8](methods.md#theory-of-mind): `highest` or `first`."""
+    """Which of her orders of theory of mind an opponent is thought to trust: her `highest` or her
+    `first`. [It matters](methods.md#theory-of-mind) from `tom3` on."""
     confidence_update: ConfidenceUpdate = "every_order"
-    """The [reading of Eq. 6](methods.md#theory-of-mind): `every_order` or `lowest_order`."""
+    """Which of the orders that predicted a move gain confidence: `every_order` or the
+    `lowest_order`. [It matters](methods.md#theory-of-mind) from `tom2` on."""
     tolerance: Annotated[float, Field(ge=1e-4, strict=True)] | None = 0.05
-    """The estimated error of each log-evidence, in nats. `null` keeps the base grid."""
+    """How large the estimated error of each log evidence may be, in [nats](glossary.md#nat). A
+    lower one takes longer. `null` keeps the starting grid, whatever its error."""
     learning_carries_over: Annotated[bool, Field(strict=True)] = False
     """Whether learning [goes on from block to block](methods.md#learning-that-carries-over) of a
     condition, in fitting and in simulation. For matrix games."""

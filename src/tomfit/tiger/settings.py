@@ -33,18 +33,21 @@ class PlannerOptions(Section):
     partner_noise: Annotated[float, Field(gt=0, le=1)] = 0.05
     """How often the modelled partner acts at random."""
     pools: Annotated[int, Field(ge=1, le=MOST_POOLS, strict=True)] = POOLS
-    """How many of her partner's possible beliefs `ipomdp2` keeps apart."""
+    """How many of her partner's possible beliefs `ipomdp2` keeps apart. More are slower, and more
+    exact."""
 
 
 class TigerSettings(Section):
     rules: Literal["experiment", "textbook"] = "experiment"
-    """`experiment` or `textbook`."""
+    """What the players [hear and see](tiger.md#rules-and-payoffs): as in the `experiment`, or in
+    the `textbook`."""
     growl: Accuracy | None = None
     """How often a growl is right. By default, as the rules have it."""
     creak: Accuracy | None = None
     """How often a creak is right. By default, as the rules have it."""
     payoffs: dict[Text, PayoffChoice] = {}
-    """By context: the name of a set, or `{joint: 3 x 3, alone: 3 numbers}`."""
+    """For each context, the name of a [set of payoffs](tiger.md#rules-and-payoffs), or your own as
+    `{joint: 3 x 3 numbers, alone: 3 numbers}`."""
     shuffled_hints: bool = False
     """Whether simulated hints are drawn without replacement, in tens."""
     beliefs: BeliefOptions = BeliefOptions()

@@ -18,13 +18,14 @@ from tomfit.study.models import Models
 
 class EffectQuestion(Section):
     by: SomeTexts
-    """`group`, `condition` or headings of your table. Each is adjusted for the others."""
+    """What may make a difference: `group`, `condition` or headings of your table. Each is adjusted
+    for the others."""
     strategy: Text | None = None
-    """One of `strategies`, whose parameters are the outcomes. Without it, the use of theory of
-    mind is."""
+    """One of `strategies`, to ask whether its parameters differ. Without it, the question is
+    whether the use of theory of mind does."""
     reference: dict[Text, Text] = {}
-    """For a term, the level that the others are compared with: by default the first by name. Giving
-    one makes a term's numbers levels, as for sites 1, 2 and 3."""
+    """For an entry of `by`, the level that the others are compared with: `{group: control}`. By
+    default, the first by name. Giving one makes numbers into levels, as for sites 1, 2 and 3."""
 
     @model_validator(mode="after")
     def _terms_are_distinct(self) -> Self:

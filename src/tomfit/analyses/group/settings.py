@@ -23,15 +23,18 @@ _Count = Annotated[float, Field(ge=1e-4, le=1e6, strict=True)]
 
 class Comparison(Section):
     prior: _Count | Literal["1/K", "learned"] = 1.0
-    """Each strategy's or family's prior count for `frequencies`, or `1/K`. That of `prevalence` is
-    always learned."""
+    """The [prior count](glossary.md#prior-count) of each strategy or family in the table
+    `frequencies`: a number, or `1/K` for one over their number. That of `prevalence` is always
+    learned."""
     families: dict[Text, Annotated[Texts, Field(min_length=1)]] | None = None
-    """`{name: [strategies]}`, with each strategy in one. By default, the strategies' own."""
+    """Your own [families](glossary.md#family), as `{name: [strategies]}`, with each strategy in
+    one. By default, the strategies' own."""
 
 
 class GroupSettings(StudySettings):
     bms: Comparison = Comparison()
-    """[Group inference](group-inference.md)."""
+    """The options of [model selection](group-inference.md), which estimates how common each
+    strategy is."""
 
     @property
     def families(self) -> dict[str, list[str]]:

@@ -32,8 +32,8 @@ class _Pool(Recovery):
 
 class Planning(Simulation):
     question: Sweep[Question]
-    """Any of `leader`, `theory_of_mind`, `groups`, `theory_of_mind_effect` and
-    `parameter_effect`."""
+    """[What the study is to show](planning.md#the-planner): any of `leader`, `theory_of_mind`,
+    `groups`, `theory_of_mind_effect` and `parameter_effect`."""
     population: dict[str, NonNegativeFloat] | None = None
     """The expected share of each strategy. They need not sum to 1. Only `parameter_effect` does
     without."""
@@ -44,19 +44,20 @@ class Planning(Simulation):
     least_share: Share = 0.1
     """Theory of mind counts as present above this share."""
     power: Share = 0.8
-    """The least power that a design must have."""
+    """The least [power](glossary.md#power) that a design must have."""
     false_alarm: Share = 0.05
-    """The most false alarms that it may have."""
+    """The highest rate of [false alarms](glossary.md#false-alarm) that it may have."""
     opponent: Sweep[Actor] = [Actor(strategy="nash")]
-    """Sweep: an actor."""
+    """Sweep: whom the subjects face, as an [actor](#writing-values)."""
     rounds: Sweep[Count] = [20, 60, 200]
     """Sweep: the length of a block."""
     subjects: Sweep[Count] = [10, 20, 40, 80]
     """Sweep: the size of each group."""
     players: Count = 500
-    """The pool of each strategy: at least five times the largest group. Up to 2,000 are used."""
+    """How many players of each strategy to simulate, from whom the studies are drawn: at least five
+    times the largest group. Up to 2,000 are used."""
     studies: Count = 200
-    """Simulated studies behind each point."""
+    """How many studies to simulate for each design and size."""
     challengers: Annotated[bool, Field(strict=True)] = False
     """For `theory_of_mind`: count [challengers](planning.md#the-planner) among the false alarms."""
 
@@ -94,7 +95,8 @@ class Planning(Simulation):
 
 class PowerSettings(RecoverySettings):
     plan: Planning | None = None
-    """A [question for the planner](planning.md#the-planner)."""
+    """A [question for the planner](planning.md#the-planner), which finds how many subjects and
+    rounds it takes."""
 
     def studies(self) -> list[tuple[Place, Recovery]]:
         return super().studies() + ([(PLAN, self.plan.as_recovery)] if self.plan else [])

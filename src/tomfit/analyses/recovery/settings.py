@@ -26,8 +26,8 @@ def _as_studies(value: object) -> object:
 
 class RecoverySettings(SwitchingSettings):
     recovery: Annotated[list[Recovery], BeforeValidator(_as_studies)] = []
-    """A [study in simulation](planning.md), a list of them, or `false`. With data, one by
-    default."""
+    """A [study in simulation](planning.md) of how well the strategies can be told apart, a list of
+    such studies, or `false`. With data, one is run by default."""
 
     def studies(self) -> list[tuple[Place, Recovery]]:
         """Return each study after its place in the config. Another analysis may add its own."""

@@ -17,8 +17,8 @@ class SwitchingModel(Section):
         0.0125,
         0.03,
     ]
-    """The probabilities of a switch before a round that are averaged over. A rate of 0 is always
-    set against them."""
+    """The probabilities of a switch before any one round, which the model averages over. It is
+    always compared with a rate of 0."""
     cells: Annotated[int, Field(ge=9, strict=True), at_most(100_000, "cells")] = 500
-    """The most points of a strategy's grid. One with three or more parameters gets four times as
-    many."""
+    """The most combinations of a strategy's parameters that are tried. One with three or more
+    parameters gets four times as many."""

@@ -5,10 +5,12 @@ import pandas as pd
 
 from tomfit.data.sources import from_frame
 from tomfit.data.trials import in_playing_order, numbered_rounds
+from tomfit.docstrings import documented
 from tomfit.errors import TomfitError, listed
 from tomfit.games.labels import label_key
 from tomfit.play.replay import values_by_round
 from tomfit.study.arguments import checked_models
+from tomfit.tiger.citations import KUMAR
 from tomfit.tiger.models import TigerModels
 from tomfit.tiger.play.record import recorded_histories
 from tomfit.tiger.reading.partners import meetings_of, with_partners
@@ -20,6 +22,7 @@ from tomfit.tiger.settings import TigerSettings
 from tomfit.tiger.strategies.beliefs import BELIEF_MODELS
 
 
+@documented(KUMAR)
 def beliefs(
     steps: pd.DataFrame,
     model: str,
@@ -31,15 +34,46 @@ def beliefs(
     updates_on: str = "every_sound",
     first: str = "growl",
 ) -> pd.DataFrame:
-    """Return the steps with the `belief` that the tiger is left, as held before each of them.
+    """Follow each player's belief that the tiger is behind the left door.
 
-    `steps` has subject, round, action, growl and creak, and optionally block and context. `social`
-    also needs partner_action, unless `partner_opens` fixes how often the partner opens. The other
-    arguments are the config's settings of the same names.
+    Parameters
+    ----------
+    steps : pandas.DataFrame
+        A row for each player's step, with the columns `subject`, `round`, `action`, `growl` and
+        `creak`, and optionally `block` and `context`. "social" also needs `partner_action`,
+        unless `partner_opens` is given. See docs/tiger.md.
+    model : {"beta", "bayes", "social"}
+        Whether she counts growls, weighs them by Bayes' rule, or weighs the creaks as well.
+    growl : float, default 0.7
+        How often a growl is right.
+    creak : float, default 0.8
+        How often a creak is right.
+    partner_opens : float, optional
+        For "social": how often the partner opens a door. By default, her observed rate.
+    beta_prior : float, default 2.0
+        For "beta": both counts of the beta distribution, before any growl.
+    updates_on : {"every_sound", "creaks"}, default "every_sound"
+        For "social": whether silence informs her too, or only a creak.
+    first : {"growl", "creak"}, default "growl"
+        For "social": which sound she takes in first.
 
+    Returns
+    -------
+    pandas.DataFrame
+        The steps, with the `belief` that she held before each.
+
+    Examples
+    --------
+    >>> import pandas as pd, tomfit
     >>> steps = pd.DataFrame({"subject": 1, "round": [1, 2], "action": "listen", "growl": "left"})
-    >>> beliefs(steps, "bayes")["belief"].round(9).tolist()
+    >>> tomfit.tiger.beliefs(steps, "bayes")["belief"].round(9).tolist()
     [0.5, 0.7]
+
+    References
+    ----------
+    $sources
+
+    docs/strategies.md#the-tiger-task has the equations.
     """
     if model not in BELIEF_MODELS:
         raise TomfitError(f"model must be one of {listed(BELIEF_MODELS)}, not {model!r}.")

@@ -5,11 +5,14 @@ from typing import Any
 
 import pandas as pd
 
+from tomfit.docstrings import documented
 from tomfit.study.arguments import Settings, checked_models, simulation_of, whole_number
+from tomfit.tiger.citations import KUMAR
 from tomfit.tiger.models import TigerModels
 from tomfit.tiger.play.table import simulated_steps
 
 
+@documented(KUMAR)
 def simulate(
     strategy: object,
     partner: object = None,
@@ -25,13 +28,52 @@ def simulate(
     priors: Settings = None,
     tiger: Settings = None,
 ) -> pd.DataFrame:
-    """Return the steps of simulated pairs, with rows for both players.
+    """Simulate pairs who play the Tiger Task.
 
-    The partner follows the same strategy unless another is given. A parameter is one number or one
-    for each pair; those not given, the partner's too, are drawn from the priors. A block has
-    `rounds` steps, or ends with the step of the pair's last of so many `openings`. `tiger` is the
-    config's section of that name. Subjects are named after the context, so that the tables of
-    several can be joined. In the context "alone" there are no partners.
+    Parameters
+    ----------
+    strategy : str
+        What the first of each pair plays: "nash", or one of docs/strategies.md#the-tiger-task.
+    partner : str, optional
+        What her partner plays. By default, the same strategy.
+    rounds : int, default 100
+        The steps of a block.
+    pairs : int, default 15
+        How many pairs to simulate.
+    $seed
+    context : str, default "cooperative"
+        "cooperative", "competitive", "alone", or one that `tiger` adds. In the context "alone"
+        there are no partners.
+    parameters : dict, optional
+        By name, one number or one for each pair. Those not given are drawn from the priors.
+    partner_parameters : dict, optional
+        The same for the partners, who do not take over the values in `parameters`.
+    blocks : int, default 1
+        How many blocks each pair plays.
+    openings : int, optional
+        End a block early, with the step of the pair's last of so many openings.
+    $priors
+    tiger : dict, optional
+        The rules, the payoffs and the models' options. See docs/config.md#tiger.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each step of both players, which `fit` takes with `game="tiger"`. Subjects are
+        named after the context, so that the tables of several can be joined.
+
+    Examples
+    --------
+    >>> import tomfit
+    >>> steps = tomfit.tiger.simulate("bayes", rounds=10, pairs=1)
+    >>> steps.groupby("subject").size().tolist()
+    [10, 10]
+
+    References
+    ----------
+    $sources
+
+    docs/tiger.md has the rules and the payoffs.
     """
     names = [strategy] if partner in (None, strategy) else [strategy, partner]
     models = checked_models(TigerModels, names, game="tiger", priors=priors, tiger=tiger)

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tomfit.docstrings import documented
 from tomfit.errors import TomfitError, suggestion
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import Section
 from tomfit.study.arguments import plain
+from tomfit.tiger.citations import GMYTRASIEWICZ
 from tomfit.tiger.payoff_settings import PayoffChoice, built_payoffs
 from tomfit.tiger.planners.frame import Frame
 from tomfit.tiger.planners.limits import check_settings, check_share, check_solvable
@@ -29,6 +31,7 @@ class Solution:
     action_values: dict[str, float]
 
 
+@documented(GMYTRASIEWICZ)
 def solve(
     level: int,
     horizon: int | None,
@@ -39,17 +42,46 @@ def solve(
     growl: float | None = None,
     creak: float | None = None,
 ) -> Solution:
-    """Solve the POMDP (level 0) or the I-POMDP (levels 1 and 2) exactly.
+    """Find exactly what each first action is worth to a player who plans as well as possible.
 
-    The partner is one level down, has the same horizon, and makes no slips. A horizon of None is
-    infinite: it needs level 0 and a discount below 1. `payoffs` is a name, or a mapping of
-    "joint" ([her outcome][the other's]) and optionally "alone", over gold, listening and the tiger.
-    `growl` and `creak` replace the accuracies that the rules give.
+    Parameters
+    ----------
+    level : {0, 1, 2}
+        0 plans as if alone (a POMDP). 1 and 2 plan around a partner (an I-POMDP), who is one
+        level down, has the same horizon, and makes no slips.
+    horizon : int or None
+        How many steps she plans. None is without end, and needs level 0 and a discount below 1.
+    rules : {"textbook", "experiment"}, default "textbook"
+        What the players hear and see. See docs/tiger.md.
+    payoffs : str or dict, default "neutral"
+        The name of a set, or a dict of "joint" (a row for each of her outcomes, and a column for
+        each of the other's) and optionally "alone". The outcomes are gold, listening and the tiger.
+    discount : float, default 1.0
+        What a payoff is worth if it comes one step later.
+    growl : float, optional
+        How often a growl is right. By default, as the rules have it.
+    creak : float, optional
+        The same for a creak.
 
-    >>> round(solve(0, 3).value, 6)
+    Returns
+    -------
+    Solution
+        `.value` is her expected discounted payoff when everyone starts from even beliefs, and
+        `.action_values` has that for each first action.
+
+    Examples
+    --------
+    >>> import tomfit
+    >>> round(tomfit.tiger.solve(0, 3).value, 6)
     2.72
-    >>> round(solve(1, 4, "experiment", "competitive").action_values["listen"], 6)
+    >>> round(tomfit.tiger.solve(1, 4, "experiment", "competitive").action_values["listen"], 6)
     2.62
+
+    References
+    ----------
+    $sources
+
+    docs/tiger-planners.md has the modelling choices and the limits.
     """
     check_settings(level, horizon, discount)
     given = validated(_Arguments, {"payoffs": plain(payoffs)})

@@ -39,9 +39,11 @@ class Fits(Section):
     beliefs: Annotated[list[Belief], *_ONE_OR_MORE]
     """Any of `beta`, `bayes` and `social`."""
     models: Annotated[list[Annotated[int, Field(ge=1, le=5, strict=True)]], *_ONE_OR_MORE] = [1]
-    """Any of 1 to 5."""
+    """Any of the [models 1 to 5](tiger-analysis.md), which differ in what besides the belief bears
+    on a choice."""
     forms: Annotated[list[Form], *_ONE_OR_MORE] = ["shift"]
-    """`shift`, the paper's, or `width`."""
+    """How further predictors act: they `shift` the choice towards one door, as in the paper, or
+    change the `width` of the range in which she listens."""
 
     @property
     def combinations(self) -> list[tuple[Belief, int, Form]]:
@@ -58,13 +60,14 @@ class Hierarchy(Section):
     """Each entry gives all its combinations. By default `beta` 1, and `bayes` and `social` 1 to
     5."""
     chains: Annotated[int, Field(ge=2, strict=True), at_most(MOST_CHAINS, "chains")] = 4
-    """At least two, which R-hat needs."""
+    """How many independent runs the sampler makes. The check that they agree, R-hat, needs at least
+    two."""
     draws: Annotated[int, Field(ge=50, strict=True)] = 1000
-    """Kept from each chain."""
+    """How many draws are kept from each chain."""
     warmup: Annotated[int, Field(ge=50, strict=True)] = 400
-    """Left out at the start of each chain."""
+    """How many draws are left out at the start of each chain."""
     target_accept: Annotated[float, Field(ge=0.5, lt=1, strict=True)] = 0.85
-    """Raise it against divergences."""
+    """How cautiously the sampler steps. Raise it towards 1 if the report warns of divergences."""
 
     @model_validator(mode="after")
     def _within_limits(self) -> Self:

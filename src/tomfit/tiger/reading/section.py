@@ -33,7 +33,7 @@ class TigerColumns(Columns):
 class TigerReading(Reading):
     columns: TigerColumns = TigerColumns()
     sounds: dict[Text, Literal["left", "right", "silence"]] = {}
-    """Tiger Task: from your words to left, right and silence."""
+    """Tiger Task: which of your file's words mean `left`, `right` and `silence`."""
 
     def check_fits(self, form: TableForm, game: str) -> None:
         if form != TIGER_FORM:

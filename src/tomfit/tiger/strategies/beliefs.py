@@ -78,7 +78,7 @@ class BeliefOptions(Section):
     partner_opens: Annotated[float, Field(ge=0, le=1)] | None = None
     """How often the partner opens a door. By default, her observed rate."""
     updates_on: Literal["every_sound", "creaks"] = "every_sound"
-    """`every_sound`, silence too, or only on `creaks`."""
+    """What `social` learns from: `every_sound`, which includes silence, or only `creaks`."""
     first: Literal["growl", "creak"] = "growl"
     """Whether the `growl` or the `creak` is taken in first."""
 

@@ -82,7 +82,8 @@ class Simulation(Section):
     """With `rounds`: her role or `context`. By default half take each of the first two, or with
     `fitted` the recorded ones take turns."""
     parameters: Sweep[Literal["prior", "fitted"] | dict[str, float]] = ["prior"]
-    """Sweep: `prior`, `fitted`, or values to fix, such as `{temperature: 0.2}`."""
+    """Sweep: where the simulated players' parameters come from: the `prior`, those `fitted` to your
+    players, or values such as `{temperature: 0.2}`."""
     noise: Sweep[Share] = [0.0]
     """Sweep: the probability that a move is replaced by a random one."""
 
@@ -94,25 +95,30 @@ class Recovery(Simulation):
     name: Text | None = None
     """Starts the names of the study's designs."""
     players: Count = 200
-    """For each generator."""
+    """How many players to simulate for each of `generators`."""
     generators: Sweep[Actor] | None = None
-    """The actors to simulate, who need not be fitted. By default, `strategies`."""
+    """The [actors](#writing-values) to simulate, who need not be among those fitted. By default,
+    `strategies`."""
     switchers: Sweep[Switcher] | None = None
     """Further generators, who [switch](planning.md#players-who-switch)."""
     opponent: Sweep[Actor] | None = None
-    """Sweep: an actor, or `fitted`. By default `fitted`, or without data `nash`."""
+    """Sweep: whom they face: an [actor](#writing-values), or `fitted` for the models that fit your
+    players' opponents. By default `fitted`, or without data `nash`."""
     rounds: Sweep[Count] | None = None
     """Sweep: the length of a block. By default as recorded, or without data 60."""
     evidence: Sweep[EvidenceKind] = ["marginal"]
-    """Sweep: `marginal`, `bic`, `aic` or `max_likelihood`."""
+    """Sweep: the score by which strategies are compared: `marginal` (the evidence), `bic`, `aic` or
+    `max_likelihood`."""
     opponent_confidence: Sweep[OpponentConfidence] | None = None
-    """Sweep: the fitted strategies' reading of Eq. 8."""
+    """Sweep: the `opponent_confidence` of the fitted strategies."""
     subjects: Sweep[Count] | None = None
     """Sweep: the size of simulated groups. By default as recorded, or without data 30."""
     studies: Annotated[int, Field(ge=0, strict=True)] = 100
-    """Mixed groups of each size. Ten more come from each generator alone; 0 skips both."""
+    """How many groups of mixed strategies to simulate at each size. Ten more come from each
+    generator alone; 0 skips both."""
     challengers: Annotated[bool, Field(strict=True)] | None = None
-    """Whether to measure false credit on the challengers too. By default, as `adequacy`."""
+    """Whether to simulate the challengers too, and count how often they pass for theory of mind. By
+    default, as `adequacy`."""
 
     @property
     def actors(self) -> dict[str, list[Actor]]:
