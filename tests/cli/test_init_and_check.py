@@ -50,6 +50,23 @@ def test_the_draft_takes_roles_from_payoffs_and_quotes_awkward_headings(tmp_path
     assert (len(read), set(read["role"]), (read["action"] == -1).sum()) == (3 * 58, {1}, 3)
 
 
+def test_a_draft_that_leaves_two_games_open_still_maps_the_actions(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    in_process("example")
+    in_process("init", "simulated_export.csv", "--out", "draft.yaml")
+    text = (tmp_path / "draft.yaml").read_text()
+    assert "# Not read: sleep, rt" in text
+    (tmp_path / "draft.yaml").write_text(text.replace("game: ???", "game: coordination"))
+    assert "7,200 rounds of coordination" in in_process("check", "draft.yaml")
+
+
+def test_the_example_does_not_overwrite(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "simulated_export.csv").write_text("mine")
+    assert "exists already" in in_process("example", succeeds=False)
+    assert (tmp_path / "simulated_export.csv").read_text() == "mine"
+
+
 def test_init_does_not_overwrite(tmp_path, capsys):
     config = write_study(tmp_path)
     assert main(["init", str(tmp_path / "trials.csv"), "--out", str(config)]) == 1

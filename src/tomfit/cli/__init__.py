@@ -49,6 +49,8 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tomfit {version('tomfit')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
+    commands.add_parser("example", help="copy the tutorial's simulated export into this folder")
+
     init = commands.add_parser("init", help="draft a config from a table of trials")
     init.add_argument("data", nargs="+", metavar="DATA", help="files, a pattern or a folder")
     init.add_argument("--out", type=Path, metavar="CONFIG", help="default: print it")

@@ -55,8 +55,10 @@ def as_yaml(draft: Draft) -> str:
     if draft.can_fit_opponent:
         lines.append(f"{'  players: [subject]':44}  # add opponent to fit her too")
     lines += ["", line(0, "game", draft.game, draft.doubts["game"])]
-    if guesses.unused:
-        lines += ["", f"# Not read: {listed(map(inline, guesses.unused), 20)}"]
+    filters = [draft.data.get("drop"), draft.data.get("keep")]
+    filtered_on = {name for names in filters if isinstance(names, dict) for name in names}
+    if unread := [heading for heading in guesses.unused if heading not in filtered_on]:
+        lines += ["", f"# Not read: {listed(map(inline, unread), 20)}"]
     return "\n".join(lines) + "\n"
 
 

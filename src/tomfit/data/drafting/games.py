@@ -50,6 +50,8 @@ def guess_game(draft: Draft, play: Play, possible_roles: list[str]) -> None:
             draft.data["role"] = NO_ROLE
     else:
         draft.game, draft.doubts["game"] = OPEN, _question(play, records, matches, named)
+        if matches and all(_actions_of(match) == _actions_of(matches[0]) for match in matches):
+            _map_actions(draft, matches[0], "the same in each game that fits")
     _map_payoff(draft, play, records)
 
 
@@ -119,9 +121,7 @@ def _by_words(guesses: Guesses, play: Play, role: str | None) -> Match | None:
 def _take(draft: Draft, match: Match, doubt: str) -> None:
     game = match.game
     draft.game, draft.doubts["game"] = game.name, doubt
-    actions = {word: game.seats[0].actions[index] for word, index in match.actions.items()}
-    if any(word != str(action) for word, action in actions.items()):
-        draft.guess("actions", actions, f"your word: the game's; {doubt}")
+    _map_actions(draft, match, doubt)
     roles = {word: game.roles[index] for word, index in match.roles.items()}
     if game.is_symmetric:
         _drop_role(draft.guesses)
@@ -129,6 +129,16 @@ def _take(draft: Draft, match: Match, doubt: str) -> None:
         draft.guess("role", roles[NO_ROLE], doubt)
     elif any(word != role for word, role in roles.items()):
         draft.guess("roles", roles, doubt)
+
+
+def _actions_of(match: Match) -> dict[str, object]:
+    return {word: match.game.seats[0].actions[index] for word, index in match.actions.items()}
+
+
+def _map_actions(draft: Draft, match: Match, doubt: str) -> None:
+    actions = _actions_of(match)
+    if any(word != str(action) for word, action in actions.items()):
+        draft.guess("actions", actions, f"your word: the game's; {doubt}")
 
 
 def _drop_role(guesses: Guesses) -> None:
