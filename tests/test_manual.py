@@ -18,8 +18,6 @@ from tomfit.strategies.catalogue import NAMES
 from tomfit.tiger.settings import TigerSettings
 from write_reference import DOCS, PARTS, page_text
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
 
 @pytest.mark.parametrize("page", ["README.md", "docs/notebooks.md", "docs/tiger.md"])
 def test_the_python_example_runs(page, capsys):
@@ -41,14 +39,34 @@ def test_the_planners_example_gives_the_value_in_its_comment():
     assert eval(call, names) == pytest.approx(float(value), abs=1e-4)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
-        path = page.parent / target if target else page
+def test_the_readmes_links_lead_somewhere():
+    """Those of the other pages are checked when the site is built."""
+    readme = ROOT / "README.md"
+    links = re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", readme.read_text(encoding="utf-8"))
+    assert links
+    for target, anchor in links:
+        path = ROOT / target if target else readme
         assert path.exists()
-        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE) if anchor else []
-        slugs = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
-        assert not anchor or anchor in slugs
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
+            assert anchor in slugs
+
+
+@pytest.mark.slow
+def test_the_site_fails_on_broken_links_lost_pages_and_unknown_latex(tmp_path):
+    pages = {
+        "index": "# Front\n\n## Part\n\n| Page |\n|---|\n| [Listed](listed.md) |\n",
+        "listed": "# Listed\n\n[a](absent.md) [b](index.md#gone) [c](#nowhere) $\\unheard x$\n",
+        "lost": "# Lost\n",
+    }
+    for name, text in pages.items():
+        (tmp_path / f"{name}.md").write_text(text)
+    arguments = "--fail-on-warning", "--conf-dir", DOCS, tmp_path, tmp_path / "site"
+    warnings = command(*arguments, module="sphinx", succeeds=False).stderr
+    for fault in ("absent", "gone", "nowhere", "unheard", "lost.md"):
+        assert fault in warnings
+    assert warnings.count("WARNING") == 5
 
 
 @pytest.mark.parametrize("name", PARTS)
