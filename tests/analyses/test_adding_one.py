@@ -59,7 +59,7 @@ def test_a_toy_analysis_gets_its_setting_its_table_and_its_section(tmp_path):
     out = tmp_path / "out"
     printed, times = run(0)
     assert times == [1, 1]
-    assert "Note: A tally is no model." in printed
+    assert "Warning: A tally is no model." in printed
     assert pd.read_csv(out / "tables" / "tally.csv")["subject"].tolist() == ["a", "b"]
     page = (out / "report.html").read_text()
     assert "<td>b</td><td>1</td>" in page.partition("<h2>Tally</h2>")[2]

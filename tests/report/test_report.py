@@ -84,16 +84,14 @@ def awkward(tmp_path_factory):
 
 def test_it_opens_with_the_answer_and_ends_with_the_methods(browser, awkward):
     text = shown_text(browser, awkward)
-    opening, methods = text.split("The data as read")[0], text.split("Methods")[-1]
+    opening, methods = text.split("Contents")[0], text.split("Which methods")[-1]
     # Twelve certain subjects among twenty strategies, whose prior count is log-uniform.
     counts = np.geomspace(0.02, 5, 200)
     weights = [dirichlet_multinomial.pmf([12] + [0] * 19, [count] * 20, 12) for count in counts]
     share = np.average((counts + 12) / (20 * counts + 12), weights=weights)
-    said = re.search(
-        r"clearly tom1 \(theory of mind of order 1\), used by an estimated (\d+)%", opening
-    )
+    said = re.search(r"clearly tom1 \(theory of mind of order 1\), at about (\d+)%", opening)
     assert int(said[1]) == pytest.approx(100 * share, abs=1)
-    assert "What this design cannot tell apart" in opening
+    assert "the best fit names the right strategy" in opening
     for fact in ("log-uniform on (0.02, 3)", "seed 7", "de Weerd, H.", "Stephan, K.", "numba"):
         assert fact in methods
     assert "Kumar" not in methods

@@ -47,7 +47,11 @@ def fitted(steps, folder, fits, seed=0, **sampling):
 def section(tables):
     page = Page(tables=tables | {"tiger_levels": pd.DataFrame()}, palette=ANALYSIS.colours)
     page.add(ANALYSIS.template, ANALYSIS.helpers())
-    return page.slot("after_answer") + page.slot("section")
+    return page.slot("section")
+
+
+def about_fits(tables):
+    return [*tiger_summary.comparison_sentences(tables), *tiger_summary.threshold_sentences(tables)]
 
 
 def figure_texts(page):
@@ -155,7 +159,7 @@ def test_without_fits_every_table_exists_and_the_report_says_why(social_study):
         name: schema.names for name, schema in TIGER_SCHEMAS.items()
     }
     assert "switched off" in section(tables)
-    assert len(tiger_summary.headlines(tables)) == 3
+    assert len([*tiger_summary.model_free_sentences(tables)]) == 3
     assert tiger_caveats(tables, steps) == []
     assert "pool the conditions" in tiger_caveats(tables, steps.assign(condition=steps["round"]))[0]
 
@@ -174,7 +178,7 @@ def test_the_generating_belief_and_thresholds_are_recovered(social_study):
     belief, logit = tiger_summary.preferred(tables, "tiger_threshold_contrasts").itertuples()
     assert 0 < belief.lower < 0.13 < belief.upper
     assert logit.lower < 2.6 < logit.upper
-    assert "wider in cooperative than in competitive" in tiger_summary.headlines(tables)[-1]
+    assert "wider in cooperative than in competitive" in about_fits(tables)[-1]
 
 
 def test_the_predictive_check_passes_the_true_belief_and_fails_another(social_study):
@@ -223,7 +227,7 @@ def test_a_failed_fit_is_flagged_wherever_its_numbers_appear(social_study):
 
     alone = tiger_tables(steps, [folder / "beta_1"])
     assert all("NOT CONVERGED" in text for text in figure_texts(section(alone))[1:])
-    assert all("NOT CONVERGED" in sentence for sentence in tiger_summary.headlines(alone)[3:])
+    assert all("NOT CONVERGED" in sentence for sentence in about_fits(alone))
 
 
 @pytest.mark.parametrize(
@@ -286,7 +290,7 @@ def test_the_width_form_finds_impatience_that_the_papers_form_cannot(tmp_path):
     assert "partner_correlation" not in set(group["statistic"])
     assert tables["tiger_threshold_contrasts"].empty
     assert tables["tiger_measures"]["measure"].tolist() == ["hints"]
-    assert "bayes_2_width" in tiger_summary.headlines(tables)[-1]
+    assert "bayes_2_width" in about_fits(tables)[-1]
 
 
 def test_partners_who_copy_each_other_count_as_one(tmp_path):
@@ -317,7 +321,7 @@ def test_a_tiny_ragged_study_is_analysed_and_its_names_stay_text(ragged, tmp_pat
     assert tables["tiger_comparison"]["choices"].item() == 4 * 24
     assert np.isfinite(tables["tiger_threshold_contrasts"]["difference"]).all()
     assert "under 5 pairs" in " ".join(tiger_caveats(tables, ragged))
-    assert ODD_NAME in tiger_summary.headlines(tables)[-1]
+    assert ODD_NAME in about_fits(tables)[-1]
     page = section(tables)
     assert "<b>" not in page
     assert "&lt;b&gt;$x^$ &amp; 虎" in page

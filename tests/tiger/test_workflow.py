@@ -57,7 +57,7 @@ def test_the_run_finds_the_belief_and_the_thresholds_that_were_simulated(study):
 
 def test_a_fit_with_too_few_draws_is_flagged_and_its_draws_are_saved(study):
     folder, _, printed = study
-    assert "social_1 (NOT CONVERGED)" in printed
+    assert "social_1 (NOT CONVERGED)" in " ".join(printed.split())
     assert "social_1 (NOT CONVERGED)" in (folder / "out" / "report.html").read_text()
     with xarray.open_datatree(folder / "out" / "draws" / "social_1.nc") as draws:
         assert draws["posterior"]["centre"].shape == (2, 100, 18)

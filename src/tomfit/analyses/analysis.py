@@ -79,21 +79,25 @@ class Analysis:
     # And what its own job costs, in seconds of CPU time and bytes of disk, where that is much.
     own_cost: Callable[[Any, Run], tuple[float, float]] = lambda config, run: (0, 0)
 
-    # Sentences that must come before any answer, in the terminal and the report.
+    # Its sentences in the short answer, which opens the report and ends the terminal: doubts that
+    # must come first, what it found, by paragraph, and how far to trust that. They must be few,
+    # however large the study.
     opening: Callable[[Findings], Iterable[str]] = _nothing
+    answer: Callable[[Findings], Iterable[Iterable[str]]] = _nothing
+    closing: Callable[[Findings], Iterable[str]] = _nothing
     # By population: how far the answer about the fitted strategies can be believed.
     verdicts: Callable[[Findings], Mapping[tuple[str, ...], Verdict]] = lambda findings: {}
     caveats: Callable[[Findings], Iterable[str]] = _nothing
-    # Sentences and short tables.
+    # Narrow tables and their captions, printed before the warnings and the answer.
     terminal: Callable[[Findings], Iterable[str | pd.DataFrame]] = _nothing
     methods: Callable[[Findings], Iterable[str]] = _nothing
     # The sources of what it uses under a config. Its methods must cite each.
     references: Callable[[Any], Iterable[Citation]] = lambda config: ()
-    # Jinja, or its file. Each macro fills the slot of its name: `section`, `answer` and others.
+    # Jinja, or its file. Each macro fills the slot of its name: `section` and others.
     template: str | Path = ""
     # The modules that the template calls. Only the report's job pays for importing Matplotlib.
     helpers: Callable[[], Mapping[str, object]] = dict
     # For strategies and other names that its figures show.
     colours: Mapping[str, str] = field(default_factory=dict)
-    # Sections with lower positions come first.
+    # Sections and answers with lower positions come first.
     position: int = 50

@@ -15,7 +15,6 @@ class Verdict:
 
     # adequate, unclear or inadequate.
     word: str
-    sentences: list[str]
     # The share with theory of mind that survives the check, and its interval. It may be NaN.
     of_mind: tuple[float, ...]
 

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from tomfit.cli.terminal import progress, say, show_frame, show_table
+from tomfit.cli.terminal import READING_WIDTH, progress, say, say_wrapped, show_frame, show_table
 from tomfit.config.file import load_config
 from tomfit.config.model import Config
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.profiles import own_profile
 from tomfit.workflow.cluster.slurm import check_can_submit
 from tomfit.workflow.compile_notice import COMPILE_NOTICE, when_compiling
-from tomfit.workflow.findings import all_caveats, findings_of, opening
+from tomfit.workflow.findings import all_caveats, findings_of, short_answer
 from tomfit.workflow.folder.claim import check_is_ours
 from tomfit.workflow.launching import BUNDLED, run_workflow
 from tomfit.workflow.preparing import prepare
@@ -85,14 +85,19 @@ def _preview(run: Run, config: Config, out: Path) -> None:
 def _summarise(run: Run, config: Config, out: Path) -> None:
     paths = [out / name for name in run.result_names if name.endswith(".parquet")]
     findings = findings_of(run, config, paths)
-    if sentences := opening(findings):
-        say(" ".join(sentences))
+    say("")
     for analysis in config.analyses:
         for item in analysis.terminal(findings):
             if isinstance(item, str):
-                say(item)
+                say_wrapped(item)
             else:
-                show_frame(item)
-    for caveat in all_caveats(run, findings):
-        say(f"Note: {caveat}")
+                show_frame(item, READING_WIDTH)
+    caveats = list(all_caveats(run, findings))
+    for caveat in caveats:
+        say(f"Warning: {caveat}")
+    if caveats:
+        say("")
+    for paragraph in short_answer(findings, len(caveats)):
+        say_wrapped(paragraph)
+        say("")
     say(f"Report: {out / 'report.html'}")

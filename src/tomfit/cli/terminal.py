@@ -1,7 +1,9 @@
 """Print to the terminal. Users' text stays text: it is neither markup nor control codes."""
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
@@ -11,6 +13,8 @@ from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.table import Column, Table
+
+READING_WIDTH = 100
 
 
 def _console() -> Console:
@@ -24,18 +28,28 @@ def say(text: str, stream: TextIO | None = None) -> None:
     print(_printable(text), file=stream, flush=True)
 
 
-def show_frame(frame: pd.DataFrame) -> None:
+def say_wrapped(text: str) -> None:
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else READING_WIDTH
+    lines = textwrap.wrap(
+        _as_shown(text), min(width, READING_WIDTH), break_long_words=False, break_on_hyphens=False
+    )
+    say("\n".join(lines))
+
+
+def show_frame(frame: pd.DataFrame, most_width: int | None = None) -> None:
     if len(frame):
-        show_table(list(frame.columns), frame.itertuples(index=False))
+        show_table(list(frame.columns), frame.itertuples(index=False), most_width)
 
 
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def show_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], most_width: int | None = None
+) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
     for heading in headings:
         table.add_column(_as_shown(heading), overflow="fold")
     for row in rows:
         table.add_row(*(_as_shown(cell) for cell in row))
-    _console().print(table)
+    _console().print(table, width=most_width)
 
 
 @contextmanager

@@ -24,9 +24,25 @@ def findings_of(run: Run, config: Config, paths: Iterable[Path]) -> Findings:
     return replace(findings, verdicts=verdicts)
 
 
-def opening(findings: Findings) -> list[str]:
-    analyses = findings.config.analyses
-    return [sentence for analysis in analyses for sentence in analysis.opening(findings)]
+def short_answer(findings: Findings, warnings: int) -> list[str]:
+    """Return the paragraphs that open the report and end the terminal."""
+    config = findings.config
+    analyses = sorted(config.analyses, key=lambda analysis: analysis.position)
+    opening = [sentence for analysis in analyses for sentence in analysis.opening(findings)]
+    answers = [paragraph for analysis in analyses for paragraph in analysis.answer(findings)]
+    closing = [sentence for analysis in analyses for sentence in analysis.closing(findings)]
+    if config.data and not config.recovery_names:
+        closing.append("No simulation checked how often this design names the right strategy.")
+    paragraphs = map(" ".join, [opening, *answers, [*closing, _warning_count(warnings)]])
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _warning_count(count: int) -> str:
+    if count == 0:
+        return "There are no warnings."
+    if count == 1:
+        return "There is 1 warning: read it first."
+    return f"There are {count:,} warnings: read them first."
 
 
 def all_caveats(run: Run, findings: Findings) -> Iterator[str]:

@@ -48,12 +48,15 @@ def test_the_terminal_and_the_first_paragraph_lead_with_the_verdict(runs):
     _, (printed, tables, _), page = runs
     row = tables["adequacy"].iloc[0]
     first = html.unescape(re.search(r"<p\b.*?</p>", page, re.DOTALL)[0])
-    for text in (printed.rpartition("jobs done\n")[2].splitlines()[0], first):
-        assert "The fitted strategies are inadequate for the subjects." in text
+    ending = " ".join(printed.rpartition("jobs done\n")[2].split())
+    for text in (ending, first.removeprefix("<p>")):
+        assert text.startswith("The fitted strategies are inadequate for the subjects: ")
         assert "she avoids her own recent moves" in text
-        assert f"the share with theory of mind is {row['theory_of_mind']:.0%}" in text
-        assert f"would be put at {row['theory_of_mind_unchecked']:.0%}" in text
-        assert "does not show that nobody used theory of mind" in text
+        assert "does not rule out theory of mind" in text
+    assert f"Allowing for habits, an estimated {row['theory_of_mind']:.0%} (" in ending
+    assert f"{row['theory_of_mind_unchecked']:.0%} (90%" not in ending
+    assert f"would be put at {row['theory_of_mind_unchecked']:.0%}" in page
+    assert "What to do where they are inadequate" in page
     assert row["theory_of_mind"] < 0.15 < 0.4 < row["theory_of_mind_unchecked"]
     assert "clearly" not in page
 

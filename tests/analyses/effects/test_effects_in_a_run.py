@@ -34,7 +34,7 @@ def development(tmp_path_factory):
     for table, more in ((trials, {}), (changed, {"effects": questions})):
         config = write_study(folder, table, data, adequacy=True, recovery=False, **settings | more)
         out = folder / "out"
-        printed = in_process("run", config, "--out", out)
+        printed = " ".join(in_process("run", config, "--out", out).split())
         found.append((printed, text_of(out), tables_in(out), stored_fits(out)))
     return trials.assign(role=data["role"]), *found
 
@@ -46,11 +46,10 @@ def test_the_bundled_study_states_its_age_effect_in_a_sentence(development):
     assert age["lower"] < 0.8 < age["upper"]
     assert language["lower"] < 0 < language["upper"]
     for text in (printed, page):
-        assert "the use of theory of mind rises with age, adjusted for language" in text
-        assert (
-            f"{age['effect']:.2f} (90% interval {age['lower']:.2f} to {age['upper']:.2f})" in text
-        )
-        assert "is not clearly higher or lower for language monolingual" in text
+        assert "use of theory of mind rises with age, adjusted for language" in text
+        assert "it shows no clear change with language" in text
+    assert f"{age['effect']:.2f} (90% interval {age['lower']:.2f} to {age['upper']:.2f})" in page
+    assert "is not clearly higher or lower for language monolingual" in page
     in_notebook = tomfit.effects(trials, ["age", "language"])
     pd.testing.assert_frame_equal(in_notebook, tables["effects"][in_notebook.columns])
 
@@ -120,9 +119,9 @@ def test_the_planner_finds_the_size_at_which_an_effect_shows(tmp_path):
         "studies": 60,
     }
     config = write_study(tmp_path, strategies=["nash", "tom1"], plan=plan)
-    printed = in_process("plan", config, "--out", tmp_path / "out")
+    printed = " ".join(in_process("plan", config, "--out", tmp_path / "out").split())
     for question in ("the parameter", "the use of theory of mind"):
-        assert f"{question} differs: the smallest design that reaches the target is 24" in printed
+        assert f"{question} differs, the smallest design that reaches the target is 24" in printed
     power = tables_in(tmp_path / "out")["power"].set_index(["question", "subjects"])
     # For clear players it is nearly a one-sided t-test of d = 1, whose power is 0.35 and 0.96.
     assert power.loc["parameter_effect", "power"].tolist() == pytest.approx([0.3, 0.95], abs=0.17)

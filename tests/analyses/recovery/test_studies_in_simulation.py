@@ -113,17 +113,18 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
         "challengers": True,
     }
     config = write_config(tmp_path, strategies=STRATEGIES, plan=plan, data={"path": "to come.csv"})
-    printed = command("plan", config, "--out", tmp_path / "out").stdout
+    printed = " ".join(command("plan", config, "--out", tmp_path / "out").stdout.split())
     assert (
-        "present: the smallest design that reaches the target is 16 subjects, 80 rounds" in printed
+        "present, the smallest design that reaches the target is 16 subjects, 80 rounds" in printed
     )
-    assert "differ: no design reaches the target" in printed
-    assert re.search(r"opponent +strategy right at 2 rounds", printed)
-    assert "Groups that follow a challenger raise false alarms in" in printed
+    assert "differ, no design reaches the target" in printed
+    assert "opponent 2 rounds" in printed
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "Groups that follow a challenger raise false alarms in" in page
     power = tables_in(tmp_path / "out")["power"].set_index(["question", "rounds", "subjects"])
     power = power.sort_index()
     checked = power.loc["theory_of_mind", 80, 16]
     assert checked["checked_challenger_alarm"] == 0
     assert checked["checked_power"] >= 0.8
     assert power.loc["groups", "checked_power"].isna().all()
-    assert (tmp_path / "out" / "report.html").read_text().count('alt="Power and false alarms') == 2
+    assert page.count('alt="Power and false alarms') == 2

@@ -230,14 +230,15 @@ def test_the_example_runs_and_says_what_was_found():
     )
     sentence = f"is over 3 for {table.loc[('all', 'changes_strategy'), 'found']:.0%} (90% interval"
     report = Path("out/report.html").read_text()
-    assert sentence in printed
+    found = table.loc[("all", "changes_strategy"), "found"]
+    assert f"a switch is found in {found:.0%} of players who change strategy" in printed
     assert sentence in report
     assert "reverses her bias" in report
     steady = table.loc[("all", "steady"), "players"]
     # Seven steady generators and three that may switch, of five players each.
     assert f"on {50 - steady} players who switch" in report
     assert f"and {steady} steady ones" in report
-    assert "rounds whose true strategy was fitted" not in printed
+    assert "rounds whose true strategy was fitted, at a" not in report
 
 
 def test_rare_false_alarms_keep_their_decimal_and_unfitted_rounds_are_owned_up_to():

@@ -70,13 +70,17 @@ def test_the_terminal_and_the_answer_say_who_switches_and_what_follows(run):
     printed, findings, out = run
     learners, steady = findings.tables["switching_prevalence"]["switching"]
     assert steady < 0.3 < 0.7 < learners
-    answer = html.unescape((out / "report.html").read_text().partition('<h2 id="data"')[0])
-    for said in (printed, answer):
-        assert f"group learners, an estimated {learners:.0%}" in said
-        assert re.search(r"theory of mind rose from an estimated \d+% in round 1 to", said)
-        assert "No change over time is shown in their share with theory of mind." in said
-        assert "change strategy among the subjects, group learners, so the frequencies" in said
-        assert ADVICE in said
+    ending = " ".join(printed.split())
+    assert re.search(rf"to {learners:.0%} \(90% interval [^)]+\) in group learners\.", ending)
+    assert "Theory of mind rose over time among the subjects in group learners." in ending
+    assert "Many change strategy, so the shares above can mislead." in ending
+    assert "An unfitted habit can look like a change." in ending
+    said = html.unescape((out / "report.html").read_text().partition('<h2 id="switching"')[2])
+    assert f"group learners, an estimated {learners:.0%}" in said
+    assert re.search(r"theory of mind rose from an estimated \d+% in round 1 to", said)
+    assert "No change over time is shown in their share with theory of mind." in said
+    assert "change strategy among the subjects, group learners, so the prevalences" in said
+    assert ADVICE in said
 
 
 def test_the_report_lists_and_draws_the_switchers_under_their_own_names(run):
@@ -106,9 +110,7 @@ def test_switches_are_read_beside_the_check_of_adequacy(run, word, challengers, 
     findings = replace(
         run[1],
         config=config.model_copy(update={"switching": model}),
-        verdicts={
-            ("subject", group, "all"): Verdict(word, [], ()) for group in ("learners", "steady")
-        },
+        verdicts={("subject", group, "all"): Verdict(word, ()) for group in ("learners", "steady")},
     )
     answer, beside = " ".join(text.answer(findings)), " ".join(text.beside_adequacy(findings))
     assert reading in beside
@@ -173,10 +175,9 @@ def test_many_sets_of_players_are_summed_up(run):
         for name in ("switching_prevalence", "switching_trends")
     }
     found = 2 * (run[1].tables["switching"]["log_bayes_factor"] > np.log(3)).sum()
-    sentences, table = text.terminal(replace(run[1], tables=tables))
+    sentences = " ".join(text.answer(replace(run[1], tables=tables)))
     assert f"found in {found} of 48 subjects, counted once in each condition." in sentences
     assert "rose over time among the subjects, group learners, condition a, and the" in sentences
-    assert len(table) == 4
 
 
 def test_a_summary_gives_intervals_and_no_share_that_is_mostly_the_prior(run):

@@ -1,4 +1,4 @@
-"""What is said of the check: before the answer, in it, in the terminal and in the methods."""
+"""What is said of the check: in the short answer, in its section and in the methods."""
 
 from collections.abc import Iterator
 
@@ -11,14 +11,21 @@ from tomfit.analyses.group import convergence_caveats
 from tomfit.analyses.methods import priors_of, with_sources
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
-from tomfit.report.phrases import estimate, percent_with_interval, population_title, probability
+from tomfit.report.phrases import (
+    among,
+    estimate,
+    keys_of,
+    percent_with_interval,
+    population_title,
+    probability,
+    with_interval,
+)
 
 _UNCHECKED = f"{OF_MIND}_unchecked"
 _NONE_LEFT = "All challengers are among the fitted strategies, so none was left to check them."
-_NO_DISPROOF = (
-    "This does not show that nobody used theory of mind, only that these moves do not need it in "
-    "the forms that were fitted: reasoners of another kind can lose to a challenger too."
-)
+_HABITS = "habits without theory of mind"
+# With fewer players, the interval of the challengers' share cannot lie below its limit.
+FEWEST_ADEQUATE = 10
 
 
 def _who(row: pd.Series) -> str:
@@ -26,7 +33,7 @@ def _who(row: pd.Series) -> str:
 
 
 def _share(row: pd.Series, name: str) -> str:
-    return estimate(row[name], row[f"{name}_lower"], row[f"{name}_upper"])
+    return estimate(*with_interval(row, name))
 
 
 def _best(row: pd.Series) -> str:
@@ -45,67 +52,79 @@ def _of_mind(row: pd.Series) -> list[str]:
     return [f"{checked}; without them it would be put at {_share(row, _UNCHECKED)}."]
 
 
-def _inadequate(findings: Findings) -> pd.DataFrame:
-    """Return those populations, first the one whose theory of mind the challengers take most of."""
-    rows = findings.tables["adequacy"].query("verdict == 'inadequate'")
-    ranks = rows.assign(side=rows["player"] != "subject", change=rows[OF_MIND] - rows[_UNCHECKED])
-    return ranks.sort_values(["side", "change"], kind="stable")
+def opening(findings: Findings) -> Iterator[str]:
+    table = findings.tables["adequacy"]
+    failed, unclear = (table[table["verdict"] == word] for word in ("inadequate", "unclear"))
+    if len(failed):
+        share = f"over {MOST_OUTSIDE:.0%} of each"
+        if len(failed) == 1:
+            share = f"an estimated {_share(failed.iloc[0], 'outside')} of them"
+        yield (
+            f"The fitted strategies are inadequate for {among(keys_of(failed), keys_of(table))}: "
+            f"{_HABITS} better explain {share}."
+        )
+        if failed["description"].nunique(dropna=False) == 1:
+            yield f"The closest such habit is that {failed['description'].iloc[0]}."
+        if failed[OF_MIND].notna().any():
+            yield "That does not rule out theory of mind."
+    if len(unclear):
+        who = among(keys_of(unclear), keys_of(table))
+        if len(failed):
+            yield f"The check is unclear for {who}."
+            return
+        yield (
+            f"It is unclear whether the fitted strategies describe {who}: {_HABITS} may explain "
+            "many of them better."
+        )
+        if (unclear["subjects"] < FEWEST_ADEQUATE).all():
+            yield f"It takes at least {FEWEST_ADEQUATE} players to rule that out."
 
 
-def opening(findings: Findings) -> list[str]:
-    failed, count = _inadequate(findings), len(findings.tables["adequacy"])
-    if failed.empty:
-        return []
-    row, mindless = failed.iloc[0], "Challengers, which are strategies without theory of mind,"
-    if len(failed) == 1:
-        sentences = [
-            f"The fitted strategies are inadequate for the {_who(row)}.",
-            f"{mindless} better explain an estimated {_share(row, 'outside')} of them.",
-        ]
-    else:
-        which = "all" if len(failed) == count else f"{len(failed):,} of the"
-        sentences = [
-            f"The fitted strategies are inadequate for {which} {count:,} sets of players.",
-            f"{mindless} better explain over {MOST_OUTSIDE:.0%} of each such set.",
-            f"Take the {_who(row)}: here their share is an estimated {_share(row, 'outside')}.",
-        ]
-    sentences += [_best(row), *_of_mind(row)]
-    return [*sentences, _NO_DISPROOF] if pd.notna(row[OF_MIND]) else sentences
+def closing(findings: Findings) -> Iterator[str]:
+    table = findings.tables["adequacy"]
+    is_adequate = table["verdict"] == "adequate"
+    if not findings.config.challengers:
+        yield "No habit was left to check the fitted strategies against."
+    elif is_adequate.all():
+        yield f"The fitted strategies passed a check against {_HABITS}."
+    elif is_adequate.any():
+        yield "For the other players, the fitted strategies passed the check against habits."
+    if not table["converged"].all():
+        yield "The check against habits did not converge, so its shares are rough."
 
 
 def verdicts(findings: Findings) -> dict[tuple[str, ...], Verdict]:
-    is_only_one = len(_inadequate(findings)) == 1
-    found = {}
-    for _, row in findings.tables["adequacy"].iterrows():
-        outside = f"better explain an estimated {_share(row, 'outside')}"
-        if pd.isna(row["best_challenger"]):
-            sentences = [_NONE_LEFT]
-        elif row["subjects"] == 1:
-            sentences = [
-                "One player is too few for a verdict on adequacy.",
-                "The probability that a challenger without theory of mind explains her better is "
-                f"{probability(row['followers'])}.",
-                *([_best(row)] if pd.notna(row["description"]) else []),
-            ]
-        elif row["verdict"] == "adequate":
-            sentences = [
-                "The fitted strategies are adequate as far as was checked: challengers without "
-                f"theory of mind {outside}."
-            ]
-        elif row["verdict"] == "unclear":
-            sentences = [
-                "It is unclear whether the fitted strategies are adequate: challengers without "
-                f"theory of mind {outside}.",
-                *([_best(row)] if pd.notna(row["description"]) else []),
-                *_of_mind(row),
-            ]
-        elif is_only_one:
-            sentences = ["The fitted strategies are inadequate, as said above."]
-        else:
-            sentences = [f"Inadequate: challengers {outside}.", _best(row), *_of_mind(row)]
-        interval = row[[OF_MIND, f"{OF_MIND}_lower", f"{OF_MIND}_upper"]]
-        found[tuple(row[POPULATION])] = Verdict(row["verdict"], sentences, tuple(interval))
-    return found
+    return {
+        tuple(row[POPULATION]): Verdict(row["verdict"], with_interval(row, OF_MIND))
+        for _, row in findings.tables["adequacy"].iterrows()
+    }
+
+
+def paragraphs(adequacy: pd.DataFrame) -> list[tuple[str, str]]:
+    """Return each set's title and its verdict in full, the subjects' first."""
+    rows = adequacy.sort_values("player", key=lambda side: side != "subject", kind="stable")
+    return [(_who(row), " ".join(_in_full(row))) for _, row in rows.iterrows()]
+
+
+def _in_full(row: pd.Series) -> Iterator[str]:
+    outside = f"challengers better explain an estimated {_share(row, 'outside')}"
+    if row["subjects"] == 1:
+        yield "One player is too few for a verdict on adequacy."
+        yield (
+            "The probability that a challenger explains her better is "
+            f"{probability(row['followers'])}."
+        )
+    elif row["verdict"] == "adequate":
+        yield f"The fitted strategies are adequate as far as was checked: {outside}."
+        return
+    elif row["verdict"] == "unclear":
+        yield f"It is unclear whether the fitted strategies are adequate: {outside}."
+    else:
+        yield f"The fitted strategies are inadequate: {outside}."
+    if pd.notna(row["description"]):
+        yield _best(row)
+    if row["subjects"] > 1:
+        yield from _of_mind(row)
 
 
 def rows_of(adequacy: pd.DataFrame) -> pd.DataFrame:
@@ -148,12 +167,6 @@ def behaviour_rows(behaviour: pd.DataFrame) -> pd.DataFrame:
         }
         for _, row in behaviour.iterrows()
     )
-
-
-def terminal(findings: Findings) -> Iterator[str]:
-    # The opening has the first.
-    for _, row in _inadequate(findings)[1:].sort_index().iterrows():
-        yield f"Inadequate for the {_who(row)}. {_best(row)}"
 
 
 def caveats(findings: Findings) -> Iterator[str]:

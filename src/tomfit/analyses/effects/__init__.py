@@ -13,6 +13,7 @@ from tomfit.analyses.effects.settings import (
     strategies_of_mind,
     with_parameters,
 )
+from tomfit.analyses.effects.short_answer import short_answer
 from tomfit.analyses.effects.tables import Side, covariate_table, effect_tables
 from tomfit.analyses.effects.text import effect_caveats
 from tomfit.analyses.job import Job
@@ -64,7 +65,7 @@ ANALYSIS = Analysis(
     applies=lambda config: bool(config.effects),
     prepare=_prepare,
     caveats=lambda findings: effect_caveats(findings.tables["effects"]),
-    terminal=text.paragraphs,
+    answer=lambda findings: [short_answer(findings)],
     methods=text.methods,
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,

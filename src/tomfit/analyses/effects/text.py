@@ -1,4 +1,4 @@
-"""What is said of the effects: in the answer, beside it and in the methods."""
+"""What is said of the effects: in their section, in warnings and in the methods."""
 
 import math
 from collections.abc import Iterator
@@ -12,45 +12,39 @@ from tomfit.errors import listed
 from tomfit.inference.effects import family, parameters
 
 # Starts the names of the columns that were fitted with the challengers.
-_CHECKED = "checked_"
+CHECKED = "checked_"
 
 
-def paragraphs(findings: Findings) -> Iterator[str]:
-    """Give one for each question and side."""
-    curves = findings.tables["effect_curves"]
-    for (question, player), rows in findings.tables["effects"].groupby(
-        ["question", "player"], sort=False
-    ):
-        own = curves[(curves["question"] == question) & (curves["player"] == player)]
-        is_doubted = any(
-            verdict.word != "adequate"
-            for key, verdict in findings.verdicts.items()
-            if key[0] == player
-        )
-        first = rows.iloc[0]
-        who = f"Among {first['subjects']:,} {player}s"
-        if player == "opponent":
-            who += ", each with the values of the subject whom she faced"
-        if pd.isna(first["strategy"]):
-            sentences = _of_mind(rows, own, who, is_doubted)
-        else:
-            sentences = _of_parameters(rows, own, who, is_doubted)
-        widest = rows.assign(widening=np.fmax(rows["widening"], rows["checked_widening"]))
-        yield " ".join([*sentences, *partner_sentences(widest, are_widened=True)])
+def is_in_doubt(findings: Findings, player: str) -> bool:
+    verdicts = findings.verdicts.items()
+    return any(verdict.word != "adequate" for key, verdict in verdicts if key[0] == player)
+
+
+def paragraph(findings: Findings, rows: pd.DataFrame, curves: pd.DataFrame) -> str:
+    """State in full the effects of one question on one side."""
+    first = rows.iloc[0]
+    is_doubted = is_in_doubt(findings, first["player"])
+    who = f"Among {first['subjects']:,} {first['player']}s"
+    if first["player"] == "opponent":
+        who += ", each with the values of the subject whom she faced"
+    state = _of_mind if pd.isna(first["strategy"]) else _of_parameters
+    widest = rows.assign(widening=np.fmax(rows["widening"], rows["checked_widening"]))
+    partners = partner_sentences(widest, are_widened=True)
+    return " ".join([*state(rows, curves, who, is_doubted), *partners])
 
 
 def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, who: str, is_doubted: bool) -> Iterator[str]:
     for position, (_, row) in enumerate(rows.iterrows()):
         is_checked = pd.notna(row["checked_effect"])
         # Where the fitted strategies are in doubt, so is all that rests on them alone.
-        lead = _CHECKED if is_checked and is_doubted else ""
+        lead = CHECKED if is_checked and is_doubted else ""
         finding = _finding(row, curves, lead)
         premise = f"{who}, once the challengers are allowed for" if lead else who
         yield f"{premise}, {finding}." if position == 0 else f"{finding[0].upper()}{finding[1:]}."
         if lead:
             yield f"Without the challengers it would be put at {_estimate(row, '')}."
         elif is_checked:
-            yield f"With the challengers it is {_estimate(row, _CHECKED)}."
+            yield f"With the challengers it is {_estimate(row, CHECKED)}."
 
 
 def _of_parameters(
@@ -74,12 +68,25 @@ def _of_parameters(
 
 
 def _finding(row: pd.Series, curves: pd.DataFrame, prefix: str) -> str:
-    """State one effect, with the curve's values at its two ends."""
-    is_of_mind, term = pd.isna(row["strategy"]), row["term"]
-    outcome = "the use of theory of mind" if is_of_mind else row["outcome"]
-    scale = " in log-odds" if is_of_mind else ""
+    """State one effect, with its size."""
+    is_of_mind = pd.isna(row["strategy"])
+    claim = claim_of(
+        row, curves, prefix, "the use of theory of mind" if is_of_mind else row["outcome"]
+    )
+    scale, size = " in log-odds" if is_of_mind else "", _estimate(row, prefix)
+    if pd.isna(row["level"]):
+        return f"{claim}: the slope{scale} is {size} for each unit of {row['term']}"
+    return f"{claim}, a difference{scale} of {size}"
+
+
+def direction_of(row: pd.Series, prefix: str) -> int:
+    return int(row[f"{prefix}lower"] > 0) - int(row[f"{prefix}upper"] < 0)
+
+
+def claim_of(row: pd.Series, curves: pd.DataFrame, prefix: str, outcome: str) -> str:
+    """Say which way one effect goes, with the curve's values at its two ends."""
+    is_of_mind, term, direction = pd.isna(row["strategy"]), row["term"], direction_of(row, prefix)
     adjusted = f", adjusted for {listed(row['adjusted_for'])}" if len(row["adjusted_for"]) else ""
-    rises, falls = row[f"{prefix}lower"] > 0, row[f"{prefix}upper"] < 0
     curve = curves[(curves["outcome"] == row["outcome"]) & (curves["term"] == term)]
 
     def mean(points: pd.DataFrame) -> str:
@@ -87,17 +94,16 @@ def _finding(row: pd.Series, curves: pd.DataFrame, prefix: str) -> str:
         return f"{value:.0%}" if is_of_mind else f"{value:.{_decimals(curve, prefix)}f}"
 
     if pd.isna(row["level"]):
-        slope = f"the slope{scale} is {_estimate(row, prefix)} for each unit of {term}"
-        if not (rises or falls):
-            return f"{outcome} shows no clear change with {term}{adjusted}: {slope}"
+        if not direction:
+            return f"{outcome} shows no clear change with {term}{adjusted}"
         first, last = (f"{mean(end)} at {end['value'].item():g}" for end in (curve[:1], curve[-1:]))
-        change = "rises" if rises else "falls"
-        return f"{outcome} {change} with {term}{adjusted}, from {first} to {last}: {slope}"
+        change = "rises" if direction > 0 else "falls"
+        return f"{outcome} {change} with {term}{adjusted}, from {first} to {last}"
     level, reference = (mean(curve[curve["level"] == row[key]]) for key in ("level", "reference"))
-    comparison = "higher" if rises else "lower" if falls else "not clearly higher or lower"
+    comparison = {1: "higher", -1: "lower", 0: "not clearly higher or lower"}[direction]
     return (
         f"{outcome} is {comparison} for {term} {row['level']} than for {row['reference']}"
-        f"{adjusted}: {level} against {reference}, a difference{scale} of {_estimate(row, prefix)}"
+        f"{adjusted}: {level} against {reference}"
     )
 
 
@@ -125,7 +131,7 @@ def effect_rows(effects: pd.DataFrame) -> pd.DataFrame:
             "effect (90%)": "{} ({} to {})".format(*_numbers(row, "")),
         }
         if pd.notna(row["checked_effect"]):
-            cells["with the challengers"] = "{} ({} to {})".format(*_numbers(row, _CHECKED))
+            cells["with the challengers"] = "{} ({} to {})".format(*_numbers(row, CHECKED))
         return cells
 
     return pd.DataFrame(described(row) for _, row in effects.iterrows())

@@ -3,9 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from tomfit.analyses.analysis import Analysis, Inputs, Work
 from tomfit.analyses.findings import Findings
-from tomfit.analyses.group import answer, summary
+from tomfit.analyses.group import answer, short_answer, summary
 from tomfit.analyses.group.answer import partner_sentences
 from tomfit.analyses.group.caveats import (
     STOPPED_EARLY,
@@ -32,6 +34,7 @@ from tomfit.analyses.group.selection import (
 )
 from tomfit.analyses.group.sensitivity import sensitivity_table
 from tomfit.analyses.group.settings import GroupSettings, Question, family_numbers
+from tomfit.analyses.group.standings import explained
 from tomfit.analyses.group.summary import (
     condition_contrast_rows,
     frequency_rows,
@@ -104,10 +107,17 @@ def _caveats(findings: Findings) -> list[str]:
     return group_caveats(tables["evidence"], {name: tables[name] for name in SCHEMAS})
 
 
+def _terminal(findings: Findings) -> list[str | pd.DataFrame]:
+    table = summary.headline(findings)
+    if len(table) <= short_answer.MOST_IN_FULL:
+        return []
+    return [summary.headline_caption(findings), table]
+
+
 def _helpers() -> dict[str, object]:
     from tomfit.analyses.group import figures
 
-    return {"sentences": answer, "summary": summary, "figures": figures}
+    return {"sentences": answer, "summary": summary, "figures": figures, "explained": explained}
 
 
 ANALYSIS = Analysis(
@@ -118,7 +128,9 @@ ANALYSIS = Analysis(
     is_used_in_planning=True,
     prepare=_prepare,
     caveats=_caveats,
-    terminal=lambda findings: [summary.headline(findings)],
+    answer=short_answer.paragraphs,
+    closing=short_answer.hedges,
+    terminal=_terminal,
     methods=group_methods,
     references=lambda config: SELECTION_REFERENCES,
     template=Path(__file__).with_name("report.html.jinja"),

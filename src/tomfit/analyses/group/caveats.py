@@ -35,9 +35,9 @@ def twin_caveats(matrix: pd.DataFrame) -> list[str]:
         zip(matrix.columns, np.nan_to_num(matrix.to_numpy().T, neginf=-1e300), strict=True)
     )
     return [
-        f'"{one}" and "{other}" have the same evidence for every subject, so they split the vote.'
-        for one, other in combinations(columns, 2)
-        if np.abs(columns[one] - columns[other]).max() < 1e-9
+        f'"{name}" and "{twin}" have the same evidence for every subject, so they split the vote.'
+        for name, twin in combinations(columns, 2)
+        if np.abs(columns[name] - columns[twin]).max() < 1e-9
     ]
 
 

@@ -3,9 +3,10 @@
 import pandas as pd
 
 from tomfit.analyses.findings import Findings
+from tomfit.analyses.group.standings import standings
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
-from tomfit.report.phrases import population_title
+from tomfit.report.phrases import population_title, short_estimate
 
 # Rarer near-ties are in near_ties.parquet only.
 LEAST_TIED_SHARE = 0.2
@@ -24,27 +25,27 @@ def _frequency(row: pd.Series) -> str:
 
 
 def headline(findings: Findings) -> pd.DataFrame:
-    """Give each population's leading strategy, and its share of theory of mind."""
-    tables = findings.tables
-    of_mind = tables["family_prevalence"].query("family == 'theory_of_mind'").set_index(POPULATION)
-    rows, lone = [], findings.config.built_game.played_alone(findings.overview)
-    for key, table in tables["prevalence"].groupby(POPULATION, sort=False):
-        first = table.loc[table["frequency"].idxmax()]
-        row = {
-            "players": population_title(*key),
-            "n": first["subjects"],
-            "leading": first["strategy"],
-            "prevalence (90%)": _frequency(first),
-            "protected exceedance": f"{first['protected_exceedance']:.2f}",
+    """Give each set's leading strategy, and its share of theory of mind."""
+    table = pd.DataFrame(
+        {
+            "players": population_title(*standing.key),
+            "n": standing.count,
+            "first": standing.first["strategy"],
+            "its share": short_estimate(*standing.first[["frequency", "lower", "upper"]]),
+            "its lead": "least bad" if standing.adequacy == "inadequate" else standing.lead,
+            "theory of mind": short_estimate(*standing.of_mind) if standing.of_mind else "",
+            "adequacy": standing.adequacy,
         }
-        if len(of_mind) and tables["families"]["family"].nunique() > 1:
-            row["any theory of mind"] = "" if key in lone else _frequency(of_mind.loc[key])
-        if verdict := findings.verdicts.get(key):
-            if pd.notna(verdict.of_mind[0]):
-                row["theory of mind, with challengers"] = _interval(*verdict.of_mind)
-            row["fitted strategies"] = verdict.word
-        rows.append(row)
-    return pd.DataFrame(rows)
+        for standing in standings(findings)
+    )
+    return table.loc[:, (table != "").any()]
+
+
+def headline_caption(findings: Findings) -> str:
+    caption = "The most common strategy, and the share who use theory of mind (90% intervals)."
+    if any(verdict.word != "adequate" for verdict in findings.verdicts.values()):
+        caption += " Where adequacy is in doubt, the latter allows for mindless habits."
+    return caption
 
 
 def frequency_rows(table: pd.DataFrame, of: str) -> pd.DataFrame:

@@ -43,6 +43,7 @@ ANALYSIS = Analysis(
     prepare=_prepare,
     stages={"simulate_studies": simulate_studies},
     cpu_seconds={"simulate_studies": studies_seconds},
+    answer=lambda findings: [summary.short_answer(findings)],
     terminal=summary.terminal,
     methods=summary.methods,
     template=Path(__file__).with_name("report.html.jinja"),

@@ -11,12 +11,13 @@ from tomfit.errors import listed
 from tomfit.report.phrases import percent, percent_with_interval
 
 _QUESTIONS = {
-    "leader": "Which strategy leads",
-    "theory_of_mind": "Whether theory of mind is present",
-    "groups": "Whether two groups differ",
-    "theory_of_mind_effect": "Whether the use of theory of mind differs",
-    "parameter_effect": "Whether the parameter differs",
+    "leader": "which strategy leads",
+    "theory_of_mind": "whether theory of mind is present",
+    "groups": "whether two groups differ",
+    "theory_of_mind_effect": "whether the use of theory of mind differs",
+    "parameter_effect": "whether the parameter differs",
 }
+_MOST_IN_ANSWER = 5
 
 
 def opponent_ranking(designs: pd.DataFrame, power: pd.DataFrame) -> pd.DataFrame:
@@ -28,8 +29,8 @@ def opponent_ranking(designs: pd.DataFrame, power: pd.DataFrame) -> pd.DataFrame
     return named.map(percent).reset_index()
 
 
-def advice(power: pd.DataFrame) -> list[str]:
-    sentences = []
+def _choices(power: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
+    """Name the design to choose for each question, and give its row."""
     for (question, assuming), rows in power.groupby(["question", "assuming"], sort=False):
         premise = f", with {assuming}" if power["assuming"].nunique() > 1 else ""
         if rows["is_smallest"].any():
@@ -39,26 +40,44 @@ def advice(power: pd.DataFrame) -> list[str]:
             lead = "no design reaches the target. The strongest is"
             row = rows.loc[rows["checked_power"].fillna(rows["power"]).idxmax()]
         subjects = "subjects" if question in ("leader", "theory_of_mind") else "subjects a group"
-        sentences.append(
-            f"{_QUESTIONS[question]}{premise}: {lead} {row['subjects']} {subjects}, "
-            f"{row['design'].removeprefix('plan, ')}, "
-            f"with power {percent_with_interval(row, 'power')} "
+        design = f"{row['subjects']} {subjects}, {row['design'].removeprefix('plan, ')}"
+        yield f"To tell {_QUESTIONS[question]}{premise}, {lead} {design}", row
+
+
+def advice(power: pd.DataFrame) -> Iterator[str]:
+    for choice, row in _choices(power):
+        yield (
+            f"{choice}, with power {percent_with_interval(row, 'power')} "
             f"and false alarms {percent_with_interval(row, 'false_alarm')}."
         )
         if pd.notna(row["checked_power"]):
-            sentences.append(
+            yield (
                 "Groups that follow a challenger raise false alarms in at worst "
                 f"{percent_with_interval(row, 'challenger_alarm')} without the check of adequacy. "
                 f"With it they do so in {percent_with_interval(row, 'checked_challenger_alarm')}, "
                 f"and the power is {percent_with_interval(row, 'checked_power')}."
             )
-    return sentences
+
+
+def short_answer(findings: Findings) -> Iterator[str]:
+    if not (plan := findings.config.plan):
+        return
+    yield (
+        f"The target is a power of {percent(plan.power)} with at most {percent(plan.false_alarm)} "
+        "false alarms, among the designs that were tried and for the players that you expect."
+    )
+    choices = [choice for choice, _ in _choices(findings.tables["power"])]
+    for choice in choices[:_MOST_IN_ANSWER]:
+        yield f"{choice}."
+    if len(choices) > _MOST_IN_ANSWER:
+        yield f"The report has {len(choices) - _MOST_IN_ANSWER:,} more such answers."
 
 
 def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
     if len(power := findings.tables["power"]):
-        yield opponent_ranking(findings.tables["designs"], power)
-        yield from advice(power)
+        yield "How often a simulated player's best fit is her true strategy, by opponent."
+        ranking = opponent_ranking(findings.tables["designs"], power)
+        yield ranking.rename(columns=lambda name: name.removeprefix("strategy right at "))
 
 
 def expectations(plan: Planning) -> Iterator[str]:

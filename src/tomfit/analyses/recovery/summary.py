@@ -17,7 +17,7 @@ def design_rows(designs: pd.DataFrame, tables: Tables) -> pd.DataFrame:
         "right at fitted parameters": designs["fitted_accuracy"].map(percent),
         "strategy right": designs["accuracy"].map(percent),
         "family right": designs["family_accuracy"].map(percent),
-        "ToM wrongly credited": credited["share"].map(percent),
+        "theory of mind wrongly credited": credited["share"].map(percent),
         "to challengers": challengers["share"].map(percent),
         "with the check": challengers["checked_share"].map(percent),
     }
@@ -63,6 +63,7 @@ def calibration_rows(calibration: pd.DataFrame) -> pd.DataFrame:
 
 def rounded(table: pd.DataFrame) -> pd.DataFrame:
     """Show a stored table as it is, to two decimals."""
-    shown = table.drop(columns="design").rename(columns=lambda name: name.replace("_", " "))
+    shown = table.drop(columns="design").rename(columns={"generator": "true strategy"})
+    shown = shown.rename(columns=lambda name: name.replace("_", " "))
     numbers = shown.select_dtypes(float).map(lambda value: "" if pd.isna(value) else f"{value:.2f}")
     return shown.assign(**numbers)

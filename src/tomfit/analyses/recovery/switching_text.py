@@ -1,6 +1,5 @@
 """What is said of simulated players who switch."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
@@ -8,6 +7,13 @@ import pandas as pd
 from tomfit.analyses.recovery.simulation.courses import STEADY
 from tomfit.errors import listed
 from tomfit.inference.switching.result import CHANGES_PARAMETERS, CHANGES_STRATEGY
+from tomfit.report.phrases import (
+    estimate,
+    percent,
+    percent_range,
+    percent_with_interval,
+    with_interval,
+)
 
 _REALLY = {
     STEADY: "are steady",
@@ -25,7 +31,7 @@ def sentences(rows: pd.DataFrame, where: str, unfitted: Sequence[str]) -> Iterat
     """Sum up one design's rows. Its switchers use the `unfitted` strategies too."""
     totals = rows[rows["generator"] == "all"].set_index("truth")
     found = [
-        "for {}% (90% interval {} to {}%) of {}".format(*_found(totals.loc[truth]), who)
+        f"for {estimate(*with_interval(totals.loc[truth], 'found'), is_fine=True)} of {who}"
         for truth, who in _WHO.items()
         if truth in totals.index
     ]
@@ -42,12 +48,25 @@ def sentences(rows: pd.DataFrame, where: str, unfitted: Sequence[str]) -> Iterat
             yield f"That leaves out their rounds of {listed(unfitted)}."
 
 
+def in_short(table: pd.DataFrame) -> Iterator[str]:
+    """Sum up the rows of all designs."""
+    totals = table[table["generator"] == "all"]
+    found = [
+        f"{percent_range(shares, is_fine=True)} of {who}"
+        for truth, who in _WHO.items()
+        if len(shares := totals.loc[totals["truth"] == truth, "found"])
+    ]
+    count = totals["design"].nunique()
+    where = "simulation" if count == 1 else f"{count:,} simulated designs"
+    yield f"In {where}, a switch is found in {'; '.join(found)}."
+
+
 def found_rows(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             **_named(row),
             "players": f"{row['players']:,}",
-            "switching found": "{}% ({}-{})".format(*_found(row)),
+            "switching found": percent_with_interval(row, "found", is_fine=True),
             "of strategy": _percent(row["found_strategy"]),
             "of parameters": _percent(row["found_parameters"]),
             "of either": _percent(row["found_either"]),
@@ -65,30 +84,16 @@ def ordinary_rows(rows: pd.DataFrame) -> pd.DataFrame:
             "most often taken for": f"{row['taken_for']} ({_percent(row['taken_for_share'])})",
             "rounds right": _percent(row["ordinary_accuracy"]),
             "given a strategy never used": _percent(row["never_used"]),
-            "ToM wrongly credited": _percent(row["false_credit"]),
+            "theory of mind wrongly credited": _percent(row["false_credit"]),
         }
         for _, row in rows.iterrows()
     )
 
 
-def _found(row: pd.Series) -> list[str]:
-    return [_points(row[name]) for name in ("found", "found_lower", "found_upper")]
-
-
 def _percent(share: float) -> str:
-    return "" if pd.isna(share) else f"{_points(share)}%"
-
-
-def _points(share: float) -> str:
-    """False alarms are rare, so small shares get a decimal, and none is rounded to 0 or 100.
-
-    >>> [*map(_points, [0, 0.0003, 0.013, 0.68, 0.997, 1])]
-    ['0', '0.03', '1.3', '68', '99.7', '100']
-    """
-    margin = round(100 * min(share, 1 - share), 6)
-    decimals = max(int(share < 0.1), math.ceil(-math.log10(margin))) if margin else 0
-    return f"{100 * share:.{decimals}f}"
+    # False alarms are rare, and must not be rounded to none.
+    return percent(share, is_fine=True)
 
 
 def _named(row: pd.Series) -> dict[str, str]:
-    return {"generator": row["generator"], "those who": _REALLY[row["truth"]]}
+    return {"simulated as": row["generator"], "those who": _REALLY[row["truth"]]}

@@ -1,4 +1,4 @@
-"""What is said of recovery: beside the answer, in warnings, in the terminal and in the methods."""
+"""What is said of recovery: in the answer, its section, warnings, the terminal and the methods."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ from tomfit.analyses.recovery.simulation.designs import Design
 from tomfit.analyses.recovery.simulation.sweeps import FITTED
 from tomfit.analyses.recovery.summary import design_rows
 from tomfit.errors import listed
-from tomfit.report.phrases import percent
+from tomfit.report.phrases import percent, percent_range
 from tomfit.tables import Tables
 
 # A strategy is hard to tell from another that takes this share of its simulated players.
@@ -150,21 +150,47 @@ def _payoffs_met(config: RecoverySettings) -> Iterator[str]:
         )
 
 
+def short_answer(findings: Findings) -> Iterator[str]:
+    if SWITCHING_RECOVERY in findings.tables:
+        yield from switching_text.in_short(findings.tables[SWITCHING_RECOVERY])
+
+
+def closing(findings: Findings) -> Iterator[str]:
+    """Say how often the design names the right strategy."""
+    config, designs = findings.config, findings.tables["designs"]
+    if config.data:
+        designs = designs[designs["design"].isin(config.recovery_names[:1])]
+    designs = designs.dropna(subset="accuracy")
+    if designs.empty or len(config.names) == 1:
+        return
+    right = "the best fit names the right strategy for"
+    if len(designs) > 1:
+        best = designs.loc[designs["accuracy"].idxmax(), "design"]
+        yield (
+            f"In {len(designs):,} simulated designs, {right} {percent_range(designs['accuracy'])} "
+            f'of players, and most often in "{best}".'
+        )
+        return
+    design = designs.iloc[0]
+    general = percent(design["accuracy"])
+    share = f"{general} of players"
+    if _has_copies(designs):
+        share = f"{percent(design['fitted_accuracy'])} of players like yours ({general} in general)"
+    is_failed = any(verdict.word == "inadequate" for verdict in findings.verdicts.values())
+    premise = ", if they use a fitted one" if is_failed else ""
+    yield f"In {simulations(design['design'])}, {right} {share}{premise}."
+
+
 def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
     designs = findings.tables["designs"]
     studied = designs[designs["design"].isin(findings.config.recovery_names)]
-    yield design_rows(studied[:_MOST_DESIGNS_SHOWN], findings.tables)
-    if _has_copies(studied):
-        yield (
-            "Players at fitted parameters copy the recorded ones. The other shares are for each "
-            "design's own parameters, by default from the priors."
-        )
+    if len(studied) < 2:  # The short answer has it.
+        return
+    yield "How often a simulated player's best fit is right, or wrongly has theory of mind."
+    rows = design_rows(studied.head(_MOST_DESIGNS_SHOWN), findings.tables)
+    yield rows.filter(["simulated design", "strategy right", "theory of mind wrongly credited"])
     if len(studied) > _MOST_DESIGNS_SHOWN:
         yield f"The report has {len(studied) - _MOST_DESIGNS_SHOWN} more designs."
-    switching = [sentences for *_, sentences in switching_by_design(findings)]
-    yield from switching[:_MOST_DESIGNS_SHOWN]
-    if len(switching) > _MOST_DESIGNS_SHOWN:
-        yield f"{SWITCHING_RECOVERY}.parquet has the other designs with switchers."
 
 
 def methods(findings: Findings) -> Iterator[str]:

@@ -18,6 +18,7 @@ from tomfit.tiger.analysis.methods import hierarchy_methods
 from tomfit.tiger.analysis.results import tiger_tables
 from tomfit.tiger.analysis.schemas import LEVEL_SCHEMAS, SCHEMAS
 from tomfit.tiger.analysis.settings import HierarchySettings
+from tomfit.tiger.analysis.short_answer import short_answer
 from tomfit.tiger.citations import VEHTARI
 from tomfit.tiger.hierarchy.fit_folder import DRAWS
 from tomfit.tiger.hierarchy.stage import SAMPLER_LIBRARIES, sample, sampling_cases
@@ -94,14 +95,11 @@ ANALYSIS = Analysis(
     stages={"sample": sample},
     cpu_seconds={"sample": lambda config, case: case["cpu_seconds"]},
     caveats=_caveats,
-    terminal=lambda findings: [
-        *summary.headlines(findings.tables),
-        summary.no_check_of_adequacy(findings.tables),
-    ],
+    answer=lambda findings: [short_answer(findings)],
     methods=hierarchy_methods,
     references=lambda config: [VEHTARI] if config.hierarchy else [],
     template=Path(__file__).with_name("report.html.jinja"),
     helpers=_helpers,
     colours=_COLOURS,
-    position=10,
+    position=24,
 )

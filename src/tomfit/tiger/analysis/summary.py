@@ -1,4 +1,4 @@
-"""The Tiger Task's results as sentences and short tables, for the terminal and the report."""
+"""The Tiger Task's results as sentences and short tables, for the report's sections."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -11,7 +11,7 @@ MEASURES = {
     "identical_actions": "identical actions",
 }
 FAILED = "NOT CONVERGED"
-# With more contexts than this, the opening would drown in their contrasts.
+# With more contexts than this, the sentences would drown in their contrasts.
 _MOST_CONTRASTS = 3
 
 
@@ -45,22 +45,16 @@ def _p_value(value: float) -> str:
     return "no test" if pd.isna(value) else "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
 
 
-def headlines(tables: Mapping[str, pd.DataFrame]) -> list[str]:
-    """Return the main findings as plain text, in which users' names are not escaped."""
-    sentences = list(_model_free_sentences(tables))
-    if len(tables["tiger_comparison"]):
-        sentences += [*_comparison_sentences(tables), *_threshold_sentences(tables)]
-    return sentences
-
-
 def no_check_of_adequacy(tables: Mapping[str, pd.DataFrame]) -> str:
     check = "The check of adequacy against challengers does not apply to the Tiger Task."
     if len(tables["tiger_comparison"]):
-        return f'{check} See the posterior predictive check, under "Can the fits be trusted?".'
-    return f"{check} Switch `hierarchy` on for its posterior predictive check."
+        return (
+            f"{check} Instead, the figure sets the choices beside the preferred fit's predictions."
+        )
+    return f"{check} Switch `hierarchy` on to set the choices beside a model's predictions."
 
 
-def _model_free_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+def model_free_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
     contrasts = tables["tiger_contrasts"]
     for measure, rows in tables["tiger_measures"].groupby("measure", sort=False):
         means = ", ".join(f"{row.mean:.2f} in {row.context}" for row in rows.itertuples())
@@ -74,7 +68,7 @@ def _model_free_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
         yield f"{MEASURES[measure].capitalize()}: {means}{differences}."
 
 
-def _comparison_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+def comparison_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
     fits = list(tables["tiger_comparison"].sort_values("looic", kind="stable").itertuples())
     best = fits[0]
     if len(fits) == 1:
@@ -95,7 +89,7 @@ def _comparison_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
         )
 
 
-def _threshold_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+def threshold_sentences(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
     widths = list(
         preferred(tables, "tiger_thresholds").query("quantity == 'half_width'").itertuples()
     )

@@ -5,12 +5,20 @@ from collections.abc import Sequence
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.job import Job
 from tomfit.files import replacing
+from tomfit.report.contents import headings
 from tomfit.report.page import Page
 from tomfit.report.spreadsheets import MOST_ROWS, write_csv
 from tomfit.report.style import palette_of
+from tomfit.report.terms import with_terms_explained
 from tomfit.store.run import Run
 from tomfit.tables import read_table, row_count
-from tomfit.workflow.findings import all_caveats, all_methods, all_references, findings_of, opening
+from tomfit.workflow.findings import (
+    all_caveats,
+    all_methods,
+    all_references,
+    findings_of,
+    short_answer,
+)
 
 
 def report(job: Job) -> None:
@@ -45,14 +53,18 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
     config, analyses = findings.config, findings.config.analyses
     methods = " ".join(all_methods(run, findings))
     colours = {name: colour for analysis in analyses for name, colour in analysis.colours.items()}
+    in_play = [config.strategy(entry) for _, entry in config.entries_in_play()]
+    caveats = list(all_caveats(run, findings))
     page = Page(
         findings=findings,
         config=config,
         tables=findings.tables,
         overview=findings.overview,
         block_order=run.block_order,
-        opening=opening(findings),
-        caveats=list(all_caveats(run, findings)),
+        answer=short_answer(findings, len(caveats)),
+        caveats=caveats,
+        headings=headings,
+        with_terms_explained=lambda body: with_terms_explained(body, in_play),
         palette=palette_of([*config.names, *config.families], colours),
         methods=methods,
         references=[citation.reference for citation in all_references(config)],

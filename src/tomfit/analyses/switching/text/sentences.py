@@ -1,4 +1,4 @@
-"""What is said of switching in sentences: in the answer, in its section and in the terminal."""
+"""What is said of switching in sentences: in the short answer, and in its section."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,9 +9,17 @@ from tomfit.analyses.adequacy import OF_MIND
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.switching.population.prevalence import VERDICTS
 from tomfit.analyses.switching.population.shares import NO_CHANGE_SHOWN
-from tomfit.analyses.switching.text.tables import in_words, prevalence_rows
+from tomfit.analyses.switching.text.tables import in_words
 from tomfit.data.units import POPULATION
-from tomfit.report.phrases import estimate, percent_with_interval, population_title
+from tomfit.report.phrases import (
+    among,
+    estimate,
+    keys_of,
+    percent_with_interval,
+    population_title,
+    where,
+    with_interval,
+)
 
 # Many switch where the interval of their share lies above this.
 MANY = 0.1
@@ -24,7 +32,7 @@ _ADVICE = 'Set "switching: {challengers: true}" to let steady challengers compet
 
 
 def _share(row: pd.Series, name: str) -> str:
-    return estimate(row[name], row[f"{name}_lower"], row[f"{name}_upper"])
+    return estimate(*with_interval(row, name))
 
 
 def _sets(rows: pd.DataFrame, findings: Findings) -> str:
@@ -150,7 +158,7 @@ def _consequences(findings: Findings) -> Iterator[str]:
     misled = "can mislead: they give each player one strategy, perhaps one that she never used."
     if len(several := changers[changers["subjects"] > 1]):
         sets = _sets(several, findings)
-        yield f"Over {MANY:.0%} change strategy among {sets}, so the frequencies above {misled}"
+        yield f"Over {MANY:.0%} change strategy among {sets}, so the prevalences above {misled}"
     elif len(changers):
         yield f"So the results above {misled}"
     many = table[table["switching_lower"] > MANY]
@@ -175,10 +183,41 @@ def answer(findings: Findings) -> list[str]:
     return [*(_each_set if is_few else _all_sets)(findings), *_consequences(findings)]
 
 
-def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
-    yield " ".join(["Switching.", *answer(findings)])
-    if len(table := findings.tables["switching_prevalence"]) > _MOST_NAMED:
-        yield prevalence_rows(table)
+def short_answer(findings: Findings) -> Iterator[str]:
+    table = _checked(findings)
+    player = "subject" if (table["player"] == "subject").any() else "opponent"
+    side = table[table["player"] == player]
+    yield _how_many_in_short(side)
+    trends = _of_mind(findings).query(f"verdict != '{NO_CHANGE_SHOWN}' and player == @player")
+    for verdict, rows in trends.groupby("verdict"):
+        who = among(keys_of(rows), keys_of(side))
+        yield f"Theory of mind {verdict} over time among {who}."
+    if (side["changing_strategy_lower"] > MANY).any():
+        yield "Many change strategy, so the shares above can mislead."
+    claims = pd.concat([side[side["switching_lower"] > MANY], trends[POPULATION].merge(side)])
+    if (claims["adequacy"] != "adequate").any():
+        yield "An unfitted habit can look like a change."
+    if not (side["converged"].all() and trends["converged"].all()):
+        yield "These estimates did not converge, so they are rough."
+
+
+def _how_many_in_short(side: pd.DataFrame) -> str:
+    keys, player = keys_of(side), side["player"].iloc[0]
+    possible = side.dropna(subset="switching")
+    if possible.empty or (len(side) == 1 and side["subjects"].item() == 1):
+        return _how_many(side.iloc[0])
+    known = possible[~_says_little(possible) & (possible["subjects"] > 1)]
+    switch = "switch strategy or parameters during play"
+    if known.empty:
+        return f"The moves say little of how many {player}s {switch}."
+    ranked = known.sort_values("switching", kind="stable")
+    least, most = (
+        f"{_share(row, 'switching')}{where([tuple(row[POPULATION])], keys)}"
+        for row in (ranked.iloc[0], ranked.iloc[-1])
+    )
+    span = f"is {least}" if len(known) == 1 else f"runs from {least} to {most}"
+    rest = "; elsewhere the moves say little" if len(known) < len(side) else ""
+    return f"The estimated share of {player}s who {switch} {span}{rest}."
 
 
 def beside_adequacy(findings: Findings) -> Iterator[str]:
