@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray
+from reports import assert_reads_well
 from studies import in_process, run_of, write_study
 
 import tomfit
@@ -69,6 +70,7 @@ def test_lone_players_are_not_credited_with_theory_of_mind(study):
     page = (folder / "out" / "report.html").read_text()
     (answer,) = (line for line in page.splitlines() if "<strong>Subjects, group alone" in line)
     assert "use theory of mind" not in answer
+    assert_reads_well(printed, page, most_words=180)
 
 
 def test_a_rerun_samples_only_the_fit_that_is_new(study):

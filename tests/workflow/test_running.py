@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from making import NINE, PENNIES, random_trials
+from reports import assert_reads_well
 from studies import assert_same_tables, command, in_process, tables_in, write_study
 
 import tomfit
@@ -67,7 +68,8 @@ def test_the_workflow_gives_what_the_notebook_functions_give(finished):
 def test_the_terminal_shows_progress_results_and_the_report_but_not_snakemakes_log(finished):
     _, out, printed = finished
     assert "13 of 13 jobs done" in printed
-    assert f"opponents, group y, condition {AWKWARD}" in printed
+    assert "opponents, group y," in printed
+    assert_reads_well(printed, (out / "report.html").read_text(), most_words=230)
     assert printed.endswith(f"Report: {out / 'report.html'}\n")
     assert "localrule" not in printed
     assert "localrule" in (out / "work" / "logs" / "snakemake.log").read_text()

@@ -38,6 +38,13 @@ TERMS = [
         "the range that holds the true value with a probability of 90%, if the model is right",
         r"90% intervals?|\(90%",
     ),
+    Term(
+        "Allowing for habits",
+        "habits without theory of mind, such as avoiding one's own last moves, were fitted beside "
+        "the strategies, so that those who follow them are not credited with it",
+    ),
+    Term("Growl", "a sound that hints at which door hides the tiger", "growls?"),
+    Term("Creak", "a sound that hints at what the partner did", "creaks?"),
     Term("Power", "the share of studies that would find what is really there"),
     Term("False alarm", "finding what is not there", "false alarms?"),
     Term(
@@ -89,7 +96,7 @@ TERMS = [
     Term("Exceedance", "the probability of being the most common"),
     Term(
         "Protected exceedance",
-        "the same, allowing for the risk that all are equally common",
+        "that probability, allowing for the risk that all are equally common",
     ),
     Term(
         "Persistence",
@@ -114,6 +121,14 @@ TERMS = [
         "LOOIC",
         "a score of how well a model predicts each choice from all the others. Lower is better",
     ),
+    Term("Pareto k", "it is high for a choice whose part in the LOOIC is unreliable"),
+    Term("R-hat", "it is near 1 when separate runs of the sampler agree"),
+    Term(
+        "Effective sample size",
+        "how many independent draws the sampler's draws are worth (ESS)",
+        "effective sample sizes?|ESS",
+    ),
+    Term("Divergence", "a step at which the sampler failed", "divergences?"),
     Term("SE", "the standard error"),
     Term("Logit", "the logarithm of the odds of a choice", "logits?"),
 ]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import block_of
+from reports import assert_reads_well
 from studies import in_process, stored_fits, tables_in, write_study
 
 pytestmark = pytest.mark.xdist_group("adequacy")
@@ -53,12 +54,13 @@ def test_the_terminal_and_the_first_paragraph_lead_with_the_verdict(runs):
         assert text.startswith("The fitted strategies are inadequate for the subjects: ")
         assert "she avoids her own recent moves" in text
         assert "does not rule out theory of mind" in text
-    assert f"Allowing for habits, an estimated {row['theory_of_mind']:.0%} (" in ending
+    assert f"allowing for habits, an estimated {row['theory_of_mind']:.0%} (" in ending
     assert f"{row['theory_of_mind_unchecked']:.0%} (90%" not in ending
     assert f"would be put at {row['theory_of_mind_unchecked']:.0%}" in page
     assert "What to do where they are inadequate" in page
     assert row["theory_of_mind"] < 0.15 < 0.4 < row["theory_of_mind_unchecked"]
     assert "clearly" not in page
+    assert_reads_well(printed, page, most_words=150)
 
 
 def test_the_check_adds_tables_and_fits_and_changes_none(runs):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 from making import ROOT
+from reports import assert_reads_well
 from ruamel.yaml import YAML
 from studies import assert_same_tables, command, run_of, tables_in
 
@@ -113,13 +114,15 @@ def test_the_planner_names_the_smallest_design_or_says_that_none_will_do(tmp_pat
         "challengers": True,
     }
     config = write_config(tmp_path, strategies=STRATEGIES, plan=plan, data={"path": "to come.csv"})
-    printed = " ".join(command("plan", config, "--out", tmp_path / "out").stdout.split())
+    shown = command("plan", config, "--out", tmp_path / "out").stdout
+    printed = " ".join(shown.split())
     assert (
         "present, the smallest design that reaches the target is 16 subjects, 80 rounds" in printed
     )
     assert "differ, no design reaches the target" in printed
     assert "opponent 2 rounds" in printed
     page = (tmp_path / "out" / "report.html").read_text()
+    assert_reads_well(shown, page, most_words=150)
     assert "Groups that follow a challenger raise false alarms in" in page
     power = tables_in(tmp_path / "out")["power"].set_index(["question", "rounds", "subjects"])
     power = power.sort_index()

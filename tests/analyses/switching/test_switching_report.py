@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from making import block_of
+from reports import assert_reads_well
 from studies import in_process, tables_in, write_study
 
 import tomfit
@@ -81,6 +82,7 @@ def test_the_terminal_and_the_answer_say_who_switches_and_what_follows(run):
     assert "No change over time is shown in their share with theory of mind." in said
     assert "change strategy among the subjects, group learners, so the prevalences" in said
     assert ADVICE in said
+    assert_reads_well(printed, (out / "report.html").read_text(), most_words=190)
 
 
 def test_the_report_lists_and_draws_the_switchers_under_their_own_names(run):

@@ -44,7 +44,8 @@ def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, is_doubted: bool) -> str:
     is_checked = rows["checked_effect"].notna().all()
     prefix = CHECKED if is_doubted and is_checked else ""
     outcome = f"the {rows['player'].iloc[0]}s' use of theory of mind"
-    clear, claims = rows[_are_clear(rows, prefix)], []
+    clear = rows[_are_clear(rows, prefix)]
+    claims: list[str] = []
     for _, row in clear.iterrows():
         claim = claim_of(row, curves, prefix, "it" if claims else outcome)
         if is_checked and direction_of(row, CHECKED) != direction_of(row, prefix):

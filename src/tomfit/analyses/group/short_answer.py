@@ -39,17 +39,23 @@ def paragraphs(findings: Findings) -> Iterator[list[str]]:
 def hedges(findings: Findings) -> Iterator[str]:
     """Say what could make those sentences untrue."""
     tables, every = findings.tables, standings(findings)
-    if any(standing.has_leader and standing.is_fragile for standing in every):
-        yield "Other ways of scoring can change which strategy leads."
-    shares = pd.concat([tables["prevalence"], tables["family_prevalence"]])
+    if fragile := [each.key for each in every if each.has_leader and each.is_fragile]:
+        who = among(fragile, [standing.key for standing in every])
+        yield f"Other ways of scoring can change the leader among {who}."
+    shares = pd.concat(
+        [
+            *(standing.ranked.head(1) for standing in every),
+            *(standing.family_of_mind for standing in every),
+            tables["persistence"],
+        ]
+    )
     partnered = shares[shares["pairs"].astype(float) < shares["subjects"]]
-    if len(partnered) and not partnered["widening"].max() < HARDLY_WIDER:
+    if not (partnered["widening"] < HARDLY_WIDER).all():
         yield "Partners are not independent, so the intervals may be too narrow."
-    used = shares, exact(tables["group_contrasts"]), tables["persistence"]
-    if not all(table["converged"].all() for table in used):
+    if not (shares["converged"].all() and exact(tables["group_contrasts"])["converged"].all()):
         yield "Some of these estimates did not converge, so they are rough."
     if not findings.verdicts:
-        yield "An unfitted strategy may describe them better."
+        yield "An unfitted strategy may describe the players better."
 
 
 def _name(strategy: str, findings: Findings, named: set[str]) -> str:
@@ -74,6 +80,10 @@ def _in_full(
         yield f"The best fit to {who} is {_name(fit['strategy'], findings, named)}{tie}."
         return
     who = f"Among the {standing.count:,} {standing.player}s{place}"
+    if standing.adequacy == "inadequate" and standing.of_mind:  # Its leader would be misquoted.
+        share = estimate(*standing.of_mind)
+        yield f"{who}, allowing for habits, an estimated {share} use theory of mind."
+        return
     leader = _name(standing.first["strategy"], findings, named)
     share = percent(standing.first["frequency"])
     if standing.adequacy == "inadequate":

@@ -30,7 +30,7 @@ def short_answer(findings: Findings) -> Iterator[str]:
         yield (f"{which} model of belief is {_BELIEFS[fit.belief]}, {fit_label(fit)}{tie}.")
         yield from _thresholds(tables)
         if not fit.converged:
-            yield "It did not converge, so do not rely on it."
+            yield "That fit did not converge, so do not rely on it."
         elif not comparison["converged"].all():
             yield "Some other fits did not converge."
 

@@ -207,7 +207,7 @@ def _how_many_in_short(side: pd.DataFrame) -> str:
     if possible.empty or (len(side) == 1 and side["subjects"].item() == 1):
         return _how_many(side.iloc[0])
     known = possible[~_says_little(possible) & (possible["subjects"] > 1)]
-    switch = "switch strategy or parameters during play"
+    switch = "switch strategy or parameters"
     if known.empty:
         return f"The moves say little of how many {player}s {switch}."
     ranked = known.sort_values("switching", kind="stable")
