@@ -148,7 +148,7 @@ def test_it_is_readable_with_a_thousand_subjects_and_with_one(browser, tmp_path)
     assert "(n = 1,000). The most common strategy is clearly self_regarding" in text
     assert "(n = 1). Her moves are best explained by tom0" in text
     assert "Recovery was switched off" in text
-    assert len(text) < 15_000
+    assert len(text) < 18_000
     assert (out / "report.html").stat().st_size < 2_000_000
 
 

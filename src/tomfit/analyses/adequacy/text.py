@@ -63,14 +63,14 @@ def opening(findings: Findings) -> Iterator[str]:
             f"The fitted strategies are inadequate for {among(keys_of(failed), keys_of(table))}: "
             f"{_HABITS} better explain {share}."
         )
-        if failed["description"].nunique(dropna=False) == 1:
-            yield f"The closest such habit is that {failed['description'].iloc[0]}."
+        yield from _closest_habit(failed)
         if failed[OF_MIND].notna().any():
             yield "That does not rule out theory of mind."
     if len(unclear):
         who = among(keys_of(unclear), keys_of(table))
         if len(failed):
-            yield f"The check is unclear for {who}."
+            is_the_rest = len(unclear) > 1 and len(failed) + len(unclear) == len(table)
+            yield f"The check is unclear for {'all the others' if is_the_rest else who}."
             return
         yield (
             f"It is unclear whether the fitted strategies describe {who}: {_HABITS} may explain "
@@ -78,6 +78,14 @@ def opening(findings: Findings) -> Iterator[str]:
         )
         if (unclear["subjects"] < FEWEST_ADEQUATE).all():
             yield f"It takes at least {FEWEST_ADEQUATE} players to rule that out."
+
+
+def _closest_habit(failed: pd.DataFrame) -> Iterator[str]:
+    """Describe the subjects, or else the opponents, if one description fits all their sets."""
+    player = "subject" if (failed["player"] == "subject").any() else "opponent"
+    descriptions = failed.loc[failed["player"] == player, "description"].unique()
+    if len(descriptions) == 1 and pd.notna(descriptions[0]):
+        yield f"For a typical {player} among those, the closest habit is that {descriptions[0]}."
 
 
 def closing(findings: Findings) -> Iterator[str]:

@@ -141,8 +141,11 @@ def _range_of_mind(side: Sequence[Standing]) -> Iterator[str]:
         for standing in (ranked[0], ranked[-1])
     )
     span = f"is {least}" if len(known) == 1 else f"runs from {least} to {most}"
-    is_doubted = any(standing.is_doubted for standing in known)
-    the = "Allowing for habits where in doubt, the" if is_doubted else "The"
+    the = "The"
+    if all(standing.is_doubted for standing in known):
+        the = "Allowing for habits, the"
+    elif any(standing.is_doubted for standing in known):
+        the = "Allowing for habits where in doubt, the"
     yield f"{the} estimated share of {side[0].player}s who use theory of mind {span}."
 
 
