@@ -81,7 +81,7 @@ def test_every_built_in_strategy_is_in_the_reference():
     assert [name for name in names if f"| [`{name}`]" not in page] == []
 
 
-@pytest.mark.parametrize("name", [name for name in FUNCTIONS if name != "tomfit.load"])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_a_public_function_documents_its_signature_result_example_and_sources(name):
     parsed = NumpyDocString(inspect.getdoc(FUNCTIONS[name]))
     arguments = inspect.signature(FUNCTIONS[name]).parameters

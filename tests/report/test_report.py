@@ -75,7 +75,7 @@ def awkward(tmp_path_factory):
         trials.assign(group=MARKUP),
         strategies=["nash", "tom0", "tom1", *own],
         recovery={"players": 4, "studies": 0, "opponent": "nash"},
-        report={"subjects": [MARKUP, FORMULA], "regressors": ["best", "tom0"]},
+        report={"subjects": [MARKUP, FORMULA], "regressors": ["best", "tom0"], "formats": "pdf"},
         priors={"temperature": {"log_uniform": [0.02, 3]}},
         seed=7,
         adequacy=True,
@@ -159,3 +159,17 @@ def test_it_is_readable_with_a_thousand_subjects_and_with_one(browser, tmp_path)
 def test_an_unknown_name_under_report_is_refused_at_once(tmp_path, report, cause):
     with pytest.raises(tomfit.TomfitError, match=cause):
         run_of(write_study(tmp_path, report=report))
+
+
+def test_each_figure_has_its_table_and_pdf_and_is_drawn_again_without_work(awkward, tmp_path):
+    copy = shutil.copytree(awkward, tmp_path / "copy", ignore=shutil.ignore_patterns("work"))
+    results, page = tomfit.load(copy), (copy / "report.html").read_text(encoding="utf-8")
+    for kind in ("svg", "pdf", "csv"):
+        assert {path.stem for path in copy.glob(f"figures/*.{kind}")} == set(results.figures)
+        assert f"figures/confusion.{kind}" in page
+    drawn = pd.read_csv(copy / "figures" / "strategy_frequencies_subject.csv")
+    stored = results.prevalence[["frequency", "lower", "upper"]]
+    np.testing.assert_allclose(drawn[["prevalence", "lower", "upper"]], stored)
+    (axes,) = results.figures["strategy_frequencies_subject"].axes
+    np.testing.assert_allclose([bar.get_width() for bar in axes.patches], stored["frequency"])
+    assert MARKUP in results.figures["rounds"].axes[0].get_title()

@@ -2,7 +2,15 @@
 
 from tomfit.config.games import AnyModels
 from tomfit.docstrings import documented
+from tomfit.report.display import html_of
 from tomfit.study.arguments import GameChoice, checked_models
+
+
+class _Promises(list[str]):
+    """A list, which a notebook shows with a word on what it means."""
+
+    def _repr_html_(self) -> str:
+        return html_of("The strategy passed every test.", *(f"It {promise}." for promise in self))
 
 
 @documented()
@@ -38,4 +46,4 @@ def check_strategy(strategy: object, game: GameChoice = "matching_pennies") -> l
     docs/your-strategy.md says how to write a strategy, and what is tested.
     """
     models = checked_models(AnyModels, [strategy], game=game)
-    return models.built_game.check_contract(models.built_strategies[0])
+    return _Promises(models.built_game.check_contract(models.built_strategies[0]))

@@ -3,26 +3,34 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from tomfit.analyses.group import convergence_caveats
 from tomfit.analyses.players import averaged_rounds
 from tomfit.analyses.switching import (
+    ANALYSIS,
     SwitchingSettings,
     counting_caveats,
+    example_rounds,
     flagged,
     grid_caveats,
     prevalence_table,
     sample_caveats,
     share_tables,
     switching_tables,
+    worth_drawing,
 )
 from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
 from tomfit.data.section import Reading
 from tomfit.data.trials import UNIT
+from tomfit.data.units import POPULATION
 from tomfit.docstrings import documented
+from tomfit.errors import TomfitError, listed, suggestion
+from tomfit.report.colours import palette_of
+from tomfit.report.display import html_of, text_of
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import joined
 from tomfit.study.arguments import (
@@ -35,12 +43,23 @@ from tomfit.study.arguments import (
 from tomfit.study.fitting import fit_tables, in_order
 from tomfit.tables import Tables, schema, tidy
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _Settings = joined("Settings", [AnyModels, SwitchingSettings])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Switching:
-    """The tables of `switching`. Those about populations are computed when first asked for."""
+    """The result of `tomfit.switching`. Tables about populations are computed when first used.
+
+    Attributes
+    ----------
+    players : pandas.DataFrame
+        Each player's `verdict`, `log_bayes_factor` for switching and likeliest change.
+    rounds : pandas.DataFrame
+        Each strategy's `probability` in each round of each player.
+    """
 
     players: pd.DataFrame
     rounds: pd.DataFrame
@@ -85,10 +104,90 @@ class Switching:
     def _over_time(self) -> Tables:
         return share_tables(self.players, lambda: [self.rounds], self._settings)
 
+    def figure(
+        self,
+        subject: object = None,
+        *,
+        condition: object = None,
+        player: str | None = None,
+        families: bool = False,
+    ) -> "Figure":
+        """Draw the strategies' shares over the rounds, or one player's strategies over her moves.
+
+        Parameters
+        ----------
+        subject : str or int, optional
+            Whose strategies to draw, as bands. By default the figure has the shares instead, with
+            a panel for each group and condition.
+        condition : str or int, optional
+            The one condition to draw. It is needed for a subject who has several.
+        player : {"subject", "opponent"}, optional
+            By default, the first of those that were fitted.
+        families : bool, default False
+            Draw the shares of the families instead of the strategies'.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A new figure, as the report would draw it, to edit or to save with `savefig`.
+
+        Examples
+        --------
+        >>> import tomfit
+        >>> trials = tomfit.simulate(["nash", "biased"], "nash", 40, 2, switch_at=21)
+        >>> found = tomfit.switching(trials, strategies=["nash", "biased"])
+        >>> found.figure(subject=1).axes[0].get_ylabel()
+        'probability'
+        """
+        figures: Any = ANALYSIS.helpers()["figures"]
+        settings = self._settings
+        palette = palette_of([*settings.names, *settings.families], {})
+        palette = figures.full_palette(palette, settings)
+        units = self._chosen(player or self.players["player"].iloc[0], subject, condition)
+        if subject is None:
+            shares = worth_drawing(self.shares).merge(units[POPULATION].drop_duplicates())
+            shares = shares[shares["kind"] == ("family" if families else "strategy")]
+            if not len(shares):
+                raise TomfitError(
+                    "Shares need several players, rounds and strategies or families.\n"
+                    "Draw one player with figure(subject=...)."
+                )
+            return figures.shares_figure(shares, palette).figure()
+        if families:
+            raise TomfitError("One player's figure shows strategies.\nLeave out families=True.")
+        if len(units) > 1:
+            raise TomfitError(
+                f'Subject "{subject}" has several conditions ({listed(units["condition"])}).\n'
+                "Choose one with condition=..."
+            )
+        labels = tidy(schema("subject condition block"), self._trials)
+        trials = self._trials.assign(**{name: labels[name].to_numpy() for name in labels})
+        rounds = example_rounds(
+            units[["player", *UNIT]], [self.rounds], [trials], settings.built_game
+        )
+        return figures.bands_figure(rounds, self.players, settings, palette).figure()
+
+    def _chosen(self, player: str, subject: object, condition: object) -> pd.DataFrame:
+        units = self.players
+        for column, name in {"player": player, "subject": subject, "condition": condition}.items():
+            if name is not None:
+                known, units = units[column].unique(), units[units[column] == str(name)]
+                if not len(units):
+                    raise TomfitError(f'There is no {column} "{name}".\n{suggestion(name, known)}')
+        return units
+
     def __repr__(self) -> str:
+        return text_of(*self._summary())
+
+    def _repr_html_(self) -> str:
+        return html_of(*self._summary())
+
+    def _summary(self) -> tuple[str, pd.DataFrame]:
+        verdicts = self.players.groupby([*POPULATION, "verdict"], sort=False).size()
         return (
             f"Switching of {len(self.players):,} players, in .players, .rounds and .regressors, "
-            "and of their populations, in .prevalence, .shares and .trends"
+            "and of their populations, in .prevalence, .shares and .trends",
+            verdicts.unstack(fill_value=0).reset_index().rename_axis(columns=None),
         )
 
 

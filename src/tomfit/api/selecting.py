@@ -16,6 +16,7 @@ from tomfit.analyses.group import (
     twin_caveats,
 )
 from tomfit.api.fits import warn
+from tomfit.config.analyses import ANALYSES
 from tomfit.data.scores.files import load_evidence
 from tomfit.data.scores.names import families_as_spelled
 from tomfit.docstrings import documented
@@ -92,7 +93,8 @@ def bms(
     result = select_models(matrix, question.selector, spelled)
     stopped = [] if result.all_converged else [STOPPED_EARLY.format(where="")]
     warn([*notes, *merged, *twin_caveats(matrix), *stopped])
-    return result
+    colours = {name: colour for analysis in ANALYSES for name, colour in analysis.colours.items()}
+    return result._in_colours(colours)
 
 
 @documented(*SELECTION_REFERENCES)

@@ -9,6 +9,7 @@ from pathlib import Path
 from tomfit.cli.terminal import READING_WIDTH, progress, say, say_wrapped, show_frame, show_table
 from tomfit.config.file import load_config
 from tomfit.config.model import Config
+from tomfit.report.figure_files import font_caveats
 from tomfit.store.run import Run
 from tomfit.workflow.cluster.profiles import own_profile
 from tomfit.workflow.cluster.slurm import check_can_submit
@@ -92,6 +93,8 @@ def _summarise(run: Run, config: Config, out: Path) -> None:
                 say_wrapped(item)
             else:
                 show_frame(item, READING_WIDTH)
+    for note in font_caveats(out / "figures"):
+        say_wrapped(note)
     caveats = list(all_caveats(run, findings))
     for caveat in caveats:
         say(f"Warning: {caveat}")

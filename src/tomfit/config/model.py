@@ -64,7 +64,11 @@ def for_planning(values: Mapping[str, Any]) -> dict[str, Any]:
     if not (values.get("data") or values.get("recovery")):
         # No other command could use it either, so it is checked, and refused.
         ignored.discard("switching")
-    return {"plan": {}} | {key: value for key, value in values.items() if key not in ignored}
+    kept = {key: value for key, value in values.items() if key not in ignored}
+    if isinstance(report := values.get("report"), dict):
+        # A plan has figures too, but no recorded players.
+        kept["report"] = {key: report[key] for key in report.keys() - {"subjects", "regressors"}}
+    return {"plan": {}} | kept
 
 
 def _keys_of(section: Any) -> set[str]:

@@ -1,7 +1,7 @@
 """The report as one HTML file that needs no network, and its figures as files of their own."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,14 +9,19 @@ from markupsafe import Markup
 
 from tomfit.data.units import POPULATION
 from tomfit.report import phrases
+from tomfit.report.drawing import Drawing, Pictures
+
+# On a screen, 96 pixels to the inch would make the print size's type too small.
+_PIXELS_AN_INCH = 130
 
 
 class Page:
     """Gathers the analyses' templates. Each of their macros fills the slot of its name."""
 
-    def __init__(self, **values: object) -> None:
-        # SVG, by the name of its file. No name holds users' text.
-        self.figures: dict[str, bytes] = {}
+    def __init__(self, formats: Sequence[str] = (), **values: object) -> None:
+        # By the stem of their files' names. No name holds users' text.
+        self.figures: dict[str, tuple[Drawing, Pictures]] = {}
+        self._formats = formats
         self._macros: list[object] = []
         self._jinja = Environment(
             loader=PackageLoader("tomfit.report"),
@@ -48,10 +53,18 @@ class Page:
     def html(self) -> str:
         return self._jinja.get_template("report.html.jinja").render()
 
-    def _keep(self, svg: bytes, name: str) -> tuple[str, str]:
-        """Return the figure's file, and its address within the page."""
-        file, number = f"{name}.svg", 1
-        while file in self.figures:
-            file = f"{name}_{(number := number + 1)}.svg"
-        self.figures[file] = svg
-        return file, "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+    def _keep(self, drawing: Drawing, name: str) -> dict[str, object]:
+        """Draw a figure, and return what the page needs to show it."""
+        stem, number = name, 1
+        while stem in self.figures:
+            stem = f"{name}_{(number := number + 1)}"
+        pictures = drawing.pictures(self._formats)
+        self.figures[stem] = drawing, pictures
+        return {
+            "files": [f"figures/{stem}.{kind}" for kind in pictures.files],
+            "table": f"figures/{stem}.csv",
+            "address": "data:image/svg+xml;base64,"
+            + base64.b64encode(pictures.files["svg"]).decode(),
+            "width": round(_PIXELS_AN_INCH * pictures.inches_wide),
+            "missing": pictures.missing,
+        }

@@ -23,11 +23,25 @@ def as_text(cell: object) -> object:
     return f"'{cell}" if is_formula else cell
 
 
+def text_columns(table: pd.DataFrame) -> list[str]:
+    return [*table.select_dtypes(exclude=["number", "bool"])]
+
+
 def write_csv(table: pd.DataFrame, path: Path) -> None:
-    texts = {
-        name: table[name].map(as_text) for name in table.select_dtypes(exclude=["number", "bool"])
-    }
+    texts = {name: table[name].map(as_text) for name in text_columns(table)}
     # With the byte order mark, Excel reads the file as UTF-8.
     table.assign(**texts).rename(columns=as_text).to_csv(
         path, index=False, lineterminator="\r\n", encoding="utf-8-sig"
     )
+
+
+def read_csv(path: Path, texts: list[str]) -> pd.DataFrame:
+    """Read what `write_csv` wrote. In the columns of text, 007 is not 7 and NA is a name."""
+    table = pd.read_csv(
+        path, dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=[""]
+    )
+    return table.assign(**{name: table[name].map(_as_given, na_action="ignore") for name in texts})
+
+
+def _as_given(cell: str) -> str:
+    return cell[1:] if as_text(cell[1:]) == cell else cell

@@ -1,144 +1,118 @@
-"""What all figures share."""
+"""The sizes and the style that all figures share. Lengths are in inches."""
 
 import io
-import re
-import textwrap
-import warnings
-from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
-from itertools import cycle
-from typing import Any, ParamSpec
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import matplotlib
+import matplotlib.style
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from tomfit.arrays import Floats
+from tomfit.report.labels import LARGE, LINE, SMALL, height_of, width_of
 
-Arguments = ParamSpec("Arguments")
+# A journal's columns: 85 and 180 mm.
+ONE_COLUMN, TWO_COLUMNS = 85 / 25.4, 180 / 25.4
+# What an axis's label and its numbers take from a panel.
+AXIS = 0.55
 
-# Paul Tol's schemes, which suit colour-blind readers.
-_COLOURS = {
-    "nash": "#999999",
-    "biased": "#DDCC77",
-    "other_regarding": "#999933",
-    "self_regarding": "#117733",
-    "tom0": "#44AA99",
-    "tom1": "#88CCEE",
-    "tom2": "#332288",
-    "tom3": "#AA4499",
-    "tom4": "#882255",
-    "bayes_tom0": "#225555",
-    "bayes_tom1": "#0077BB",
-    "bayes_tom2": "#EE7733",
-    "bayes_tom3": "#CC3311",
-    "win_stay_lose_shift": "#CC6677",
-    "q_learning": "#663333",
-    "fictitious_play": "#EE3377",
-    "ewa": "#997700",
-    "influence": "#6699CC",
-    "rule": "#EE8866",
-    "pattern": "#666633",
-    "recency": "#EE99AA",
-    "randomising": "#BBBBBB",
-    "behaviour_based": "#228833",
-    "theory_of_mind": "#4477AA",
-}
-SERIES_COLOURS = ["#EE7733", "#0077BB", "#009988", "#CC3311", "#33BBEE", "#EE3377", "#000000"]
-_SPARE_COLOURS = [
-    *("#222255", "#BBCC33", "#AA3377", "#FFAABB", "#994455", "#EECC66"),
-    *("#225522", "#44BB99", "#555555", "#AAAA00", "#004488", "#77AADD", "#99DD55"),
-    *("#BB5566", "#DDAA33", "#336666"),
-    *("#66CCEE", "#CC7722", "#774499", "#99DDCC", "#660011", "#000000"),
-]
-_SETTINGS: dict[Any, Any] = {
+_DRAWING: dict[Any, Any] = {
     # Users' text stays text, dollar signs included.
     "text.parse_math": False,
+    "font.size": SMALL,
+    "axes.labelsize": LARGE,
+    "axes.titlesize": LARGE,
+    "figure.titlesize": LARGE,
+    "axes.linewidth": 0.6,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "legend.frameon": False,
+    "legend.handlelength": 1.6,
+    "figure.constrained_layout.use": True,
+    # A browser's text is a little larger than measured here.
+    "figure.constrained_layout.h_pad": 0.05,
+    "figure.constrained_layout.w_pad": 0.06,
+}
+_SAVING: dict[Any, Any] = {
     # The browser draws the text, and it has fonts for every script.
     "svg.fonttype": "none",
     "svg.hashsalt": "tomfit",
-    "font.size": 9,
-    "axes.titlesize": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "figure.constrained_layout.use": True,
-    # The browser's text is a little larger than measured here.
-    "figure.constrained_layout.h_pad": 0.08,
-    "figure.constrained_layout.w_pad": 0.08,
+    # TrueType. Many journals refuse Matplotlib's default, Type 3.
+    "pdf.fonttype": 42,
+    "ps.fonttype": 42,
+    "savefig.dpi": 300,
 }
 
 
-Palette = Mapping[str, str]
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Set a user's own settings aside, but for her fonts, which her script may need."""
+    fonts: Any = matplotlib.rcParams.find_all(r"^font\.(family|serif|sans-serif)$")
+    with matplotlib.style.context(["default", _DRAWING, dict(fonts)]):
+        yield
 
 
-def palette_of(names: Iterable[str], further: Palette) -> Palette:
-    """Give each strategy and family the one colour that it has throughout a report."""
-    known, spare = {**_COLOURS, **further}, cycle(_SPARE_COLOURS)
-    return {name: known.get(name) or next(spare) for name in dict.fromkeys([*names, *further])}
+class PaperFigure(Figure):
+    """A figure that is saved as journals ask, and that Jupyter shows without pyplot."""
+
+    def savefig(self, *arguments: Any, **keywords: Any) -> None:
+        with matplotlib.rc_context(_SAVING):
+            super().savefig(*arguments, **keywords)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png", dpi=240)
+        return picture.getvalue(), {"width": round(120 * self.get_figwidth())}
 
 
-def panels(
-    count: int, width: float, height: float, margin: float, **shared: Any
-) -> tuple[Figure, list[Axes]]:
-    """Return a figure with so many panels of this size, three in a row."""
-    columns = min(count, 3)
-    rows = -(-count // columns)
-    figure = Figure(figsize=(margin + width * columns, 0.2 + height * rows))
-    grid = figure.subplots(rows, columns, squeeze=False, **shared).ravel().tolist()
-    for axes in grid[count:]:
-        axes.set_visible(False)
-    return figure, grid[:count]
+def new_figure(width: float, height: float) -> Figure:
+    return PaperFigure(figsize=(width, height))
+
+
+class Panels:
+    """The places of so many panels. One of an ordinary size has one column, and more have two."""
+
+    def __init__(self, count: int, margin: float = 0, most_in_a_row: int = 3) -> None:
+        """`margin` is for the labels that a row's panels share."""
+        self._count = count
+        self.rows = -(-count // most_in_a_row)
+        self.columns = -(-count // self.rows)
+        self._width = ONE_COLUMN if count == 1 and most_in_a_row > 1 else TWO_COLUMNS
+        # For a panel's title.
+        self.room = (self._width - margin) / self.columns - 0.25
+
+    def figure(self, height: float, **shared: Any) -> tuple[Figure, list[Axes]]:
+        """Return the figure and its panels, each of this height."""
+        figure = new_figure(self._width, 0.1 + height * self.rows)
+        grid = figure.subplots(self.rows, self.columns, squeeze=False, **shared).ravel().tolist()
+        for axes in grid[self._count :]:
+            axes.set_visible(False)
+        return figure, grid[: self._count]
+
+
+def add_legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str]) -> None:
+    """Put a legend under the panels, and make the figure taller by as much."""
+    entry = width_of(labels) + 0.45
+    most = max(1, int(figure.get_figwidth() / entry))
+    rows = -(-len(labels) // most)
+    figure.set_figheight(figure.get_figheight() + 0.1 + rows * (height_of(labels) + LINE / 4))
+    figure.legend(handles, labels, loc="outside lower center", ncols=-(-len(labels) // rows))
+
+
+def name_places(axes: Axes, names: Sequence[str], room: float) -> float:
+    """Name the places 0, 1, ... along x. Return the height that the names take."""
+    is_crowded = (width_of(names) + 0.05) * len(names) > room
+    axes.set_xticks(range(len(names)), names, rotation=90 if is_crowded else 0)
+    return width_of(names) if is_crowded else height_of(names)
 
 
 def jitter(count: int) -> Floats:
     """Return offsets between 0 and 1 that scatter dots evenly, and the same way every time."""
     # Steps of the golden ratio. A single dot is in the middle.
     return (0.5 + np.arange(count) * 0.618) % 1
-
-
-def label(name: str) -> str:
-    """Shorten a name for an axis. Long names often differ only at their ends."""
-    return wrapped(name if len(name) <= 30 else f"{name[:15]}...{name[-12:]}", 30, 1)
-
-
-def wrapped(text: str, width: int, lines: int) -> str:
-    # SVG cannot hold control characters.
-    return textwrap.fill(
-        re.sub(r"[\x00-\x1f]", " ", text), width, max_lines=lines, placeholder="..."
-    )
-
-
-def as_image(draw: Callable[Arguments, Figure]) -> Callable[Arguments, bytes]:
-    """Make a drawing function return its figure as SVG."""
-
-    @wraps(draw)
-    def image(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> bytes:
-        picture = io.BytesIO()
-        with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            figure = draw(*arguments, **keywords)
-            _lay_out(figure)
-            figure.savefig(picture, format="svg", metadata={"Date": None})
-        return picture.getvalue()
-
-    return image
-
-
-def _lay_out(figure: Figure) -> None:
-    """Fix the layout now, or `savefig` would draw the whole figure twice."""
-    if engine := figure.get_layout_engine():
-        FigureCanvasSVG(figure)  # Text is then measured as in the file.
-        dots = figure.dpi
-        figure.set_dpi(72)
-        engine.execute(figure)
-        figure.set_dpi(dots)
-        for axes in figure.axes:
-            # The solver's last digits vary from run to run, and would change the file's ids.
-            axes.set_position(Bbox(axes.get_position(original=True).get_points().round(6)))
-        # A user's matplotlibrc could otherwise put another engine in its place.
-        no_default: Any = {"figure.constrained_layout.use": False, "figure.autolayout": False}
-        with matplotlib.rc_context(no_default):
-            figure.set_layout_engine(None)

@@ -20,7 +20,7 @@ from tomfit.analyses.switching.population import shares as population_shares
 from tomfit.analyses.switching.text import sentences as text
 from tomfit.config.file import load_config
 from tomfit.inference.group.islands import Precision
-from tomfit.report.style import palette_of
+from tomfit.report.colours import palette_of
 
 pytestmark = pytest.mark.xdist_group("switching_report")
 
@@ -128,8 +128,10 @@ def test_a_long_session_is_drawn_in_bins(run):
     )
     rounds = rounds.merge(pd.DataFrame({"strategy": STRATEGIES, "probability": 1 / 3}), "cross")
     rounds = rounds.assign(player="subject", subject="1", condition="all")
-    svg = figures.bands_figure(
-        rounds, run[1].tables["switching"], config, palette_of(STRATEGIES, {})
+    svg = (
+        figures.bands_figure(rounds, run[1].tables["switching"], config, palette_of(STRATEGIES, {}))
+        .pictures()
+        .files["svg"]
     )
     assert "round, counted through the blocks (means of 13 rounds)" in texts_in(svg)
     assert len(svg) < 300_000
@@ -196,3 +198,26 @@ def test_a_summary_gives_intervals_and_no_share_that_is_mostly_the_prior(run):
     said = " ".join(text.answer(replace(run[1], tables=tables)))
     assert "say little of how many switch among the subjects, group learners, condition b." in said
     assert "from 10% (90% interval 0 to 20%) to 90% (90% interval 80 to 100%)." in said
+
+
+def test_the_notebook_draws_the_figures_of_the_run(run):
+    found, stored = tomfit.switching(study(), strategies=STRATEGIES), tomfit.load(run[2]).figures
+    subject = pd.read_csv(run[2] / "figures" / "switching_bands.csv")["subject"][0]
+    for name, figure in {
+        "switching_strategy_shares_subject": found.figure(),
+        "switching_family_shares_subject": found.figure(families=True),
+        "switching_bands": found.figure(subject),
+    }.items():
+        assert figure._repr_png_() == stored[name]._repr_png_()
+    with pytest.raises(tomfit.TomfitError, match='There is no subject "nobody"'):
+        found.figure("nobody")
+
+
+def test_the_csv_of_the_bands_has_her_probabilities_and_her_moves(run):
+    table = pd.read_csv(run[2] / "figures" / "switching_bands.csv", dtype={"name": str})
+    hers = f"subject == {table['subject'][0]!r}"
+    rounds = run[1].tables["switching_rounds"].query(f"{hers} and strategy == 'tom1'")
+    np.testing.assert_allclose(table.query("name == 'tom1'")["share"], rounds["probability"])
+    moves = study().query(hers)["action"].astype("Float64")
+    assert [*table.query("kind == 'own_move' and name == '1'")["share"]] == [*moves.fillna(0)]
+    assert [*table.query("kind == 'block'")["first_step"]] == [1, 51]

@@ -4,62 +4,78 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from tomfit.data.trials import UNIT
-from tomfit.report.style import SERIES_COLOURS, as_image, jitter, label, panels, wrapped
+from tomfit.report.colours import SERIES_COLOURS
+from tomfit.report.drawing import Drawing
+from tomfit.report.labels import label, wrapped
+from tomfit.report.style import AXIS, Panels, add_legend, jitter, name_places
 
-_CHECKED_COLOUR, _COLOUR = SERIES_COLOURS[:2]
 _MOST_DOTS = 1000
+_FITTED, _CHECKED, _PLAYER = "fitted strategies", "with the challengers", "one player"
+_COLOURS = {_FITTED: SERIES_COLOURS[1], _CHECKED: SERIES_COLOURS[0]}
+_ESTIMATE = ["mean", "lower", "upper"]
 
 
-@as_image
 def effect_figure(
     curves: pd.DataFrame, estimates: pd.DataFrame, covariates: pd.DataFrame
-) -> Figure:
-    """Draw one question's answer for one side, with a panel for each term and outcome."""
-    parts = curves.groupby(["term", "outcome"], sort=False)
-    figure, grid = panels(len(parts), 3.1, 2.7, 0.3)
-    for axes, ((term, outcome), curve) in zip(grid, parts, strict=True):
+) -> Drawing:
+    """Show one question's answer for one side, with a panel for each term and outcome."""
+    parts = []
+    for (term, outcome), curve in curves.groupby(["term", "outcome"], sort=False):
+        parts.append(curve.assign(estimate=_FITTED))
+        if curve["checked_mean"].notna().any():
+            checked = {name: curve[f"checked_{name}"] for name in _ESTIMATE}
+            parts.append(curve.assign(estimate=_CHECKED, **checked))
         own = estimates[(estimates["outcome"] == outcome) & ~(estimates["guessing"] > 0.5)]
         dots = own.merge(covariates[covariates["term"] == term], on=UNIT)
-        dots = dots[:: 1 + len(dots) // _MOST_DOTS]
-        draw = _draw_numbers if curve["level"].isna().all() else _draw_levels
-        places = draw(axes, curve, dots)
-        axes.plot(places, dots["mean"], ".", color="#888888", markersize=4, alpha=0.6, zorder=1)
-        is_of_mind = curve["strategy"].isna().all()
-        name = "share with theory of mind" if is_of_mind else outcome
-        axes.set(xlabel=wrapped(term, 40, 2), ylabel=wrapped(name, 30, 2))
+        dots = dots[:: 1 + len(dots) // _MOST_DOTS].drop(columns=["lower", "upper"])
+        parts.append(dots.assign(estimate=_PLAYER))
+    columns = ["outcome", "term", "estimate", *UNIT, "level", "value", *_ESTIMATE]
+    is_of_mind = bool(curves["strategy"].isna().all())
+    return Drawing(draw_effects, pd.concat(parts)[columns], {"is_of_mind": is_of_mind})
+
+
+def draw_effects(table: pd.DataFrame, is_of_mind: bool) -> Figure:
+    parts = table.groupby(["term", "outcome"], sort=False)
+    most_levels = parts["level"].nunique().max()
+    panels = Panels(len(parts), most_in_a_row=3 if most_levels <= 10 else 1)
+    figure, grid = panels.figure(2.1)
+    room, below = panels.room - AXIS + 0.15, 0.0
+    for axes, ((term, outcome), rows) in zip(grid, parts, strict=True):
+        dots, curves = rows[rows["estimate"] == _PLAYER], rows[rows["estimate"] != _PLAYER]
+        if curves["level"].isna().all():
+            places = dots["value"]
+            _draw_numbers(axes, curves)
+        else:
+            levels = pd.Index(curves["level"].unique())
+            places = levels.get_indexer(dots["level"]) - 0.3 * jitter(len(dots))
+            _draw_levels(axes, curves, len(levels))
+            below = max(below, name_places(axes, [label(level, 1.2) for level in levels], room))
+        axes.plot(places, dots["mean"], ".", color="#888888", markersize=3.5, alpha=0.6, zorder=1)
+        name = "share with theory of mind" if is_of_mind else outcome.replace("_", " ")
+        axes.set(xlabel=wrapped(term, room, 3), ylabel=wrapped(name, 1.6, 2))
         if is_of_mind:
             axes.set_ylim(-0.03, 1.03)
-    if curves["checked_mean"].notna().any():
-        handles = grid[0].get_legend_handles_labels()
-        figure.legend(*handles, loc="outside upper center", ncols=2, frameon=False)
+    figure.set_figheight(figure.get_figheight() + panels.rows * below)
+    if (table["estimate"] == _CHECKED).any():
+        add_legend(figure, *grid[0].get_legend_handles_labels())
     return figure
 
 
-def _versions(curve: pd.DataFrame) -> list[tuple[str, str, str]]:
-    """Return the prefix, colour and name of each fit."""
-    versions = [("", _COLOUR, "fitted strategies")]
-    if curve["checked_mean"].notna().any():
-        versions.append(("checked_", _CHECKED_COLOUR, "with the challengers"))
-    return versions
+def _draw_numbers(axes: Axes, curves: pd.DataFrame) -> None:
+    for name, curve in curves.groupby("estimate", sort=False):
+        colour, values = _COLOURS[name], curve["value"]
+        axes.plot(values, curve["mean"], "-" if name == _FITTED else "--", color=colour, label=name)
+        axes.fill_between(values, curve["lower"], curve["upper"], color=colour, alpha=0.18, lw=0)
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
 
 
-def _draw_numbers(axes: Axes, curve: pd.DataFrame, dots: pd.DataFrame) -> np.ndarray:
-    for prefix, colour, name in _versions(curve):
-        mean, lower, upper = (curve[prefix + part] for part in ("mean", "lower", "upper"))
-        axes.plot(curve["value"], mean, "--" if prefix else "-", color=colour, label=name)
-        axes.fill_between(curve["value"], lower, upper, color=colour, alpha=0.18, linewidth=0)
-    return dots["value"].to_numpy()
-
-
-def _draw_levels(axes: Axes, curve: pd.DataFrame, dots: pd.DataFrame) -> np.ndarray:
-    levels = pd.Index(curve["level"])
-    for index, (prefix, colour, name) in enumerate(_versions(curve)):
-        places = np.arange(len(levels)) + 0.12 * (index + 1)
-        axes.plot(places, curve[f"{prefix}mean"], "s" if prefix else "o", color=colour, label=name)
-        axes.vlines(places, curve[f"{prefix}lower"], curve[f"{prefix}upper"], color=colour)
-    is_crowded = sum(len(label(level)) + 2 for level in levels) > 36
-    axes.set_xticks(range(len(levels)), [*map(label, levels)], rotation=90 if is_crowded else 0)
-    axes.set_xlim(-0.6, len(levels) - 0.4)
-    return levels.get_indexer(dots["level"]) - 0.3 * jitter(len(dots))
+def _draw_levels(axes: Axes, curves: pd.DataFrame, levels: int) -> None:
+    for index, (name, curve) in enumerate(curves.groupby("estimate", sort=False)):
+        places, colour = np.arange(levels) + 0.12 * (index + 1), _COLOURS[name]
+        marker = "o" if name == _FITTED else "s"
+        axes.plot(places, curve["mean"], marker, color=colour, label=name, markersize=4.5)
+        axes.vlines(places, curve["lower"], curve["upper"], color=colour)
+    axes.set_xlim(-0.6, levels - 0.4)

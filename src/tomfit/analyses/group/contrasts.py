@@ -13,18 +13,49 @@ from tomfit.analyses.group.schemas import SCHEMAS
 from tomfit.inference.group.contrasts import MOST_TUPLES, between_conditions, between_groups
 from tomfit.inference.group.persistence import fit_persistence
 from tomfit.inference.group.selector import Selector
+from tomfit.report.display import html_of, text_of
 
 # Beyond this many groups or conditions, their pairs are too many to read.
 MOST_LEVELS_IN_PAIRS = 8
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Contrasts:
-    """A table for each kind of contrast; it is empty where there is nothing to compare."""
+    """The result of `tomfit.contrast`. A table is empty where there is nothing to compare.
+
+    Attributes
+    ----------
+    groups : pandas.DataFrame
+        The `probability_same` that groups have the same frequencies of the models.
+    conditions : pandas.DataFrame
+        VBA's `frequency_same`, which is far too high where subjects are ambiguous.
+    persistence : pandas.DataFrame
+        The share who keep their model between two conditions beyond chance, with its 90% interval.
+    """
 
     groups: pd.DataFrame
     conditions: pd.DataFrame
     persistence: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return text_of(*self._summary())
+
+    def _repr_html_(self) -> str:
+        return html_of(*self._summary())
+
+    def _summary(self) -> Iterator[str | pd.DataFrame]:
+        if len(self.groups):
+            yield ".groups: the probability that the groups have the same frequencies"
+            yield self.groups[["player", "condition", "groups", "probability_same"]]
+        if len(self.persistence):
+            yield ".persistence: the share who keep their model beyond chance, with a 90% interval"
+            yield self.persistence[
+                ["player", "group", "conditions", "persistence", "lower", "upper"]
+            ]
+        if len(self.conditions):
+            yield ".conditions has VBA's statistic, which is too high where subjects are ambiguous."
+        if not (len(self.groups) or len(self.persistence) or len(self.conditions)):
+            yield "Contrasts: .groups, .persistence and .conditions are all empty."
 
 
 def find_contrasts(

@@ -1,7 +1,8 @@
 """Model selection in one population, and its tables over all of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,6 +11,11 @@ from tomfit.analyses.group.settings import family_numbers
 from tomfit.arrays import Integers
 from tomfit.data.units import POPULATION
 from tomfit.inference.group.selector import METHODS, Selector
+from tomfit.report.colours import Palette, palette_of
+from tomfit.report.display import html_of, text_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Families = Mapping[str, Sequence[str]]
 
@@ -21,10 +27,25 @@ _BY_MODEL = [
 
 @dataclass(frozen=True, repr=False)
 class ModelSelection:
-    """The result of random-effects Bayesian model selection.
+    """The result of `tomfit.bms`: how common each model is in one population.
 
-    `table` has a row for each model and `assignments` is subjects x models. `families` is the same
-    kind of result for the families. Errors are Monte Carlo standard errors.
+    Attributes
+    ----------
+    table : pandas.DataFrame
+        A row for each model: its `frequency` with the 90% interval from `lower` to `upper`, the
+        `exceedance` and `protected_exceedance`, and Monte Carlo standard errors.
+    assignments : pandas.DataFrame
+        Subjects x models: the probability that each subject used each model.
+    omnibus_risk : float
+        The probability that all models are equally frequent.
+    risk_error : float
+        Its Monte Carlo standard error.
+    log_bayes_factor : float
+        For unequal frequencies against equal ones.
+    converged : bool
+        Whether the method finished.
+    families : ModelSelection or None
+        The same for the families of models, if there are any.
     """
 
     table: pd.DataFrame
@@ -34,15 +55,52 @@ class ModelSelection:
     log_bayes_factor: float
     converged: bool
     families: "ModelSelection | None" = None
+    # For names that have a colour of their own in the report, beyond the usual strategies.
+    _colours: Palette = field(default_factory=dict, compare=False)
+
+    def figure(self) -> "Figure":
+        """Draw each model's frequency as a bar, with its 90% interval as a line.
+
+        The report's figure is that of `tomfit.bms(evidence, prior="learned")`.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A new figure, 85 mm wide, to edit or to save with `savefig`.
+
+        Examples
+        --------
+        >>> import pandas as pd, tomfit
+        >>> scores = pd.DataFrame({"simple": [50, 50, 50, 90], "rich": [90, 90, 90, 50]})
+        >>> (axes,) = tomfit.bms(scores, kind="bic").figure().axes
+        >>> [round(float(bar.get_width()), 2) for bar in axes.patches]
+        [0.67, 0.33]
+        """
+        from tomfit.analyses.group.figures import frequency_figure
+
+        names = [*map(str, self.table.index)]
+        rows = self.table.assign(model=names, subjects=len(self.assignments))
+        return frequency_figure(rows, "model", palette_of(names, self._colours)).figure()
 
     def __repr__(self) -> str:
+        return text_of(*self._summary())
+
+    def _repr_html_(self) -> str:
+        return html_of(*self._summary())
+
+    def _summary(self) -> tuple[str, pd.DataFrame]:
         subjects, models = self.assignments.shape
-        heading = f"{subjects} subjects x {models} models, omnibus risk {self.omnibus_risk:.3f}"
-        return f"{heading}\n{self.table[_BY_MODEL[:5]].round(3).to_string()}"
+        kind = "families" if self.table.index.name == "family" else "models"
+        heading = f"{subjects} subjects x {models} {kind}, omnibus risk {self.omnibus_risk:.3f}"
+        return heading, self.table[_BY_MODEL[:5]]
 
     @property
     def all_converged(self) -> bool:
         return self.converged and (self.families is None or self.families.converged)
+
+    def _in_colours(self, colours: Palette) -> "ModelSelection":
+        families = self.families and self.families._in_colours(colours)
+        return replace(self, families=families, _colours=colours)
 
     def as_rows(self) -> pd.DataFrame:
         return self.table.reset_index().assign(

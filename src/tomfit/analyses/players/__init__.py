@@ -20,7 +20,7 @@ def _prepare(inputs: Inputs) -> Work:
     settings = inputs.config.report
     averaged = inputs.keys["switching"] if inputs.config.averages_regressors else None
     return Work(
-        (inputs.keys["group"], settings.model_dump(), averaged),
+        (inputs.keys["group"], settings.subjects, settings.regressors, averaged),
         results=["rounds.parquet"] if settings.regressors else [],
         for_report=["examples.parquet"],
     )

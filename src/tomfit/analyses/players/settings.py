@@ -1,14 +1,14 @@
 """The `report` section of the config."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from tomfit.analyses.switching import SwitchingSettings
 from tomfit.data.trials import Trials
 from tomfit.errors import suggestion
 from tomfit.settings.faults import SettingError
-from tomfit.settings.fields import Section, Texts
+from tomfit.settings.fields import Section, Texts, as_list
 
 # In place of a strategy: the one that fits each player best.
 BEST = "best"
@@ -22,6 +22,9 @@ class Reporting(Section):
     regressors: Texts = []
     """Strategies, `best` or [`switching`](switching.md#regressors), under which to save everyone's
     beliefs and prediction errors."""
+    formats: Annotated[list[Literal["svg", "pdf", "png"]], BeforeValidator(as_list)] = []
+    """`pdf`, `png` or both, to save each [figure](outputs.md#figures-for-a-paper) in besides SVG.
+    `tomfit plan` heeds this too."""
 
 
 class PlayerSettings(SwitchingSettings):

@@ -9,7 +9,7 @@ from tomfit.analyses.switching.cost import averaging_cost, gathering_cost
 from tomfit.analyses.switching.examples import example_rounds, example_units
 from tomfit.analyses.switching.population.prevalence import prevalence_table
 from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
-from tomfit.analyses.switching.population.shares import LEAST_CHANGE, share_tables
+from tomfit.analyses.switching.population.shares import LEAST_CHANGE, share_tables, worth_drawing
 from tomfit.analyses.switching.preparing import prepare, switching_causes, switching_megabytes
 from tomfit.analyses.switching.schemas import EXAMPLES, SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
@@ -33,6 +33,7 @@ __all__ = [
     "SwitchingSettings",
     "averaging_cost",
     "counting_caveats",
+    "example_rounds",
     "flagged",
     "grid_caveats",
     "prevalence_table",
@@ -41,6 +42,7 @@ __all__ = [
     "switching_causes",
     "switching_megabytes",
     "switching_tables",
+    "worth_drawing",
 ]
 
 

@@ -4,8 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import pandas as pd
+
 from tomfit.docstrings import documented
 from tomfit.errors import TomfitError, suggestion
+from tomfit.report.display import html_of
 from tomfit.settings.faults import validated
 from tomfit.settings.fields import Section
 from tomfit.study.arguments import plain
@@ -24,11 +27,22 @@ class _Arguments(Section):
 
 @dataclass(frozen=True)
 class Solution:
-    """Expected discounted payoffs, when everyone starts from even beliefs."""
+    """The result of `tomfit.tiger.solve`: expected discounted payoffs, from even beliefs.
+
+    Attributes
+    ----------
+    value : float
+        Of playing as well as possible.
+    action_values : dict of str to float
+        Of taking each action first, and playing as well as possible afterwards.
+    """
 
     value: float
-    # Of taking each action first, and playing as well as possible afterwards.
     action_values: dict[str, float]
+
+    def _repr_html_(self) -> str:
+        values = pd.DataFrame(self.action_values.items(), columns=["first action", "value"])
+        return html_of(f"Value at even beliefs: {self.value:.3f}", values)
 
 
 @documented(GMYTRASIEWICZ)

@@ -16,7 +16,7 @@ from tomfit.workflow.folder.manifest import Manifest
 
 # A job's last file. It has the size of each file that the job wrote, or relies on in the store.
 SIZES = "sizes.json"
-_OUR_ENDINGS = (".parquet", ".json", ".nc", ".html", ".svg", ".csv")
+_OUR_ENDINGS = (".parquet", ".json", ".nc", ".html", ".svg", ".pdf", ".png", ".csv", ".bib")
 # With Snakemake's mark on a folder, and the last file of a job in the first release.
 _OUR_MARKS = (SIZES, ".snakemake_timestamp", "done")
 

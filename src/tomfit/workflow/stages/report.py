@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.job import Job
 from tomfit.files import replacing
+from tomfit.report.colours import palette_of
 from tomfit.report.contents import headings
+from tomfit.report.figure_files import write_figures
 from tomfit.report.page import Page
 from tomfit.report.spreadsheets import MOST_ROWS, write_csv
-from tomfit.report.style import palette_of
 from tomfit.report.terms import with_terms_explained
 from tomfit.store.run import Run
 from tomfit.tables import read_table, row_count
@@ -39,9 +40,7 @@ def report(job: Job) -> None:
                 write_csv(table, partial)
     page = page_of(job.run, findings, too_large)
     html = page.html()
-    for name, svg in page.figures.items():
-        with replacing(job.output("figures") / name) as partial:
-            partial.write_bytes(svg)
+    write_figures(page.figures, job.output("figures"))
     with job.writing("references.bib") as partial:
         entries = [citation.bibtex for citation in all_references(job.config)]
         partial.write_bytes("\n".join(entries).encode())
@@ -56,6 +55,7 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
     in_play = [config.strategy(entry) for _, entry in config.entries_in_play()]
     caveats = list(all_caveats(run, findings))
     page = Page(
+        config.report.formats,
         findings=findings,
         config=config,
         tables=findings.tables,

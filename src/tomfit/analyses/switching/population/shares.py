@@ -16,6 +16,7 @@ from tomfit.analyses.group import family_numbers
 from tomfit.analyses.switching.population.sample import RoundsSource, Sample, samples
 from tomfit.analyses.switching.population.schemas import POPULATION_SCHEMAS
 from tomfit.analyses.switching.settings import SwitchingSettings
+from tomfit.data.units import POPULATION
 from tomfit.inference.group.islands import Precision
 from tomfit.inference.group.result import GroupFit
 from tomfit.inference.group.selector import Selector
@@ -119,3 +120,14 @@ def _selected(probabilities: pd.DataFrame, families: Families, seed: int) -> Gro
     selector = Selector("learned", seed=seed, precision=replace(PRECISION, islands=islands))
     evidence = np.log(probabilities.to_numpy().clip(min=_FLOOR))
     return selector(evidence, family_numbers(families, probabilities.columns))
+
+
+def worth_drawing(shares: pd.DataFrame) -> pd.DataFrame:
+    """Keep the shares that can change. Those of one player would mostly show the prior."""
+    panels = shares.groupby([*POPULATION, "kind"])
+    sizes = (
+        panels[["step", "subjects"]]
+        .transform("max")
+        .assign(names=panels["name"].transform("nunique"))
+    )
+    return shares[(sizes > 1).all(axis=1)]

@@ -8,7 +8,7 @@ import pandas as pd
 from tomfit.analyses.adequacy import OF_MIND
 from tomfit.analyses.findings import Findings
 from tomfit.analyses.switching.population.prevalence import VERDICTS
-from tomfit.analyses.switching.population.shares import NO_CHANGE_SHOWN
+from tomfit.analyses.switching.population.shares import NO_CHANGE_SHOWN, worth_drawing
 from tomfit.analyses.switching.text.tables import in_words
 from tomfit.data.units import POPULATION
 from tomfit.report.phrases import (
@@ -52,15 +52,7 @@ def trends_of(findings: Findings) -> pd.DataFrame:
 
 
 def shares_of(findings: Findings) -> pd.DataFrame:
-    """Return the shares worth drawing. Those of one player would mostly show the prior."""
-    shares = findings.tables["switching_shares"]
-    panels = shares.groupby([*POPULATION, "kind"])
-    sizes = (
-        panels[["step", "subjects"]]
-        .transform("max")
-        .assign(names=panels["name"].transform("nunique"))
-    )
-    return shares[(sizes > 1).all(axis=1)]
+    return worth_drawing(findings.tables["switching_shares"])
 
 
 def _of_mind(findings: Findings) -> pd.DataFrame:
