@@ -53,7 +53,7 @@ def findings_with(config, *sets):
 
 
 def said(findings):
-    return " ".join(short_answer(findings, 0))
+    return " ".join(short_answer(findings, 0, 0))
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,9 @@ def _assert_ends_with(printed, answer):
     assert last.startswith("Report: ")
     assert " ".join(" ".join(lines).split()).endswith(answer)
     results = printed.rpartition("jobs done\n")[2].splitlines()[:-1]
-    assert max(len(line) for line in results if not line.startswith("Warning: ")) <= 100
+    assert max(len(line) for line in results if not line.startswith(("Warning:", "Note:"))) <= 100
+    notes = sum(line.startswith("Note: ") for line in results)
+    assert (f"and {notes} note" in answer) == (notes > 0)
     warnings = sum(line.startswith("Warning: ") for line in results)
     assert re.search(rf"There (is|are) {warnings or 'no'} warning[^.]*\.$", answer)
 

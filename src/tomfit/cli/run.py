@@ -95,12 +95,14 @@ def _summarise(run: Run, config: Config, out: Path) -> None:
                 show_frame(item, READING_WIDTH)
     for note in font_caveats(out / "figures"):
         say_wrapped(note)
-    caveats = list(all_caveats(run, findings))
+    caveats = list(all_caveats(findings))
+    for note in run.notes:
+        say(f"Note: {note}")
     for caveat in caveats:
         say(f"Warning: {caveat}")
-    if caveats:
+    if caveats or run.notes:
         say("")
-    for paragraph in short_answer(findings, len(caveats)):
+    for paragraph in short_answer(findings, len(caveats), len(run.notes)):
         say_wrapped(paragraph)
         say("")
     say(f"Report: {out / 'report.html'}")

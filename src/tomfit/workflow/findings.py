@@ -24,7 +24,7 @@ def findings_of(run: Run, config: Config, paths: Iterable[Path]) -> Findings:
     return replace(findings, verdicts=verdicts)
 
 
-def short_answer(findings: Findings, warnings: int) -> list[str]:
+def short_answer(findings: Findings, warnings: int, notes: int) -> list[str]:
     """Return the paragraphs that open the report and end the terminal."""
     config = findings.config
     analyses = sorted(config.analyses, key=lambda analysis: analysis.position)
@@ -33,20 +33,25 @@ def short_answer(findings: Findings, warnings: int) -> list[str]:
     closing = [sentence for analysis in analyses for sentence in analysis.closing(findings)]
     if config.data and not config.recovery_names:
         closing.append("No simulation checked how often this design names the right strategy.")
-    paragraphs = map(" ".join, [opening, *answers, [*closing, _warning_count(warnings)]])
+    paragraphs = map(" ".join, [opening, *answers, [*closing, _counts(warnings, notes)]])
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def _warning_count(count: int) -> str:
-    if count == 0:
-        return "There are no warnings."
-    if count == 1:
-        return "There is 1 warning: read it first."
-    return f"There are {count:,} warnings: read them first."
+def _counts(warnings: int, notes: int) -> str:
+    """Count the warnings about the results, and the notes from reading the data.
+
+    >>> _counts(0, 1), _counts(1, 0)
+    ('There are no warnings, and 1 note on the data.', 'There is 1 warning to read first.')
+    """
+    counted = {0: "are no warnings", 1: "is 1 warning to read first"}.get(
+        warnings, f"are {warnings:,} warnings to read first"
+    )
+    if notes:
+        return f"There {counted}, and {notes:,} {'note' if notes == 1 else 'notes'} on the data."
+    return f"There {counted}."
 
 
-def all_caveats(run: Run, findings: Findings) -> Iterator[str]:
-    yield from run.notes
+def all_caveats(findings: Findings) -> Iterator[str]:
     for analysis in findings.config.analyses:
         yield from analysis.caveats(findings)
     yield from model_caveats(findings)

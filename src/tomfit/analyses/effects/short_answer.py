@@ -47,7 +47,9 @@ def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, is_doubted: bool) -> str:
     clear = rows[_are_clear(rows, prefix)]
     claims: list[str] = []
     for _, row in clear.iterrows():
-        claim = claim_of(row, curves, prefix, "it" if claims else outcome)
+        # The answer has each group's and condition's share already, from another model.
+        with_means = row["term"] not in ("group", "condition")
+        claim = claim_of(row, curves, prefix, "it" if claims else outcome, with_means)
         if is_checked and direction_of(row, CHECKED) != direction_of(row, prefix):
             claim += ", but not clearly once habits are allowed for"
         claims.append(claim)

@@ -83,7 +83,9 @@ def direction_of(row: pd.Series, prefix: str) -> int:
     return int(row[f"{prefix}lower"] > 0) - int(row[f"{prefix}upper"] < 0)
 
 
-def claim_of(row: pd.Series, curves: pd.DataFrame, prefix: str, outcome: str) -> str:
+def claim_of(
+    row: pd.Series, curves: pd.DataFrame, prefix: str, outcome: str, with_means: bool = True
+) -> str:
     """Say which way one effect goes, with the curve's values at its two ends."""
     is_of_mind, term, direction = pd.isna(row["strategy"]), row["term"], direction_of(row, prefix)
     adjusted = f", adjusted for {listed(row['adjusted_for'])}" if len(row["adjusted_for"]) else ""
@@ -101,9 +103,10 @@ def claim_of(row: pd.Series, curves: pd.DataFrame, prefix: str, outcome: str) ->
         return f"{outcome} {change} with {term}{adjusted}, from {first} to {last}"
     level, reference = (mean(curve[curve["level"] == row[key]]) for key in ("level", "reference"))
     comparison = {1: "higher", -1: "lower", 0: "not clearly higher or lower"}[direction]
+    means = f": {level} against {reference}" if with_means else ""
     return (
         f"{outcome} is {comparison} for {term} {row['level']} than for {row['reference']}"
-        f"{adjusted}: {level} against {reference}"
+        f"{adjusted}{means}"
     )
 
 

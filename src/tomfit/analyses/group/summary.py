@@ -3,7 +3,7 @@
 import pandas as pd
 
 from tomfit.analyses.findings import Findings
-from tomfit.analyses.group.standings import standings
+from tomfit.analyses.group.standings import Standing, standings
 from tomfit.data.units import POPULATION
 from tomfit.errors import listed
 from tomfit.report.phrases import population_title, short_estimate
@@ -24,6 +24,12 @@ def _frequency(row: pd.Series) -> str:
     return _interval(row["frequency"], row["lower"], row["upper"])
 
 
+def _lead(standing: Standing) -> str:
+    if len(standing.ranked) == 1:
+        return "no rival"
+    return "least bad" if standing.adequacy == "inadequate" else standing.lead
+
+
 def headline(findings: Findings) -> pd.DataFrame:
     """Give each set's leading strategy, and its share of theory of mind."""
     table = pd.DataFrame(
@@ -32,7 +38,7 @@ def headline(findings: Findings) -> pd.DataFrame:
             "n": standing.count,
             "first": standing.first["strategy"],
             "its share": short_estimate(*standing.first[["frequency", "lower", "upper"]]),
-            "its lead": "least bad" if standing.adequacy == "inadequate" else standing.lead,
+            "its lead": _lead(standing),
             "theory of mind": short_estimate(*standing.of_mind) if standing.of_mind else "",
             "adequacy": standing.adequacy,
         }
