@@ -89,7 +89,7 @@ def _mirrored_pairs(steps: pd.DataFrame) -> Integers:
             for (one, other), count in counts[counts >= _LEAST_OPENINGS].items()
             if one != other and count >= _LEAST_AGREEMENT * max(sizes[one], sizes[other])
         ]
-        candidates = pd.Series([one for one, _ in found]).value_counts()
+        candidates = pd.Series([subject for subject, _ in found]).value_counts()
         for one, other in found:
             if candidates[one] == candidates[other] == 1:
                 rows_of_both = [*places[meeting, one], *places[meeting, other]]
