@@ -15,7 +15,7 @@ from planning_play import played, replayed
 from scipy.special import log_softmax, logsumexp
 
 from tomfit.errors import TomfitError
-from tomfit.inference.evidence.tasks import plan_fit
+from tomfit.inference.evidence.tasks import block_fits
 from tomfit.play.histories import MOVE, Histories
 from tomfit.tiger.api.solving import solve
 from tomfit.tiger.planners import check_feasible, level_1, level_2, planner
@@ -288,7 +288,7 @@ def test_the_evidence_is_the_mean_likelihood_over_the_prior_of_the_temperature(l
         np.zeros(2, dtype=np.int64),
         *(np.concatenate(parts).astype(MOVE) for parts in zip(*blocks, strict=True)),
     )
-    (block,) = plan_fit(histories, strategy, 1e-3, False)
+    (block,) = block_fits(histories, strategy, 1e-3, False)
     values = replayed(strategy.learner, context, codes)[..., None]
     logs = log_softmax(values / (0.05 * 1000 ** ((np.arange(2000) + 0.5) / 2000)), axis=1)
     chosen = np.take_along_axis(logs, actions[:, None, :, None], axis=1)[:, 0]
