@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from legibility import faults_of
 from matplotlib.image import imread
+from studies import run_of, write_study
 
 import tomfit
 from tomfit.analyses.adequacy.figures import behaviour_figure
@@ -22,6 +23,7 @@ from tomfit.analyses.power.figures import power_figure
 from tomfit.analyses.recovery.figures import matrix_figure
 from tomfit.analyses.switching.figures import bands_figure, shares_figure
 from tomfit.api.loading import Figures
+from tomfit.config.file import load_config
 from tomfit.report.colours import palette_of
 from tomfit.report.figure_files import font_caveats, write_figures
 from tomfit.tiger.analysis import figures as tiger
@@ -78,6 +80,8 @@ def drawings(strategies, groups, stem):
         return pd.concat([first.assign(context=context) for context in sets], ignore_index=True)
 
     check, thresholds = in_contexts("predictive_check"), in_contexts("thresholds")
+    comparison = stored.tiger_comparison.merge(pd.DataFrame({"k": range(strategies)}), "cross")
+    comparison = comparison.eval("difference = 2 ** k - 1").eval("looic = 20000 + difference")
     parameters = ["learning_speed", "temperature", stem][:groups]
     return {
         "frequencies": frequency_figure(
@@ -104,7 +108,7 @@ def drawings(strategies, groups, stem):
         "power": power_figure(power, 0.8),
         "model_free": tiger.model_free_figure(in_contexts("pairs"), in_contexts("measures")),
         "choice": tiger.choice_figure(in_contexts("choice_curves"), check, thresholds),
-        "looic": tiger.looic_figure(stored.tiger_comparison, palette),
+        "looic": tiger.looic_figure(comparison, palette),
         "threshold": tiger.threshold_figure(thresholds, in_contexts("subject_parameters")),
         "predictive": tiger.predictive_figure(check),
     }
@@ -218,3 +222,18 @@ def test_a_lost_table_and_a_misspelt_name_are_named(tmp_path):
         figures["shares"]
     with pytest.raises(KeyError, match='Did you mean "shares"'):
         figures["share"]
+
+
+def test_asking_for_formats_redoes_the_report_and_nothing_else(tmp_path):
+    plain, further = (
+        run_of(write_study(tmp_path, switching=True, report={"formats": formats}))
+        for formats in ([], ["pdf", "png"])
+    )
+    assert plain.job_keys ^ further.job_keys == {plain.keys["report"], further.keys["report"]}
+
+
+def test_a_plan_heeds_the_formats_and_ignores_the_recorded_players(tmp_path):
+    config = write_study(tmp_path, report={"formats": "png", "subjects": ["a"]})
+    assert load_config(config, plan_only=True).report.formats == ["png"]
+    with pytest.raises(tomfit.TomfitError, match=r"report\.formats.*png"):
+        load_config(write_study(tmp_path, report={"formats": "tiff"}), plan_only=True)

@@ -26,6 +26,11 @@ _NAME = 0.115
 _MOST_PARAMETERS = 12
 MOST_ROUNDS = 300
 _ROUND_LABELS = ["player", "subject", "condition", "strategy", "block", "step"]
+_WORDS = {
+    "expects_": "expects the other to play ",
+    "confidence_": "confidence in order ",
+    "level_belief_": "belief that the other is of level ",
+}
 
 
 def assignment_figure(assignments: pd.DataFrame, palette: Palette) -> Drawing:
@@ -59,9 +64,11 @@ def draw_assignments(table: pd.DataFrame, colours: Palette) -> Figure:
     if margin + _NAME * len(subjects) <= width:
         below = name_places(axes, [label(name, 1.2) for name in subjects], width - margin)
         figure.set_figheight(figure.get_figheight() + below)
-        axes.set_xlabel("subject")
+        across = "subject"
     else:
-        axes.set(xticks=[], xlabel=f"{len(subjects):,} subjects")
+        axes.set_xticks([])
+        across = f"{len(subjects):,} subjects"
+    axes.set_xlabel(wrapped(f"{across} (bar height: probability)", width - margin, 2))
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
     return figure
@@ -132,7 +139,7 @@ def draw_rounds(table: pd.DataFrame, colour: str) -> Figure:
     grid[0].axhline(who["chance"], color="black", linewidth=0.6, linestyle=":")
     grid[0].set(ylabel="probability of\nthe move played", title=title)
     for column, line_colour in zip(lines, SERIES_COLOURS, strict=False):
-        text = label(column.replace("_", " "))
+        text = label(_in_words(column), 2.5)
         grid[1].plot(steps, table[column], color=line_colour, linewidth=1, label=text)
     if lines:
         grid[1].set_ylabel("held before\nthe move")
@@ -144,3 +151,10 @@ def draw_rounds(table: pd.DataFrame, colour: str) -> Figure:
     grid[-1].set_xlabel("round, counted through the blocks")
     grid[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
     return figure
+
+
+def _in_words(column: str) -> str:
+    for start, words in _WORDS.items():
+        if column.startswith(start):
+            return words + column.removeprefix(start)
+    return column.replace("_", " ")

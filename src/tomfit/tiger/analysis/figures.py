@@ -151,6 +151,7 @@ def draw_looic(fits: pd.DataFrame, colours: Palette) -> Figure:
     above.xaxis.set_major_formatter("{x:g}")
     low = min((fits["difference"] - fits["difference_error"]).min(), 0) - 1
     high = max((fits["difference"] + fits["difference_error"]).max() * 1.3, 10)
+    above.set_xticks([0, *10 ** np.arange(1, int(np.log10(high)) + 1)])
     above.axvline(0, color="black", linewidth=0.6, linestyle=":")
     above.set(xlim=(low, high), xlabel="difference from the lowest\n(logarithmic beyond 10)")
     for axes in (total, above):
