@@ -19,11 +19,20 @@ from tomfit.tiger.settings import TigerSettings
 from write_reference import DOCS, PARTS, page_text
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/notebooks.md", "docs/tiger.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/tiger.md"])
 def test_the_python_example_runs(page, capsys):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     exec(example, {})
     assert "frequency" in capsys.readouterr().out
+
+
+@pytest.mark.slow
+def test_the_page_on_notebooks_runs_from_top_to_bottom(tmp_path, monkeypatch, capsys):
+    page = (DOCS / "notebooks.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec("".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
+    assert "frequency" in capsys.readouterr().out
+    assert (tmp_path / "figure_1.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_the_example_of_switching_finds_the_change_that_it_simulates(capsys):

@@ -233,7 +233,8 @@ def test_asking_for_formats_redoes_the_report_and_nothing_else(tmp_path):
 
 
 def test_a_plan_heeds_the_formats_and_ignores_the_recorded_players(tmp_path):
-    config = write_study(tmp_path, report={"formats": "png", "subjects": ["a"]})
+    plan = {"question": "leader", "population": {"tom1": 3, "nash": 1}}
+    config = write_study(tmp_path, plan=plan, report={"formats": "png", "subjects": ["a"]})
     assert load_config(config, plan_only=True).report.formats == ["png"]
     with pytest.raises(tomfit.TomfitError, match=r"report\.formats.*png"):
-        load_config(write_study(tmp_path, report={"formats": "tiff"}), plan_only=True)
+        load_config(write_study(tmp_path, plan=plan, report={"formats": "tiff"}), plan_only=True)
