@@ -22,7 +22,7 @@ def test_contrasts_show_users_labels_as_text():
 
 
 def test_a_selection_among_many_models_shows_only_its_ends():
-    scores = pd.DataFrame({f"model {k}": [100 + k / 7, 130 - k / 7] for k in range(1, 41)})
+    scores = pd.DataFrame({f"model {k}": [100.05 + k / 10, 130.05 - k / 10] for k in range(1, 41)})
     page = tomfit.bms(scores, method="variational", kind="bic")._repr_html_()
     assert "2 subjects x 40 models" in page
     assert "model 40" in page

@@ -39,6 +39,7 @@ _DRAWING: dict[Any, Any] = {
     "figure.constrained_layout.h_pad": 0.05,
     "figure.constrained_layout.w_pad": 0.06,
 }
+_FONTS: list[Any] = ["font.family", "font.serif", "font.sans-serif"]
 _SAVING: dict[Any, Any] = {
     # The browser draws the text, and it has fonts for every script.
     "svg.fonttype": "none",
@@ -53,8 +54,8 @@ _SAVING: dict[Any, Any] = {
 @contextmanager
 def house_style() -> Iterator[None]:
     """Set a user's own settings aside, but for her fonts, which her script may need."""
-    fonts: Any = matplotlib.rcParams.find_all(r"^font\.(family|serif|sans-serif)$")
-    with matplotlib.style.context(["default", _DRAWING, dict(fonts)]):
+    fonts = {key: matplotlib.rcParams[key] for key in _FONTS}
+    with matplotlib.style.context(["default", _DRAWING, fonts]):
         yield
 
 
