@@ -13,8 +13,9 @@ Function = TypeVar("Function", bound=Callable[..., object])
 _ARGUMENTS = {
     "trials": """trials : pandas.DataFrame
     A row for each round, with the columns `subject`, `round`, `role`, `action` and
-    `opponent_action`, and optionally `block`, `condition` and `group`. NaN is a missed move.
-    `read_trials` and `simulate` give such a table. See docs/your-data.md.""",
+    `opponent_action`, and optionally `block`, `condition` and `group`. A symmetric game needs
+    no `role`. NaN is a missed move. `read_trials` and `simulate` give such a table. See
+    docs/your-data.md.""",
     "game": """game : str or dict, default "matching_pennies"
     The name of a built-in game, or a dict with your own actions and payoffs. See docs/games.md.""",
     "strategies": """strategies : list, optional

@@ -59,11 +59,11 @@ def adequacy(
     Returns
     -------
     pandas.DataFrame
-        A row for each player, group and condition. `outside` is the challengers' share of the
-        players. The `verdict` is "inadequate" when its 90% interval lies above 0.25, "adequate"
-        when it lies below, and otherwise "unclear". `theory_of_mind` is that family's share with
-        the challengers, and `theory_of_mind_unchecked` without them. `description` says what the
-        `best_challenger` does.
+        A row for each group and condition, and for the subjects or their opponents (`player`).
+        `outside` is the share of them whom the challengers explain better. The `verdict` is
+        "inadequate" when its 90% interval lies above 0.25, "adequate" when it lies below, and
+        otherwise "unclear". `theory_of_mind` is that family's share with the challengers, and
+        `theory_of_mind_unchecked` without them. `description` says what the `best_challenger` does.
 
     Examples
     --------

@@ -54,9 +54,10 @@ def fit(
     Returns
     -------
     pandas.DataFrame
-        A row for each player, subject, condition and strategy. `log_evidence` is higher for a
-        better strategy, and `error` is its estimated error. `max_log_likelihood`, `bic` and `aic`
-        stand beside it. It is the table `evidence` of docs/outputs.md.
+        A row for each subject, condition and strategy. `player` says whether it is about the
+        subject or her opponent. `log_evidence` is higher for a better strategy, and `error` is its
+        estimated error. `max_log_likelihood`, `bic` and `aic` stand beside it. It is the table
+        `evidence` of docs/outputs.md.
 
     Examples
     --------
@@ -127,8 +128,9 @@ def fit_parameters(
     Returns
     -------
     pandas.DataFrame
-        A row for each player, subject, condition, strategy and `parameter`, with the posterior
-        `mean` and the 90% interval from `lower` to `upper`.
+        A row for each subject, condition, strategy and `parameter`, with the posterior `mean` and
+        the 90% interval from `lower` to `upper`. `player` is as for `fit`. For a choice among
+        alternatives, such as `cue`, the most probable one stands for the mean.
 
     Examples
     --------

@@ -134,8 +134,9 @@ def simulate(
 ) -> pd.DataFrame:
     """Simulate players, each of whom faces an opponent of her own.
 
-    More players leave the earlier ones as they were. Everyone plays for the game's `payoffs`, and
-    never for those under `payoffs_by`. For the Tiger Task, `tiger.simulate` has more options.
+    If you raise `players`, the first ones make the same moves as before. Everyone plays for the
+    game's `payoffs`, and never for those under `payoffs_by`. For the Tiger Task, `tiger.simulate`
+    has more options.
 
     Parameters
     ----------

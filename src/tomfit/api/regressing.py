@@ -55,7 +55,8 @@ def effects(
 ) -> pd.DataFrame:
     """Estimate how the use of theory of mind, or a strategy's parameters, depend on some columns.
 
-    Use it to compare groups or conditions, or to find the effect of a number such as age.
+    Use it to compare groups or conditions, or to find the effect of a number such as age. Unlike a
+    run, it fits no challengers, so call `adequacy` before you trust an effect on theory of mind.
 
     Parameters
     ----------
@@ -88,7 +89,7 @@ def effects(
         By default, a row for each `outcome` and `term`, with the `effect` and its 90% interval
         from `lower` to `upper`. The effect is for one unit of a number, or for a `level` less the
         `reference`. With a `strategy`, `doubtful` counts the subjects whom one of `strategies`
-        fits better.
+        fits better by a Bayes factor over 3.
 
     Examples
     --------

@@ -44,8 +44,9 @@ def bms(
     Parameters
     ----------
     evidence : pandas.DataFrame, array or path
-        The result of `fit` for one player and condition; any table with the columns `subject`,
-        `strategy` and `log_evidence`; a table of subjects x models; or the path of such a table.
+        The result of `fit`; any table with the columns `subject`, `strategy` and `log_evidence`;
+        a table of subjects x models; or the path of such a table. It may hold only one condition,
+        and either subjects or opponents. Groups are pooled: for one group's shares, pass its rows.
     prior : float, "1/K" or "learned", default 1.0
         Each model's prior count: as if so many subjects had been seen to use it. "1/K" is one
         over the number of models, as in VBA. "learned" takes the count from the data, which gives

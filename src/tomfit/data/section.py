@@ -60,7 +60,7 @@ class Columns(Section):
     round: Text | None = "round"
     """The number of the round or step. `null` says that the rows are in playing order."""
     action: Text | Annotated[list[Text] | dict[Text, Text], Field(min_length=1)] = "action"
-    """Her move. A list or a mapping gives [a column for each role](your-data.md#layouts)."""
+    """Her move. A list or a mapping gives [a column for each role](your-data.md#other-layouts)."""
     opponent_action: Text = "opponent_action"
     """The other's move, in a matrix game."""
     previous_opponent_action: Text | None = None

@@ -91,7 +91,7 @@ Last, each simulated opponent learns from the round, from the other seat and wit
 $M'_l$.
 
 With dilution, each $L_l$ becomes $(1 - \sigma(d)) \, L_l + \sigma(d) / k$ before the levels are
-weighed, and her mean for the opponent's $d$ starts at -2.
+weighed. Her mean for the opponent's $d$ starts at -2, and a simulated opponent's own at 0.
 """,
     {
         "log_volatility": (

@@ -40,7 +40,7 @@ $$
 
 With more actions, each but the last has a probability `bias_ACTION`, and all sets of probabilities
 are equally likely beforehand (a flat Dirichlet prior). Roles with different actions have their own
-biases, `bias_ROLE`.
+biases, `bias_ROLE` or `bias_ROLE_ACTION`.
 """,
     {
         "bias": (r"\lambda", "How often she plays the first action."),

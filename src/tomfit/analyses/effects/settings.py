@@ -22,7 +22,7 @@ class EffectQuestion(Section):
     for the others."""
     strategy: Text | None = None
     """One of `strategies`, to ask whether its parameters differ. Without it, the question is
-    whether the use of theory of mind does."""
+    whether the use of theory of mind differs."""
     reference: dict[Text, Text] = {}
     """For an entry of `by`, the level that the others are compared with: `{group: control}`. By
     default, the first by name. Giving one makes numbers into levels, as for sites 1, 2 and 3."""

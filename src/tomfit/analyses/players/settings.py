@@ -20,10 +20,12 @@ class Reporting(Section):
     subjects: Annotated[Texts, Field(max_length=50)] = []
     """Whose predictions to draw round by round. By default, the best explained and the median."""
     regressors: Texts = []
-    """Strategies, `best` or [`switching`](switching.md#regressors), under which to save everyone's
-    beliefs and prediction errors."""
+    """The strategies under which to save everyone's [beliefs and prediction
+    errors](outputs.md#regressors) in each round. `best` stands for each player's best one, and
+    [`switching`](switching.md#regressors) for an average of all."""
     formats: Annotated[list[Literal["svg", "pdf", "png"]], BeforeValidator(as_list)] = []
-    """`pdf`, `png` or both, to save each [figure](outputs.md#figures-for-a-paper) in besides SVG.
+    """The formats of the [figures](outputs.md#figures-for-a-paper) besides SVG: `pdf`, `png` or
+    both.
     `tomfit plan` heeds this too."""
 
 

@@ -32,7 +32,7 @@ class _Pool(Recovery):
 
 class Planning(Simulation):
     question: Sweep[Question]
-    """[What the study is to show](planning.md#the-planner): any of `leader`, `theory_of_mind`,
+    """[What the study is to show](planning.md#the-questions): any of `leader`, `theory_of_mind`,
     `groups`, `theory_of_mind_effect` and `parameter_effect`."""
     population: dict[str, NonNegativeFloat] | None = None
     """The expected share of each strategy. They need not sum to 1. Only `parameter_effect` does
@@ -59,7 +59,9 @@ class Planning(Simulation):
     studies: Count = 200
     """How many studies to simulate for each design and size."""
     challengers: Annotated[bool, Field(strict=True)] = False
-    """For `theory_of_mind`: count [challengers](planning.md#the-planner) among the false alarms."""
+    """For `theory_of_mind`: count
+    [challengers](planning.md#allowing-for-habits-that-mimic-theory-of-mind) among the false
+    alarms."""
 
     @model_validator(mode="after")
     def _has_what_its_questions_need(self) -> Self:

@@ -33,8 +33,9 @@ $$
 V(j) = \sum_i U(j, i) \, b_x(i), \qquad b'_x(i) = (1 - \lambda) \, b_x(i) + \lambda \, [i = o]
 $$
 
-Situations and their pooling are those of [`rule`](#rule). She chooses at random until a round is
-complete.
+Situations and their pooling are those of [`rule`](#rule). With pooling, actions that the payoffs
+cannot tell apart share the gain of $\lambda$ equally. She chooses at random until a round is
+complete. Unlike the table of `rule`, her beliefs start anew in each block.
 """,
     {
         "cue": ("", "What makes a situation: her last move (1), the other's (2), or both (3)."),

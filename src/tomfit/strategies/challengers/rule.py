@@ -50,8 +50,8 @@ $$
 \frac{\alpha + C_x(j)}{n \, \alpha + \sum_l C_x(l)}
 $$
 
-A situation is what her *cue* shows of the block's last complete rounds. Until there is one, she
-chooses at random.
+A situation is what her *cue* shows of the block's last complete rounds. Until the block has had
+enough of those, she chooses at random.
 
 | `cue` | 1 | 2 | 3 | 4 | 5 | 6 | 7 |
 |---|---|---|---|---|---|---|---|
@@ -60,9 +60,10 @@ chooses at random.
 
 In some games, renaming the actions leaves the payoffs unchanged, as turning rock, paper and
 scissors does. With `pooled: 1`, situations that differ only by such a renaming share one entry:
-"after a loss, move one up". Actions that the payoffs cannot tell apart then share their counts and
-their probability. Pooled entries also carry over to the other role if the payoffs look the same
-from there, as in matching pennies. Plain ones do if the roles share their actions.
+"after a loss, move one up". Where the payoffs cannot tell several actions apart, a move adds an
+equal part of 1 to the count of each, so they stay equally probable. Pooled entries also carry over
+to the other role if the payoffs look the same from there, as in matching pennies. With `pooled: 0`,
+entries do so if the roles share their actions.
 """,
     {
         "cue": ("", "Which of the last moves make a situation."),

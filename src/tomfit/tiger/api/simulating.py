@@ -51,7 +51,7 @@ def simulate(
     blocks : int, default 1
         How many blocks each pair plays.
     openings : int, optional
-        End a block early, with the step of the pair's last of so many openings.
+        End a block early, once a door has been opened in so many of its steps, by either player.
     $priors
     tiger : dict, optional
         The rules, the payoffs and the models' options. See docs/config.md#tiger.

@@ -46,17 +46,18 @@ $$
 R_t(B, a) = \sum_x B(x) \, R(x, a)
 $$
 
-**Levels 1 and 2** have a belief about both $x$ and the partner's belief $y$. The partner plans in
-the same way, one level down. She takes the partner's action $o$ to be a best one, with ties shared,
-except for a random slip with probability $\epsilon$. Call its probability $\pi_t(o \mid y)$.
+**Levels 1 and 2** have a belief about both $x$ and the partner's belief $y$. At first everyone
+finds both sides equally likely. The partner plans in the same way, one level down. She takes the
+partner's action $o$ to be a best one, with ties shared, except for a random slip with probability
+$\epsilon$. With $t$ steps to go, its probability is $\pi_t(o \mid y)$.
 
 $$
 R_t(B, a) = \sum_{x, y, o} B(x, y) \, \pi_t(o \mid y) \, R(x, a, o)
 $$
 
 She updates by Bayes' rule, summing over what the partner may have done ($o$) and perceived ($w$).
-The [rules](tiger.md#rules-and-payoffs) give the probability of the tiger's next side and of what
-both perceive.
+The partner's belief then becomes $y^{ow}$. The [rules](tiger.md#rules-and-payoffs) give the
+probability of the tiger's next side $x'$, and of what both perceive.
 
 $$
 B^{az}(x', y') \propto \sum_{x, y, o, w}
@@ -64,7 +65,8 @@ B(x, y) \, \pi_t(o \mid y) \, P(x', z, w \mid x, a, o) \, [y' = y^{ow}]
 $$
 
 **Choosing.** At each step she plans afresh with the whole horizon $H$, and takes the softmax of
-$Q_H$. $H$, $\gamma$ and $\epsilon$ are not fitted: they are `horizon`, `discount` and
+$Q_H$. She takes her partner to plan afresh too, so after a real step she updates with $\pi_H$.
+$H$, $\gamma$ and $\epsilon$ are not fitted: they are `horizon`, `discount` and
 `partner_noise` under [`tiger.planners`](config.md#tigerplanners). `ipomdp2` pools the partner's
 possible beliefs, and so is [not exact](tiger-planners.md#what-is-exact).
 """,

@@ -79,8 +79,8 @@ class Simulation(Section):
     blocks: Count = 1
     """The blocks that each player has, where `rounds` is given."""
     role: Text | None = Field(default=None, validation_alias=ROLE_OR_CONTEXT)
-    """With `rounds`: her role or `context`. By default half take each of the first two, or with
-    `fitted` the recorded ones take turns."""
+    """With `rounds`: the simulated players' role, or `context`. By default half take the first and
+    half the second. With `fitted`, each takes in turn those of the player whom she copies."""
     parameters: Sweep[Literal["prior", "fitted"] | dict[str, float]] = ["prior"]
     """Sweep: where the simulated players' parameters come from: the `prior`, those `fitted` to your
     players, or values such as `{temperature: 0.2}`."""
