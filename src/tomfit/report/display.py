@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-_MOST_ROWS = 20
+_MOST_ROWS = 30
 
 
 def html_of(*parts: str | pd.DataFrame) -> str:
