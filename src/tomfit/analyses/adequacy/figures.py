@@ -52,6 +52,7 @@ def draw_behaviour(table: pd.DataFrame, learning_carries_over: bool) -> Figure:
 
 def _draw(axes: Axes, rows: pd.DataFrame, places: np.ndarray, widths: float | np.ndarray) -> None:
     axes.use_sticky_edges = False
+    axes.locator_params("y", nbins=4)
     heights = rows["upper"] - rows["lower"]
     axes.bar(places, heights, widths, rows["lower"], color=_BAND, edgecolor=_BAND, linewidth=0.8)
     is_inside = rows["observed"].between(rows["lower"] - 1e-9, rows["upper"] + 1e-9)

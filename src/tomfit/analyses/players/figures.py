@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import StepPatch
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from tomfit.data.units import POPULATION
@@ -56,8 +57,9 @@ def draw_assignments(table: pd.DataFrame, colours: Palette) -> Figure:
     edges = np.arange(len(subjects) + 1) - 0.5
     for row, name in enumerate(strategies):
         heights = row - 0.9 * wide[name].to_numpy()
-        bars = axes.stairs(heights, edges, baseline=row, fill=True, color=colours[name], lw=0)
-        bars.set_rasterized(len(subjects) > 2000)
+        # Axes.stairs would walk the outline in Python to find limits, which are set below.
+        bars = StepPatch(heights, edges, baseline=row, color=colours[name], lw=0)
+        axes.add_artist(bars).set_rasterized(len(subjects) > 2000)
     axes.hlines(range(len(strategies)), edges[0], edges[-1], "#CCCCCC", lw=0.5)
     axes.set_yticks(np.arange(len(strategies)) - 0.45, labels)
     axes.set(xlim=(edges[0], edges[-1]), ylim=(len(strategies) - 0.95, -1), title=title)
@@ -147,9 +149,9 @@ def draw_rounds(table: pd.DataFrame, colour: str) -> Figure:
     for axes in grid:
         for start in steps[table["block"] != table["block"].shift()][1:]:
             axes.axvline(start - 0.5, color="#BBBBBB", linewidth=0.8)
-        axes.set_ylim(-0.03, 1.03)
+        axes.set(ylim=(-0.03, 1.03), yticks=[0, 0.5, 1])
     grid[-1].set_xlabel("round, counted through the blocks")
-    grid[-1].xaxis.set_major_locator(MaxNLocator(integer=True))
+    grid[-1].xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
     return figure
 
 
