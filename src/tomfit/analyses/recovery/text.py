@@ -56,6 +56,8 @@ def limits(findings: Findings, design: str) -> list[str]:
         sentences += [
             f"{start} {percent(facts.fitted_accuracy)} of the time, for players at the parameters "
             "that were fitted to yours.",
+            "That is an average in which each strategy counts equally, however rare it is in "
+            "your data.",
             f"For players drawn from the priors it is {percent(facts.accuracy)}, and the figures "
             "that follow are for those.",
         ]
@@ -172,13 +174,14 @@ def closing(findings: Findings) -> Iterator[str]:
         )
         return
     design = designs.iloc[0]
-    general = percent(design["accuracy"])
-    share = f"{general} of players"
+    share = f"{percent(design['accuracy'])} of players"
     if _has_copies(designs):
-        share = f"{percent(design['fitted_accuracy'])} of players like yours ({general} in general)"
+        share = f"{percent(design['fitted_accuracy'])} of players as noisy as yours"
     is_failed = any(verdict.word == "inadequate" for verdict in findings.verdicts.values())
     premise = ", if they use a fitted one" if is_failed else ""
-    yield f"In {simulations(design['design'])}, {right} {share}{premise}."
+    # Each has as many simulated players, so this is not the share of the user's own.
+    average = "averaged over the strategies"
+    yield f"In {simulations(design['design'])}, {right} {share}, {average}{premise}."
 
 
 def terminal(findings: Findings) -> Iterator[str | pd.DataFrame]:
