@@ -1,7 +1,4 @@
-"""Write the data of the bundled examples. Every player in them is simulated.
-
-docs/example.svg is figures/strategy_frequencies_subject.svg of the first one's results.
-"""
+"""Write the data of the bundled examples. Every player in them is simulated."""
 
 from pathlib import Path
 

@@ -1,6 +1,7 @@
 """The package away from its checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -9,8 +10,11 @@ import zipfile
 import pytest
 from making import ROOT
 
+from follow_tutorial import check_shown
 
-def test_the_wheel_carries_the_workflow_and_the_example(tmp_path):
+
+@pytest.mark.slow
+def test_the_wheel_runs_the_example_and_prints_what_the_readme_shows(tmp_path):
     uv = os.environ.get("UV") or shutil.which("uv") or pytest.skip("building a wheel needs uv")
     subprocess.run([uv, "build", "--quiet", "--out-dir", tmp_path, ROOT], check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
@@ -22,5 +26,7 @@ def test_the_wheel_carries_the_workflow_and_the_example(tmp_path):
 
     example = python("-c", "from tomfit.workflow.launching import BUNDLED; print(BUNDLED)")
     assert example.startswith(str(tmp_path / "site"))
-    assert "Report: results/report.html" in python("-m", "tomfit", "run")
+    shown = re.search(r"```text\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    check_shown(shown, python("-m", "tomfit", "run"))
+    assert "simulated_export.csv" in python("-m", "tomfit", "example")
     assert "<img" in (tmp_path / "results" / "report.html").read_text()
