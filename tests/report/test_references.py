@@ -36,7 +36,6 @@ def entries_of(config):
         ({"recovery": {"opponent": "bayes_tom1"}}, {"deweerd2018", "devaine2014"}),
         ({"recovery": {"name": "(Watkins and Dayan, 1992)"}}, {"deweerd2018"}),
     ],
-    ids=str,
 )
 def test_the_references_are_those_of_the_methods_in_use(tmp_path, settings, expected):
     assert set(entries_of(write_study(tmp_path, **settings))) == expected | SELECTION
@@ -52,7 +51,6 @@ def test_the_references_are_those_of_the_methods_in_use(tmp_path, settings, expe
             {"gmytrasiewicz2005"},
         ),
     ],
-    ids=str,
 )
 def test_the_tiger_task_cites_planners_and_loo_only_where_used(tmp_path, settings, expected):
     steps = tomfit.tiger.simulate("bayes", rounds=4, pairs=1)
