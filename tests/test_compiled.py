@@ -5,7 +5,11 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tomfit.fingerprints import PACKAGE
+
+pytestmark = pytest.mark.slow
 
 USE_A_KERNEL = """
 import numpy as np

@@ -110,10 +110,11 @@ def test_every_result_is_described():
     assert [name for name in tables if f"`{name}`" not in pages] == []
 
 
-def test_every_public_name_is_taught():
-    page = (ROOT / "docs" / "notebooks.md").read_text()
+def test_every_public_name_is_taught_outside_the_generated_pages():
+    pages = [page for page in DOCS.glob("*.md") if page.name not in PARTS]
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
     names = [*tomfit.__all__, *(f"tiger.{name}" for name in tomfit.tiger.__all__)]
-    assert [name for name in names if not re.search(rf"`(tomfit\.)?{name}\b", page)] == []
+    assert [name for name in names if not re.search(rf"\btomfit\.{name}\b", text)] == []
 
 
 def test_help_imports_nothing_heavy():

@@ -9,7 +9,7 @@ import tomfit
 from tomfit.config.file import load_config
 
 # On one worker, so that the students are fitted once.
-pytestmark = pytest.mark.xdist_group("public_data")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("public_data")]
 
 
 @pytest.fixture(scope="module")

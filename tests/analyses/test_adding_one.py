@@ -1,7 +1,10 @@
 """An analysis needs one module, one line in the registry and one rule."""
 
 import pandas as pd
+import pytest
 from studies import command, copy_of_checkout, write_study
+
+pytestmark = pytest.mark.slow
 
 MODULE = """
 from tomfit.analyses.analysis import Analysis

@@ -55,6 +55,7 @@ def test_shuffling_rows_changes_no_bit(function, game, seed):
     assert_frame_equal(function(trials, game), function(shuffled, game), check_exact=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("function", [tomfit.fit, tomfit.fit_parameters])
 @given(game=games(), seed=seeds)
 def test_a_subject_fitted_alone_gets_what_she_gets_in_company(function, game, seed):

@@ -264,6 +264,7 @@ DAMAGE = st.lists(
 SAMPLES = [(form, {}) for form in [*FORMS.values(), PLAYERS]] + [(otree_export().to_csv(), OTREE)]
 
 
+@pytest.mark.slow
 @settings(max_examples=500)
 @given(st.sampled_from(SAMPLES), DAMAGE)
 def test_a_damaged_file_ends_in_a_table_or_a_clear_error(tmp_path_factory, sample, damage):

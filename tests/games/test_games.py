@@ -78,6 +78,7 @@ def test_a_faulty_short_form_is_refused(actions, payoffs, message):
         tomfit.simulate("nash", "nash", game={"actions": actions, "payoffs": payoffs})
 
 
+@pytest.mark.slow
 def test_a_game_with_unlike_roles_goes_through_recovery_and_the_report(tmp_path):
     trials = tomfit.simulate("tom0", "tom1", 30, 4, game="inspection", role="inspector")
     config = write_study(

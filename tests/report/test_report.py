@@ -14,7 +14,7 @@ from studies import in_process, run_of, write_study
 
 import tomfit
 
-pytestmark = pytest.mark.xdist_group("report")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("report")]
 
 MARKUP = "<img src=x onerror=alert(1)>$\\frac$ {{ 7 }} ]]>&"
 FORMULA = "=HYPERLINK(A1)"

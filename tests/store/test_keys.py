@@ -122,6 +122,7 @@ def edited(file, monkeypatch):
     source_fingerprint.cache_clear()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", [PENNIES, TWO_BY_THREE, "tiger"], ids=["2x2", "2x3", "tiger"])
 def test_an_edit_to_any_code_that_a_fit_executes_changes_its_key(game, tmp_path, monkeypatch):
     config = study_in(game, tmp_path)

@@ -63,6 +63,7 @@ def level_0_posterior(trials):
     return axes, total
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rounds", "log_temperature"), [(40, -1), (300, 0), (150, -4)])
 def test_the_stated_error_covers_the_true_one_even_far_in_the_priors_tail(rounds, log_temperature):
     parameters = {"log_volatility": -2, "log_temperature": log_temperature, "bias": 0.5}

@@ -107,6 +107,7 @@ def test_a_faulty_strategy_is_refused_before_any_job(tmp_path, capsys, message, 
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_the_manuals_example_is_fitted_simulated_and_recovered_through_the_workflow(tmp_path):
     page = (ROOT / "docs" / "your-strategy.md").read_text()
     assert re.search(r"```python\n(.*?)```", page, re.DOTALL)[1] == EXAMPLE.read_text()

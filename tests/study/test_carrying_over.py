@@ -139,6 +139,7 @@ def test_no_stored_fit_or_result_outlives_a_change_of_the_setting(tmp_path):
     assert keys().isdisjoint(keys(**CARRIED))
 
 
+@pytest.mark.slow
 def test_a_run_keeps_the_blocks_labels_in_the_order_of_play(tmp_path):
     whole, cut = studied()
     asked = {"strategies": ["nash", "tom0"], "report": {"regressors": "tom0"}}

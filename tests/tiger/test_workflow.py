@@ -11,7 +11,7 @@ import tomfit
 from tomfit.inference.group.selector import Selector
 from tomfit.tiger.analysis.levels import level_tables
 
-pytestmark = pytest.mark.xdist_group("tiger")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("tiger")]
 
 SHARP = {"slope": 25, "centre": 0.5}
 SETTINGS = {

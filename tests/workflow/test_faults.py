@@ -12,7 +12,7 @@ from gated import Gate, ending_of, is_alive, wait_for, write_gated_study
 from making import ROOT
 from studies import assert_same_tables, command, in_process, stored_fits
 
-pytestmark = pytest.mark.xdist_group("faults")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
 
 
 @pytest.fixture
@@ -157,7 +157,7 @@ def test_snakemake_is_spared_only_while_all_is_as_it_left_it(copy):
         return re.sub(r".* jobs done\n", "", printed), rules
 
     summary, _ = rerun()
-    assert "protected exceedance" in summary
+    assert "Among the 3 subjects" in summary
     assert rerun() == (summary, None)
     assert "Nothing to be done" in rerun("--verbose")[0]
 

@@ -11,7 +11,7 @@ from studies import assert_same_tables, in_process, snakemake, stored_fits, tabl
 import tomfit
 from tomfit.workflow.folder.claim import claimed
 
-pytestmark = pytest.mark.xdist_group("workflow")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workflow")]
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from studies import (
     write_study,
 )
 
-pytestmark = pytest.mark.xdist_group("reruns")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reruns")]
 
 GENERATORS = ["biased", "other_regarding"]
 

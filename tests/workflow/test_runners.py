@@ -12,6 +12,8 @@ from tomfit.store.run import RUN
 from tomfit.workflow.compile_notice import COMPILE_NOTICE
 from tomfit.workflow.runners import Runners
 
+pytestmark = pytest.mark.slow
+
 NOISY_STAGE = """
 import os, sys
 

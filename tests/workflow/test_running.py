@@ -15,7 +15,7 @@ from studies import assert_same_tables, command, in_process, tables_in, write_st
 
 import tomfit
 
-pytestmark = pytest.mark.xdist_group("workflow")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("workflow")]
 
 AWKWARD = "<b>$x^$ & [red]'é\"字{y}"
 SETTINGS = {

@@ -12,7 +12,7 @@ from studies import in_process, stored_fits, tables_in, write_study
 
 import tomfit
 
-pytestmark = pytest.mark.xdist_group("effects")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("effects")]
 
 HOSTILE = "<b>$tongue$</b>"
 

@@ -11,6 +11,8 @@ from studies import assert_same_tables, command, run_of, tables_in
 
 from tomfit.config.file import load_config
 
+pytestmark = pytest.mark.slow
+
 STRATEGIES = ["nash", "biased", "tom0", "tom1"]
 
 

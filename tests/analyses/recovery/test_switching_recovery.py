@@ -218,6 +218,7 @@ def test_switching_needs_a_matrix_game_and_someone_to_follow(text, message):
         load_config(config)
 
 
+@pytest.mark.slow
 def test_the_example_runs_and_says_what_was_found():
     example = YAML(typ="safe").load(ROOT / "config" / "examples" / "switchers.yaml")
     example["recovery"] |= {"players": 5, "rounds": 60}

@@ -10,6 +10,7 @@ from studies import assert_same_tables, in_process, run_of, stored_fits, tables_
 import tomfit
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.xdist_group("switching"),
     pytest.mark.filterwarnings("ignore::tomfit.TomfitWarning"),
 ]

@@ -22,7 +22,7 @@ from studies import assert_same_tables, in_process, write_study
 from tomfit.errors import TomfitError
 from tomfit.workflow.cluster.slurm import check_can_submit
 
-pytestmark = pytest.mark.xdist_group("faults")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("faults")]
 
 
 def test_a_local_cluster_gives_the_same_tables_though_a_worker_is_killed(undisturbed, tmp_path):

@@ -9,7 +9,7 @@ import time
 import pytest
 from gated import wait_for
 
-pytestmark = pytest.mark.xdist_group("slurm")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("slurm")]
 
 SNAKEFILE = """\
 rule all:

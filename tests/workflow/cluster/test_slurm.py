@@ -23,7 +23,7 @@ from gated import (
 from one_node_slurm import ACCOUNT, snakemakes_log, submissions
 from studies import assert_same_tables, in_process, stored_fits
 
-pytestmark = pytest.mark.xdist_group("slurm")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("slurm")]
 
 
 def test_the_site_keeps_accounts_allows_no_arrays_and_listens_on_loopback(slurm):
