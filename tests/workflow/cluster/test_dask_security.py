@@ -54,6 +54,7 @@ def assert_refused(address, security):
         Client(address, security=security, timeout=20, set_as_default=False)
 
 
+@pytest.mark.slow
 def test_a_client_with_the_runs_credentials_is_served(cluster):
     files = {"tls_ca_file": cluster.certificate, "tls_client_cert": cluster.certificate}
     security = Security(**files, tls_client_key=str(cluster.key))
