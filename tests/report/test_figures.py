@@ -26,6 +26,7 @@ from tomfit.api.loading import Figures
 from tomfit.config.file import load_config
 from tomfit.report.colours import palette_of
 from tomfit.report.figure_files import font_caveats, write_figures
+from tomfit.report.spreadsheets import read_csv, write_csv
 from tomfit.tiger.analysis import figures as tiger
 
 STORED = Path(__file__).parents[1] / "stored" / "format_1"
@@ -222,6 +223,28 @@ def test_a_lost_table_and_a_misspelt_name_are_named(tmp_path):
         figures["shares"]
     with pytest.raises(KeyError, match='Did you mean "shares"'):
         figures["share"]
+
+
+def test_a_table_that_a_spreadsheet_saved_again_is_refused(tmp_path):
+    table = made_up("frequency", group=["007", "08"], strategy=["a", "b"])
+    drawing = frequency_figure(table, "strategy", palette_of("ab", {}))
+    figures, path = saved(tmp_path, {"bars": drawing}), tmp_path / "bars.csv"
+    path.write_bytes(path.read_bytes().replace(b"\r\n", b"\n"))  # As Git may.
+    assert "group 007" in figures["bars"].axes[0].get_title()
+    table = pd.read_csv(path)
+    for changed, separator in ((table, ","), (table, ";"), (table.iloc[[0, 1, 3, 2]], ",")):
+        changed.to_csv(path, sep=separator, index=False)
+        with pytest.raises(tomfit.TomfitError, match=r"bars\.csv has changed.*\n.*move it away"):
+            figures["bars"]
+
+
+def test_labels_and_numbers_come_back_from_csv_as_they_were(tmp_path):
+    names = ["007", "NA", "=1+1", "'=1+1", "''=1+1", "'x", "'", "-1", "'-1", "$a$", ' a,"\n', None]
+    table = pd.DataFrame({"name": names, "number": np.arange(len(names)) / 70})
+    write_csv(table, tmp_path / "table.csv")
+    again = read_csv(tmp_path / "table.csv", ["name"])
+    assert [*again["name"].fillna("absent")] == [*names[:-1], "absent"]
+    np.testing.assert_allclose(again["number"], table["number"], rtol=1e-12)
 
 
 def test_asking_for_formats_redoes_the_report_and_nothing_else(tmp_path):

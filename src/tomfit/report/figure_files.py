@@ -1,5 +1,6 @@
 """The folder `figures`: each figure's pictures and table, and an index of how they were drawn."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,7 @@ def write_figures(figures: Mapping[str, tuple["Drawing", "Pictures"]], folder: P
             "draw": drawing.draw.__name__,
             "options": drawing.options,
             "text_columns": text_columns(drawing.table),
+            "sha256": _digest(folder / f"{name}.csv"),
             "missing": pictures.missing,
         }
     write_record(folder / INDEX, index)
@@ -40,13 +42,22 @@ def read_drawing(
     path = folder / f"{name}.csv"
     if entry["draw"] not in functions:
         raise TomfitError(f'This tomfit cannot draw the figure "{name}".\nUpgrade tomfit.')
-    try:
-        table = read_csv(path, entry["text_columns"])
-    except (OSError, ValueError):
+    if not path.is_file():
+        raise TomfitError(f"{path} is missing.\nCopy it anew, or run the same command again.")
+    # Drawing relies on the rows' order, and a spreadsheet also turns labels into numbers or dates.
+    if _digest(path) != entry["sha256"]:
         raise TomfitError(
-            f"{path} is missing or damaged.\nCopy it anew, or run the same command again."
-        ) from None
+            f"{path} has changed since the run, perhaps by being saved in a spreadsheet, so the "
+            "figure could be wrong.\n"
+            "Copy it anew, or move it away and run the same command again."
+        )
+    table = read_csv(path, entry["text_columns"])
     return Drawing(functions[entry["draw"]], table, entry["options"])
+
+
+def _digest(path: Path) -> str:
+    # Git may change the ends of lines, which does no harm.
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def font_caveats(folder: Path) -> list[str]:

@@ -7,7 +7,8 @@ import pandas as pd
 
 # Of Excel and LibreOffice, under the headings.
 MOST_ROWS = 2**20 - 1
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")  # noqa: RUF001
+# Also after apostrophes of the user's own, which could not be told from ours otherwise.
+_FORMULA = re.compile(r"'*(\s*[=+\-@＝＋－＠]|[\t\r])")  # noqa: RUF001
 _NUMBER = re.compile(r"-\d+(\.\d+)?")
 
 
