@@ -209,6 +209,12 @@ def test_a_notebooks_figure_keeps_text_as_text_and_leaves_the_users_settings(tmp
     assert "<th>&lt;b&gt;</th>" in result._repr_html_()
 
 
+def test_a_subject_is_drawn_by_the_float_that_her_trials_have():
+    trials = tomfit.simulate("biased", "nash", 20, 2).astype({"subject": float})
+    figure = tomfit.switching(trials, strategies=["nash", "biased"]).figure(trials["subject"].max())
+    assert figure.axes[0].get_title().startswith("subject 2:")
+
+
 def test_results_without_figures_say_what_to_do():
     results = tomfit.load(STORED / "pennies" / "results")
     assert f"evidence ({len(results.evidence)})" in results._repr_html_()

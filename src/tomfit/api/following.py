@@ -24,6 +24,7 @@ from tomfit.analyses.switching import (
 )
 from tomfit.api.fits import warn
 from tomfit.config.games import AnyModels
+from tomfit.data.formats.sheet import as_text
 from tomfit.data.section import Reading
 from tomfit.data.trials import UNIT
 from tomfit.data.units import POPULATION
@@ -171,7 +172,9 @@ class Switching:
         units = self.players
         for column, name in {"player": player, "subject": subject, "condition": condition}.items():
             if name is not None:
-                known, units = units[column].unique(), units[units[column] == str(name)]
+                # A column of floats has the labels 1, 2, ..., and not 1.0.
+                text = as_text(name) if isinstance(name, float) else str(name)
+                known, units = units[column].unique(), units[units[column] == text]
                 if not len(units):
                     raise TomfitError(f'There is no {column} "{name}".\n{suggestion(name, known)}')
         return units
