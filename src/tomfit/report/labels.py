@@ -5,8 +5,12 @@ import textwrap
 from collections.abc import Iterable
 from functools import cache
 
+import pandas as pd
 from matplotlib.font_manager import findfont
 from matplotlib.ft2font import FT2Font
+
+from tomfit.data.units import POPULATION
+from tomfit.report.phrases import population_title
 
 # In points: numbers, names and legends; titles and the labels of axes.
 SMALL, LARGE = 7, 8
@@ -55,6 +59,11 @@ def label(name: object, room: float = 1.5) -> str:
         kept -= 1
         short = f"{text[: kept + 1]}...{text[1 - kept :]}"
     return short
+
+
+def population_label(rows: pd.DataFrame, room: float = 2) -> str:
+    """Name the population that the rows are of. Its group and its condition each have the room."""
+    return population_title(*(label(part, room) for part in rows[POPULATION].iloc[0]))
 
 
 def wrapped(text: str, room: float, lines: int, size: float = LARGE) -> str:

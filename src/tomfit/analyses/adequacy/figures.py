@@ -8,8 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from tomfit.data.units import POPULATION
 from tomfit.report.drawing import Drawing
-from tomfit.report.labels import height_of, label, wrapped
-from tomfit.report.phrases import population_title
+from tomfit.report.labels import height_of, population_label, wrapped
 from tomfit.report.style import TWO_COLUMNS, Panels
 
 _BAND, _OUTSIDE = "#9CC3E4", "#CC3311"
@@ -23,7 +22,7 @@ def behaviour_figure(behaviour: pd.DataFrame, learning_carries_over: bool) -> Dr
 
 
 def draw_behaviour(table: pd.DataFrame, learning_carries_over: bool) -> Figure:
-    who = population_title(*(label(part, 4) for part in table[POPULATION].iloc[0]))
+    who = population_label(table, 4)
     title = wrapped(f"{who} (n\xa0=\xa0{table['subjects'].iloc[0]:,})", TWO_COLUMNS - 0.4, 3)
     figure, (payoffs, staying, weights) = Panels(3).figure(1.9 + height_of([title]))
     figure.suptitle(title)

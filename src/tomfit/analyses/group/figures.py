@@ -7,8 +7,7 @@ from matplotlib.figure import Figure
 from tomfit.data.units import POPULATION
 from tomfit.report.colours import Palette, colours_of
 from tomfit.report.drawing import Drawing
-from tomfit.report.labels import height_of, label, width_of, wrapped
-from tomfit.report.phrases import population_title
+from tomfit.report.labels import height_of, label, population_label, width_of, wrapped
 from tomfit.report.style import Panels
 
 
@@ -45,4 +44,4 @@ def _title(rows: pd.DataFrame) -> str:
     count = f"n\xa0=\xa0{rows['subjects'].iloc[0]:,}"
     if "player" not in rows:
         return count
-    return f"{population_title(*(label(part, 2) for part in rows[POPULATION].iloc[0]))} ({count})"
+    return f"{population_label(rows)} ({count})"

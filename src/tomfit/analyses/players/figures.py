@@ -10,8 +10,8 @@ from matplotlib.ticker import LogLocator, MaxNLocator
 from tomfit.data.units import POPULATION
 from tomfit.report.colours import SERIES_COLOURS, Palette, colours_of
 from tomfit.report.drawing import Drawing
-from tomfit.report.labels import height_of, label, width_of, wrapped
-from tomfit.report.phrases import population_title, unit_title
+from tomfit.report.labels import height_of, label, population_label, width_of, wrapped
+from tomfit.report.phrases import unit_title
 from tomfit.report.style import (
     ONE_COLUMN,
     TWO_COLUMNS,
@@ -50,8 +50,7 @@ def draw_assignments(table: pd.DataFrame, colours: Palette) -> Figure:
     labels = [label(name, 1.4) for name in strategies]
     margin = width_of(labels) + 0.25
     width = ONE_COLUMN if margin + _NAME * len(subjects) <= ONE_COLUMN else TWO_COLUMNS
-    who = population_title(*(label(part, 2) for part in table[POPULATION].iloc[0]))
-    title = wrapped(who, width - margin, 6)
+    title = wrapped(population_label(table), width - margin, 6)
     figure = new_figure(width, 0.45 + 0.19 * len(strategies) + height_of([title]))
     axes = figure.subplots()
     edges = np.arange(len(subjects) + 1) - 0.5

@@ -18,8 +18,7 @@ from tomfit.arrays import Integers
 from tomfit.data.units import POPULATION
 from tomfit.report.colours import Palette, colours_of, palette_of
 from tomfit.report.drawing import Drawing
-from tomfit.report.labels import height_of, label, wrapped
-from tomfit.report.phrases import population_title
+from tomfit.report.labels import height_of, label, population_label, wrapped
 from tomfit.report.style import AXIS, TWO_COLUMNS, Panels, add_legend, new_figure
 
 # More rounds than this are drawn in bins.
@@ -85,7 +84,7 @@ def _shares_title(rows: pd.DataFrame) -> str:
     count = f"n\xa0=\xa0{playing.iloc[0]:,}"
     if playing.nunique() > 1:
         count += f", falling to\xa0{playing.iloc[-1]:,}"
-    return f"{population_title(*(label(part, 2) for part in rows[POPULATION].iloc[0]))} ({count})"
+    return f"{population_label(rows)} ({count})"
 
 
 def bands_figure(
