@@ -39,13 +39,18 @@ TERMS = [
         r"90% intervals?|\(90%",
     ),
     Term(
+        "95% interval",
+        "the range in which the true value lies with 95% confidence, if the model is right",
+        r"95% intervals?|\(95%(?=:)",
+    ),
+    Term(
         "Allowing for habits",
         "habits without theory of mind, such as avoiding one's own last moves, were fitted beside "
         "the strategies, so that those who follow them are not credited with it",
     ),
     Term("Growl", "a sound that hints at which door hides the tiger", "growls?"),
     Term("Creak", "a sound that hints at what the partner did", "creaks?"),
-    Term("Power", "the share of studies that would find what is really there"),
+    Term("Power", "the share of studies that would find what is really there", r"power of \d+"),
     Term("False alarm", "finding what is not there", "false alarms?"),
     Term(
         "Parameter",
@@ -84,19 +89,21 @@ TERMS = [
         "Nats",
         "the scale of evidence, a natural logarithm. A lead of 1.1 nats makes the moves 3 times "
         "as probable",
+        "nats?",
     ),
     Term("Tolerance", "the numerical error that is allowed in the evidence"),
     Term(
         "Bayes factor",
-        "how many times as probable the moves are under one account as under another. Under 3 is "
-        "too weak to choose by",
+        "how many times as probable the moves are under one account as under another. From 1/3 "
+        "to 3 it is too weak to choose by, and so is its logarithm from -1.1 to 1.1",
         "Bayes factors?",
     ),
     Term("Omnibus risk", "the probability that all are in fact equally common"),
     Term("Exceedance", "the probability of being the most common"),
     Term(
         "Protected exceedance",
-        "that probability, allowing for the risk that all are equally common",
+        "the probability of being the most common, allowing for the risk that all are equally "
+        "common",
     ),
     Term(
         "Persistence",
@@ -126,10 +133,10 @@ TERMS = [
     Term(
         "Effective sample size",
         "how many independent draws the sampler's draws are worth (ESS)",
-        "effective sample sizes?|ESS",
+        "effective sample sizes?|(?:bulk|tail) ESS",
     ),
     Term("Divergence", "a step at which the sampler failed", "divergences?"),
-    Term("SE", "the standard error"),
+    Term("SE", "the standard error", r"(?<=\()SE"),
     Term("Logit", "the logarithm of the odds of a choice", "logits?"),
 ]
 
@@ -138,14 +145,23 @@ _EDGES = re.compile(r"(</p>|</ul>|</table></div>|</?details\b[^>]*>|</?section\b
 _NOT_PROSE = re.compile(r"<(code|figcaption|nav)\b.*?</\1>|<[^>]*>", re.DOTALL)
 
 
-def with_terms_explained(body: Markup, strategies: Iterable[Strategy]) -> Markup:
+def with_terms_explained(
+    body: Markup, strategies: Iterable[Strategy], labels: Iterable[str] = ()
+) -> Markup:
     """Put a note after each block in which a term, or a strategy's name, first stands.
 
     A note inside a fold may stay unseen, so it counts only until that fold ends. A `section` is
-    never broken into: its note follows it.
+    never broken into: its note follows it. The user's `labels` are never taken for terms.
     """
     meanings = {strategy.name: strategy.meaning for strategy in strategies if strategy.meaning}
-    terms = [*(Term(name, meaning) for name, meaning in meanings.items()), *TERMS]
+    # As a name, "bayes" is not the start of "Bayes factor", nor is "rule" that of "rule out".
+    names = [
+        Term(name, meaning, rf"(?-i:{re.escape(name)})(?! out\b)")
+        for name, meaning in meanings.items()
+    ]
+    terms = [*names, *TERMS]
+    # Such as a group "recovery", or a covariate "family income".
+    misleading = [label for label in {*labels} if any(_is_in(label, term) for term in TERMS)]
     explained: list[set[Term]] = [set()]
     pieces, unread, is_in_section = [], "", False
     for piece in _EDGES.split(str(body)):
@@ -158,17 +174,27 @@ def with_terms_explained(body: Markup, strategies: Iterable[Strategy]) -> Markup
         elif piece.startswith("<section"):
             is_in_section = True
         elif piece == "</section>" or (_EDGES.fullmatch(piece) and not is_in_section):
-            pieces.append(_note(unread, terms, explained[-1]))
+            pieces.append(_note(_prose(unread, misleading), terms, explained[-1]))
             unread, is_in_section = "", False
     return Markup("".join(pieces))
 
 
-def _note(block: str, terms: list[Term], explained: set[Term]) -> Markup:
+def _prose(block: str, labels: list[str]) -> str:
     text = Markup(_NOT_PROSE.sub(" ", block)).unescape()
+    for label in sorted(labels, key=lambda label: (-len(label), label)):
+        text = re.sub(rf"(?<!\w){re.escape(label)}(?!\w)", " ", text)
+    return text
+
+
+def _is_in(text: str, term: Term) -> bool:
+    pattern = rf"(?<!\w)({term.pattern or re.escape(term.name)})(?!\w)"
+    return bool(re.search(pattern, text, re.IGNORECASE))
+
+
+def _note(text: str, terms: list[Term], explained: set[Term]) -> Markup:
     lines = []
     for term in terms:
-        pattern = rf"(?<!\w)({term.pattern or re.escape(term.name)})(?!\w)"
-        if term in explained or not re.search(pattern, text, re.IGNORECASE):
+        if term in explained or not _is_in(text, term):
             continue
         explained.add(term)
         if term.meaning not in text:

@@ -74,7 +74,7 @@ def test_the_terminal_and_the_answer_say_who_switches_and_what_follows(run):
     ending = " ".join(printed.split())
     assert re.search(rf"to {learners:.0%} \(90% interval [^)]+\) in group learners\.", ending)
     assert "Theory of mind rose over time among the subjects in group learners." in ending
-    assert "Many change strategy, so the shares above can mislead." in ending
+    assert "Over 10% of the subjects in group learners change strategy, so the shares" in ending
     assert "An unfitted habit can look like a change." in ending
     said = html.unescape((out / "report.html").read_text().partition('<h2 id="switching"')[2])
     assert f"group learners, an estimated {learners:.0%}" in said

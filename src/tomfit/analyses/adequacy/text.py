@@ -72,9 +72,10 @@ def opening(findings: Findings) -> Iterator[str]:
             is_the_rest = len(unclear) > 1 and len(failed) + len(unclear) == len(table)
             yield f"The check is unclear for {'all the others' if is_the_rest else who}."
             return
+        them = "them" if (unclear["subjects"] == 1).all() else "many of them"
         yield (
             f"It is unclear whether the fitted strategies describe {who}: {_HABITS} may explain "
-            "many of them better."
+            f"{them} better."
         )
         if (unclear["subjects"] < FEWEST_ADEQUATE).all():
             yield f"It takes at least {FEWEST_ADEQUATE} players to rule that out."
@@ -96,7 +97,8 @@ def closing(findings: Findings) -> Iterator[str]:
     elif is_adequate.all():
         yield f"The fitted strategies passed a check against {_HABITS}."
     elif is_adequate.any():
-        yield "For the other players, the fitted strategies passed the check against habits."
+        who = among(keys_of(table[is_adequate]), keys_of(table))
+        yield f"For {who}, the fitted strategies passed the check against habits."
     if not table["converged"].all():
         yield "The check against habits did not converge, so its shares are rough."
 

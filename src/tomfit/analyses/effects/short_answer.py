@@ -40,6 +40,14 @@ def _bounded(claims: list[str]) -> list[str]:
     return [*claims[:_MOST_CLAIMS], f"the report has all {len(claims):,} clear effects"]
 
 
+def _terms(rows: pd.DataFrame) -> str:
+    """Name the terms without a clear effect. Unadjusted, they might have had one."""
+    terms, others = rows["term"].unique(), rows["adjusted_for"].iloc[0]
+    if len(terms) > 1:
+        return f"{listed(terms, 4)}, each adjusted for the other terms"
+    return f"{terms[0]}, adjusted for {listed(others, 4)}" if len(others) else terms[0]
+
+
 def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, is_doubted: bool) -> str:
     is_checked = rows["checked_effect"].notna().all()
     prefix = CHECKED if is_doubted and is_checked else ""
@@ -50,14 +58,17 @@ def _of_mind(rows: pd.DataFrame, curves: pd.DataFrame, is_doubted: bool) -> str:
         # The answer has each group's and condition's share already, from another model.
         with_means = row["term"] not in ("group", "condition")
         claim = claim_of(row, curves, prefix, "it" if claims else outcome, with_means)
-        if is_checked and direction_of(row, CHECKED) != direction_of(row, prefix):
-            claim += ", but not clearly once habits are allowed for"
+        if is_checked and (checked := direction_of(row, CHECKED)) != direction_of(row, prefix):
+            claim += (
+                f", but {'the reverse' if checked else 'not clearly'} once habits are allowed for"
+            )
         claims.append(claim)
-    claims = _bounded(claims)
-    if terms := [term for term in rows["term"].unique() if term not in set(clear["term"])]:
-        claims.append(
-            f"{'it' if claims else outcome} shows no clear change with {listed(terms, 4)}"
-        )
+    if len(unclear := rows[~rows["term"].isin(clear["term"])]):
+        # After the pointer to the report, "it" would be the report.
+        subject = "it" if 0 < len(claims) <= _MOST_CLAIMS else outcome
+        claims = [*_bounded(claims), f"{subject} shows no clear change with {_terms(unclear)}"]
+    else:
+        claims = _bounded(claims)
     sentence = f"{'; '.join(claims)}."
     if is_doubted:
         premise = "Allowing for habits" if is_checked else "By the fitted strategies alone"
@@ -71,7 +82,7 @@ def _of_parameters(rows: pd.DataFrame, curves: pd.DataFrame, is_doubted: bool) -
         [claim_of(row, curves, "", f"their {row['outcome']}") for _, row in clear.iterrows()]
     )
     if clear.empty:
-        claims = [f"none of its parameters clearly changes with {listed(rows['term'].unique(), 4)}"]
+        claims = [f"none of its parameters clearly changes with {_terms(rows)}"]
     elif len(clear) < len(rows):
         claims.append("no other effect on its parameters is clear")
     is_doubtful = is_doubted or first["doubtful"] > _MOST_DOUBTFUL * first["subjects"]

@@ -28,17 +28,19 @@ def paragraphs(findings: Findings) -> Iterator[list[str]]:
         for standing in first:
             yield [*_in_full(standing, first, findings, named)]
     else:
-        yield [*_leaders(first, findings, named), *_range_of_mind(first)]
+        yield [*_leaders(first, findings, named), *_range_of_mind(first), *_at_chance(first)]
     yield [*_groups(findings, first), *_conditions(findings, first)]
     if len(others) == 1:
         yield [*_in_full(others[0], others, findings, named)]
     elif others:
-        yield [*_leaders(others, findings, named)]
+        yield [*_leaders(others, findings, named), *_at_chance(others)]
 
 
 def hedges(findings: Findings) -> Iterator[str]:
     """Say what could make those sentences untrue."""
     tables, every = findings.tables, standings(findings)
+    if any(standing.count > 1 and len(standing.ranked) > 1 for standing in every):
+        yield "The shares are estimates for the population that the players came from."
     if fragile := [each.key for each in every if each.has_leader and each.is_fragile]:
         who = among(fragile, [standing.key for standing in every])
         yield f"Other ways of scoring can change the leader among {who}."
@@ -101,8 +103,14 @@ def _in_full(
     elif standing.of_mind:
         premise = "Allowing for habits, an" if standing.is_doubted else "An"
         yield f"{premise} estimated {estimate(*standing.of_mind)} use theory of mind."
-    if not standing.is_doubted and standing.at_chance > standing.count / 2:
-        yield f"For {standing.at_chance:,} of them, no strategy clearly beats chance."
+    if standing.is_mostly_at_chance:
+        yield f"For {standing.at_chance:,} of them, no fitted strategy clearly beats chance."
+
+
+def _at_chance(side: Sequence[Standing]) -> Iterator[str]:
+    if guessing := [standing.key for standing in side if standing.is_mostly_at_chance]:
+        who = among(guessing, [standing.key for standing in side])
+        yield f"For most of {who}, no fitted strategy clearly beats chance."
 
 
 def _leaders(side: Sequence[Standing], findings: Findings, named: set[str]) -> Iterator[str]:
@@ -147,6 +155,8 @@ def _range_of_mind(side: Sequence[Standing]) -> Iterator[str]:
     elif any(standing.is_doubted for standing in known):
         the = "Allowing for habits where in doubt, the"
     yield f"{the} estimated share of {side[0].player}s who use theory of mind {span}."
+    if alone := [standing.key for standing in side if standing.is_alone]:
+        yield f"It cannot show among {among(alone, keys)}, who played alone."
 
 
 def _with_premise(clause: str, side: Sequence[Standing]) -> str:

@@ -47,6 +47,11 @@ class Standing:
         return (self.fits["verdict"] == "at_chance").sum()
 
     @property
+    def is_mostly_at_chance(self) -> bool:
+        """Where habits explain them, chance is not the story."""
+        return self.adequacy != "inadequate" and self.at_chance > self.count / 2
+
+    @property
     def is_doubted(self) -> bool:
         return self.adequacy in ("unclear", "inadequate")
 

@@ -44,12 +44,16 @@ def _choices(power: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
         yield f"To tell {_QUESTIONS[question]}{premise}, {lead} {design}", row
 
 
+def _with_rates(choice: str, row: pd.Series) -> str:
+    return (
+        f"{choice}, with power {percent_with_interval(row, 'power')} "
+        f"and false alarms {percent_with_interval(row, 'false_alarm')}."
+    )
+
+
 def advice(power: pd.DataFrame) -> Iterator[str]:
     for choice, row in _choices(power):
-        yield (
-            f"{choice}, with power {percent_with_interval(row, 'power')} "
-            f"and false alarms {percent_with_interval(row, 'false_alarm')}."
-        )
+        yield _with_rates(choice, row)
         if pd.notna(row["checked_power"]):
             yield (
                 "Groups that follow a challenger raise false alarms in at worst "
@@ -66,9 +70,15 @@ def short_answer(findings: Findings) -> Iterator[str]:
         f"The target is a power of {percent(plan.power)} with at most {percent(plan.false_alarm)} "
         "false alarms, among the designs that were tried and for the players that you expect."
     )
-    choices = [choice for choice, _ in _choices(findings.tables["power"])]
-    for choice in choices[:_MOST_IN_ANSWER]:
-        yield f"{choice}."
+    choices = list(_choices(findings.tables["power"]))
+    for choice, row in choices[:_MOST_IN_ANSWER]:
+        sentence = _with_rates(choice, row)
+        if pd.notna(row["checked_power"]):  # Then these decide too.
+            sentence += (
+                f" With the check against habits, the power is {percent(row['checked_power'])}, "
+                f"and habits raise false alarms in {percent(row['checked_challenger_alarm'])}."
+            )
+        yield sentence
     if len(choices) > _MOST_IN_ANSWER:
         yield f"The report has {len(choices) - _MOST_IN_ANSWER:,} more such answers."
 

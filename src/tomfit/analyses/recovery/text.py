@@ -166,21 +166,21 @@ def closing(findings: Findings) -> Iterator[str]:
     if designs.empty or len(config.names) == 1:
         return
     right = "the best fit names the right strategy for"
+    # Each has as many simulated players, so this is not the share of the user's own.
+    average = "averaged over the strategies"
     if len(designs) > 1:
         best = designs.loc[designs["accuracy"].idxmax(), "design"]
         yield (
             f"In {len(designs):,} simulated designs, {right} {percent_range(designs['accuracy'])} "
-            f'of players, and most often in "{best}".'
+            f'of players, {average}, and most often in "{best}".'
         )
         return
     design = designs.iloc[0]
-    share = f"{percent(design['accuracy'])} of players"
+    share = f"{percent(design['accuracy'])} of players {whose_parameters(config, design['design'])}"
     if _has_copies(designs):
         share = f"{percent(design['fitted_accuracy'])} of players as noisy as yours"
     is_failed = any(verdict.word == "inadequate" for verdict in findings.verdicts.values())
     premise = ", if they use a fitted one" if is_failed else ""
-    # Each has as many simulated players, so this is not the share of the user's own.
-    average = "averaged over the strategies"
     yield f"In {simulations(design['design'])}, {right} {share}, {average}{premise}."
 
 

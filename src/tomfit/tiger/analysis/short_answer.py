@@ -24,10 +24,10 @@ def short_answer(findings: Findings) -> Iterator[str]:
         yield from _hints(tables["tiger_measures"])
     else:
         (fit,) = comparison[comparison["is_preferred"]].itertuples()
-        which = "The only fitted" if len(comparison) == 1 else "The preferred"
+        which = "The only fitted" if comparison["belief"].nunique() == 1 else "The preferred"
         rivals = comparison[is_close_to_best(comparison) & (comparison["belief"] != fit.belief)]
         tie = f", but {fit_label(rivals.iloc[0])} predicts about as well" if len(rivals) else ""
-        yield (f"{which} model of belief is {_BELIEFS[fit.belief]}, {fit_label(fit)}{tie}.")
+        yield f"{which} model of belief is {_BELIEFS[fit.belief]}, as in {fit_label(fit)}{tie}."
         yield from _thresholds(tables)
         if not fit.converged:
             yield "That fit did not converge, so do not rely on it."

@@ -54,6 +54,8 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
     colours = {name: colour for analysis in analyses for name, colour in analysis.colours.items()}
     in_play = [config.strategy(entry) for _, entry in config.entries_in_play()]
     caveats = list(all_caveats(findings))
+    sets = findings.overview.filter(["group", "condition"])
+    labels = [*sets.to_numpy().ravel(), *config.covariates, *config.names]
     page = Page(
         config.report.formats,
         findings=findings,
@@ -65,7 +67,7 @@ def page_of(run: Run, findings: Findings, without_csv: Sequence[str] = ()) -> Pa
         notes=run.notes,
         caveats=caveats,
         headings=headings,
-        with_terms_explained=lambda body: with_terms_explained(body, in_play),
+        with_terms_explained=lambda body: with_terms_explained(body, in_play, labels),
         palette=palette_of([*config.names, *config.families], colours),
         methods=methods,
         references=[citation.reference for citation in all_references(config)],

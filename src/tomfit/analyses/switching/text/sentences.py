@@ -183,9 +183,16 @@ def short_answer(findings: Findings) -> Iterator[str]:
     trends = _of_mind(findings).query(f"verdict != '{NO_CHANGE_SHOWN}' and player == @player")
     for verdict, rows in trends.groupby("verdict"):
         who = among(keys_of(rows), keys_of(side))
-        yield f"Theory of mind {verdict} over time among {who}."
-    if (side["changing_strategy_lower"] > MANY).any():
-        yield "Many change strategy, so the shares above can mislead."
+        counts = rows.merge(side, on=POPULATION, suffixes=("", "_in_all"))
+        is_part = (counts["subjects"] < counts["subjects_in_all"]).any()
+        part = ", counting only those who played long enough" if is_part else ""
+        yield f"Theory of mind {verdict} over time among {who}{part}."
+    changers = side[side["changing_strategy_lower"] > MANY]
+    if len(several := changers[changers["subjects"] > 1]):
+        who = among(keys_of(several), keys_of(side))
+        yield f"Over {MANY:.0%} of {who} change strategy, so the shares above can mislead."
+    elif len(changers):
+        yield "A change of strategy can make the best fit misleading."
     claims = pd.concat([side[side["switching_lower"] > MANY], trends[POPULATION].merge(side)])
     if (claims["adequacy"] != "adequate").any():
         yield "An unfitted habit can look like a change."
@@ -199,7 +206,8 @@ def _how_many_in_short(side: pd.DataFrame) -> str:
     if possible.empty or (len(side) == 1 and side["subjects"].item() == 1):
         return _how_many(side.iloc[0])
     known = possible[~_says_little(possible) & (possible["subjects"] > 1)]
-    switch = "switch strategy or parameters"
+    is_one_fitted = possible["changing_strategy"].isna().all()
+    switch = "change their parameters" if is_one_fitted else "switch strategy or parameters"
     if known.empty:
         return f"The moves say little of how many {player}s {switch}."
     ranked = known.sort_values("switching", kind="stable")
