@@ -70,6 +70,7 @@ def test_lone_players_are_not_credited_with_theory_of_mind(study):
     page = (folder / "out" / "report.html").read_text()
     (answer,) = (line for line in page.splitlines() if "<strong>Subjects, group alone" in line)
     assert "use theory of mind" not in answer
+    assert "They played alone in group alone, where theory of mind cannot show." in page
     assert_reads_well(printed, page, most_words=180)
 
 

@@ -33,7 +33,7 @@ def paragraphs(findings: Findings) -> Iterator[list[str]]:
     if len(others) == 1:
         yield [*_in_full(others[0], others, findings, named)]
     elif others:
-        yield [*_leaders(others, findings, named), *_at_chance(others)]
+        yield [*_leaders(others, findings, named)]
 
 
 def hedges(findings: Findings) -> Iterator[str]:
@@ -156,7 +156,7 @@ def _range_of_mind(side: Sequence[Standing]) -> Iterator[str]:
         the = "Allowing for habits where in doubt, the"
     yield f"{the} estimated share of {side[0].player}s who use theory of mind {span}."
     if alone := [standing.key for standing in side if standing.is_alone]:
-        yield f"It cannot show among {among(alone, keys)}, who played alone."
+        yield f"They played alone{where(alone, keys)}, where theory of mind cannot show."
 
 
 def _with_premise(clause: str, side: Sequence[Standing]) -> str:
