@@ -48,8 +48,8 @@ def overview_rows(kind: Kind) -> Iterator[tuple[str, ...]]:
 
 
 def parameter_rows(kind: Kind) -> Iterator[tuple[str, ...]]:
-    parameters = {name: each for one in kind for name, each in one.parameters.items()}
-    optional = {name: each for one in kind for name, each in one.optional.items()}
+    parameters = {name: each for member in kind for name, each in member.parameters.items()}
+    optional = {name: each for member in kind for name, each in member.optional.items()}
     for name, parameter in (parameters | optional).items():
         symbol, meaning = kind[0].description.parameters[name]
         owners = [strategy for strategy in kind if name in strategy.all_parameters]

@@ -8,13 +8,14 @@ import pytest
 from making import ROOT
 
 import tomfit
+from tomfit.config.analyses import ANALYSES
 from tomfit.config.study import load_study
 
 STORED = ROOT / "tests" / "stored"
 FOLDERS = sorted(STORED.glob("format_*/*/"))
 
 
-@pytest.mark.parametrize("folder", FOLDERS, ids=lambda one: f"{one.parent.name}/{one.name}")
+@pytest.mark.parametrize("folder", FOLDERS, ids=lambda path: f"{path.parent.name}/{path.name}")
 def test_every_stored_table_and_config_opens_whole(folder):
     results = tomfit.load(folder / "results")
     expected = json.loads((folder / "contents.json").read_text())
@@ -25,6 +26,19 @@ def test_every_stored_table_and_config_opens_whole(folder):
     assert results.provenance["seed"] == results.config["seed"] == 3
     subjects = load_study(folder / "config.yaml").trials.frame["subject"]
     assert set(results.evidence["subject"]) == set(subjects)
+
+
+@pytest.mark.parametrize("name", ["pennies_in_full", "tiger_with_figures"])
+def test_every_stored_figure_is_drawn_again(name):
+    folder = STORED / "format_1" / name / "results"
+    figures = tomfit.load(folder).figures
+    assert set(figures) == {path.stem for path in folder.glob("figures/*.csv")}
+    assert [key for key in figures if not figures[key].axes[0].has_data()] == []
+
+
+def test_every_table_of_this_release_is_among_the_stored_ones():
+    stored = {path.stem for path in STORED.glob("format_*/*/results/*.parquet")}
+    assert {name for analysis in ANALYSES for name in analysis.schemas} <= stored
 
 
 def test_stored_numbers_come_back_as_they_were():
